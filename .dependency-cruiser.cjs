@@ -1,0 +1,46 @@
+/** A room may import itself and what is listed for it, and nothing else under src. */
+const room = (name, ...allowed) => ({
+  name: `${name}-imports`,
+  severity: 'error',
+  from: { path: `^src/${name}/` },
+  to: { path: '^src/', pathNot: [`^src/${name}/`, ...allowed.map((path) => `^src/${path}`)] },
+});
+
+const queries = 'projections/(.*queries|audience|paging)\\.ts$';
+const progress = 'projections/core-progress\\.ts$';
+const asApi = ['domain/', 'commands/', 'platform/', queries];
+
+module.exports = {
+  forbidden: [
+    room('domain'),
+    room('platform'),
+    room('eventstore', 'domain/', 'platform/'),
+    room('projections', 'domain/', 'eventstore/', 'platform/'),
+    room('commands', 'domain/', 'eventstore/', 'platform/', queries, progress),
+    room('api', ...asApi),
+    room('realtime', ...asApi, 'api/shapes/'),
+    room('jobs', ...asApi, 'eventstore/', progress),
+    {
+      name: 'domain-is-pure',
+      severity: 'error',
+      from: { path: '^src/domain/' },
+      to: { pathNot: ['^src/domain/', 'node_modules/(zod|twitter-text|unicode-segmenter|obscenity)/'] },
+    },
+    {
+      name: 'one-eventstoredb-adapter',
+      severity: 'error',
+      from: { pathNot: '^src/eventstore/eventstoredb/' },
+      to: { path: 'node_modules/@eventstore/' },
+    },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
+    { name: 'all-resolved', severity: 'error', from: {}, to: { couldNotResolve: true } },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: {
+      exportsFields: ['exports'],
+      conditionNames: ['import', 'require', 'node', 'default'],
+    },
+  },
+};

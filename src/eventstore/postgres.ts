@@ -1,0 +1,132 @@
+import { batched } from '../platform/batched.ts';
+import { type Database, onlyRow, sql } from '../platform/database.ts';
+import { lookup, lookupOne } from '../platform/lookup.ts';
+import { type Wakeups, wakeOthers } from '../platform/wakeups.ts';
+import { Watermark } from '../platform/watermark.ts';
+import {
+  AppendTooLarge,
+  BATCH_SIZE,
+  type EventStore,
+  MAX_APPEND_BYTES,
+  type NewRecord,
+  type Position,
+  type StoredRecord,
+  WrongRevision,
+} from './store.ts';
+
+type EventRow = Omit<StoredRecord, 'position'> & { position: number };
+
+interface Append {
+  readonly stream: string;
+  readonly rows: readonly object[];
+}
+
+const POLL_MS = 500;
+const WAKEUP_TOPIC = 'log';
+
+const streamRows = lookup<{ stream: string }, EventRow>(
+  { stream: 'text' },
+  ({ stream }) => sql`select * from events where stream = ${stream} order by revision`,
+);
+
+const lastStreamRow = lookupOne<{ stream: string }, EventRow>(
+  { stream: 'text' },
+  ({ stream }) => sql`select * from events where stream = ${stream} order by revision desc limit 1`,
+);
+
+const toRecord = (row: EventRow): StoredRecord => ({ ...row, position: BigInt(row.position) });
+
+/** The log in one Postgres table. Appends made at the same time share a commit. */
+export class PostgresEventStore implements EventStore {
+  readonly #db: Database;
+  readonly #knownHead = new Watermark();
+  readonly #commit = batched((appends: Append[]) => this.#commitTogether(appends));
+
+  constructor(db: Database, wakeups: Wakeups) {
+    this.#db = db;
+    wakeups.on(WAKEUP_TOPIC, (position) => this.#knownHead.raise(position));
+  }
+
+  async append(stream: string, expected: number, records: readonly NewRecord[]): Promise<Position> {
+    const rows = records.map(({ id, type, data, metadata }, index) => ({
+      stream,
+      expected,
+      revision: expected + 1 + index,
+      id,
+      type,
+      data: JSON.stringify(data),
+      metadata: JSON.stringify(metadata),
+    }));
+    const bytes = rows.reduce((sum, row) => sum + Buffer.byteLength(row.data + row.metadata), 0);
+    if (bytes > MAX_APPEND_BYTES) throw new AppendTooLarge(stream);
+    return (await this.#commit({ stream, rows })) ?? this.#positionIfRepeated(stream, expected, records);
+  }
+
+  async readStream(stream: string): Promise<StoredRecord[]> {
+    return (await streamRows(this.#db, { stream })).map(toRecord);
+  }
+
+  async lastOfStream(stream: string): Promise<StoredRecord | undefined> {
+    const row = await lastStreamRow(this.#db, { stream });
+    return row && toRecord(row);
+  }
+
+  async readAll(after: Position, limit: number): Promise<StoredRecord[]> {
+    const rows = await this.#db.query<EventRow>(
+      sql`select * from events where position > ${after} order by position limit ${limit}`,
+    );
+    return rows.map(toRecord);
+  }
+
+  async *follow(after: Position, signal: AbortSignal): AsyncIterable<StoredRecord[]> {
+    let position = after;
+    while (!signal.aborted) {
+      const records = await this.readAll(position, BATCH_SIZE);
+      position = records.at(-1)?.position ?? position;
+      if (records.length > 0) yield records;
+      if (records.length < BATCH_SIZE) await this.#knownHead.reaches(position + 1n, POLL_MS, signal);
+    }
+  }
+
+  async head(): Promise<Position> {
+    const head = await onlyRow<{ position: number }>(this.#db, sql`select position from log_head`);
+    return BigInt(head.position);
+  }
+
+  /** The connections belong to the database, which outlives the store. */
+  async stop(): Promise<void> {}
+
+  /** Gives each append its last position, or nothing if its stream was at another revision. */
+  async #commitTogether(appends: Append[]): Promise<(Position | undefined)[]> {
+    const positions = new Map<Append, Position | undefined>();
+    while (positions.size < appends.length) {
+      // A second append to one stream must see the outcome of the first, so it waits for the next commit.
+      const round = new Map<string, Append>();
+      for (const append of appends) {
+        if (!positions.has(append) && !round.has(append.stream)) round.set(append.stream, append);
+      }
+      const written = await this.#write([...round.values()].flatMap((append) => append.rows));
+      for (const [stream, append] of round) positions.set(append, written.get(stream));
+    }
+    return appends.map((append) => positions.get(append));
+  }
+
+  async #write(rows: readonly object[]): Promise<Map<string, Position>> {
+    const written = await this.#db.query<{ stream: string; position: number }>(sql`
+      select stream, last_position as position, ${wakeOthers(WAKEUP_TOPIC, sql`max(last_position) over ()`)}
+      from append_events(${JSON.stringify(rows)})`);
+    for (const { position } of written) this.#knownHead.raise(BigInt(position));
+    return new Map(written.map(({ stream, position }) => [stream, BigInt(position)]));
+  }
+
+  async #positionIfRepeated(
+    stream: string,
+    expected: number,
+    records: readonly NewRecord[],
+  ): Promise<Position> {
+    const stored = (await this.readStream(stream)).slice(expected + 1, expected + 1 + records.length);
+    const last = stored.at(-1);
+    if (last && records.every(({ id }, index) => stored[index]?.id === id)) return last.position;
+    throw new WrongRevision(stream, expected);
+  }
+}

@@ -1,0 +1,112 @@
+import pg from 'pg';
+import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
+import type { Logger } from './logger.ts';
+
+export { empty, join, raw, type Sql, sql };
+
+/** What cannot be rebuilt: the log, the vault, reactor checkpoints. */
+export const DURABLE_SCHEMA = 'kith';
+/** What can: the read models. */
+export const READ_SCHEMA = 'kith_read';
+
+export interface Queryable {
+  query<Row extends object>(statement: Sql): Promise<Row[]>;
+}
+
+const SESSION_SETTINGS = [`search_path=${READ_SCHEMA},${DURABLE_SCHEMA},public`, 'timezone=UTC', 'jit=off'];
+
+// A prepared statement is planned once, often while its tables are still empty. These settings make
+// that one plan the index plan, which stays right however large the tables grow.
+const INDEX_PLANS = [
+  'plan_cache_mode=force_generic_plan',
+  'enable_seqscan=off',
+  'enable_bitmapscan=off',
+  'enable_hashjoin=off',
+  'enable_mergejoin=off',
+  'max_parallel_workers_per_gather=0',
+];
+
+const { builtins } = pg.types;
+const types = new pg.TypeOverrides();
+types.setTypeParser(builtins.TIMESTAMPTZ, (text: string) => new Date(text).toISOString());
+types.setTypeParser(builtins.DATE, (text: string) => text);
+types.setTypeParser(builtins.INT8, Number);
+
+const statementNames = new Map<string, string>();
+
+function prepared({ text, values }: Sql): pg.QueryConfig {
+  if (values.length === 0) return { text };
+  const name = statementNames.get(text) ?? `kith${statementNames.size}`;
+  statementNames.set(text, name);
+  return { name, text, values };
+}
+
+function queryable(client: pg.Pool | pg.ClientBase, toQuery: (statement: Sql) => pg.QueryConfig): Queryable {
+  return {
+    query: async <Row extends object>(statement: Sql) => (await client.query<Row>(toQuery(statement))).rows,
+  };
+}
+
+export function connectionConfig(url: string, settings: readonly string[] = []): pg.ClientConfig {
+  return {
+    connectionString: url,
+    application_name: 'kith',
+    connectionTimeoutMillis: 3000,
+    keepAlive: true,
+    options: [...SESSION_SETTINGS, ...settings].map((setting) => `-c ${setting}`).join(' '),
+    types,
+  };
+}
+
+export function openPool(config: pg.PoolConfig, logger: Logger): pg.Pool {
+  const pool = new pg.Pool({ idleTimeoutMillis: 60_000, ...config });
+  pool.on('error', (error) => logger.warn({ err: error }, 'lost an idle database connection'));
+  // A connection that breaks while in use fails its query, which is where the error is handled.
+  pool.on('connect', (client) => client.on('error', () => undefined));
+  return pool;
+}
+
+export class Database implements Queryable {
+  readonly url: string;
+  /** For reports and searches: planned afresh for their values, on connections of their own. */
+  readonly adHoc: Queryable;
+  readonly query: Queryable['query'];
+  readonly #pool: pg.Pool;
+  readonly #adHocPool: pg.Pool;
+
+  constructor(url: string, poolSize: number, logger: Logger) {
+    this.url = url;
+    this.#pool = openPool({ ...connectionConfig(url, INDEX_PLANS), max: poolSize, pipeline: true }, logger);
+    this.#adHocPool = openPool({ ...connectionConfig(url), max: 4 }, logger);
+    this.query = queryable(this.#pool, prepared).query;
+    this.adHoc = queryable(this.#adHocPool, ({ text, values }) => ({ text, values }));
+  }
+
+  /** Statements sent without waiting for one another share a round trip and run in the order sent. */
+  async transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result> {
+    const client = await this.#pool.connect();
+    try {
+      const [, result] = await Promise.all([client.query('begin'), work(queryable(client, prepared))]);
+      await client.query('commit');
+      client.release();
+      return result;
+    } catch (error) {
+      await client.query('rollback').then(
+        () => client.release(),
+        (broken: Error) => client.release(broken),
+      );
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([this.#pool.end(), this.#adHocPool.end()]);
+  }
+}
+
+/** The row of a statement that always gives exactly one, such as an aggregate. */
+export async function onlyRow<Row extends object>(db: Queryable, statement: Sql): Promise<Row> {
+  const [row] = await db.query<Row>(statement);
+  if (!row) throw new Error(`No row came from: ${statement.text}`);
+  return row;
+}

@@ -1,0 +1,42 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { OperatorError } from '../errors.ts';
+
+const OLDEST_MAJOR = 15;
+const INSTALL_ADVICE =
+  'Install it ("apt-get install postgresql", "dnf install postgresql-server postgresql-contrib" or ' +
+  '"brew install postgresql@17"), name its bin folder in POSTGRES_BIN, or set DATABASE_URL to a server of your own.';
+
+/** Where Debian, the Red Hat family and Homebrew keep one folder per major version, off the PATH. */
+const VERSIONED_HOMES = ['/usr/lib/postgresql', '/usr', '/opt/homebrew/opt', '/usr/local/opt'];
+
+function usualFolders(): string[] {
+  const versioned = VERSIONED_HOMES.filter(existsSync).flatMap((home) =>
+    readdirSync(home).map((name) => join(home, name, 'bin')),
+  );
+  return [...(process.env.PATH ?? '').split(delimiter), ...versioned];
+}
+
+function majorVersion(folder: string): number {
+  const banner = execFileSync(join(folder, 'postgres'), ['--version'], { encoding: 'utf8' });
+  return Number(/\d+/.exec(banner)?.[0]);
+}
+
+/** The folder of PostgreSQL's programs: of the version that wrote the data if there is any, else the newest. */
+export function findBinaries(chosenFolder: string | undefined, dataVersion: number | undefined): string {
+  const installed = (chosenFolder ? [chosenFolder] : usualFolders())
+    .filter((folder) => ['postgres', 'initdb', 'pg_ctl'].every((name) => existsSync(join(folder, name))))
+    .map((folder) => ({ folder, major: majorVersion(folder) }))
+    .sort((a, b) => b.major - a.major);
+  const fitting = installed.find(({ major }) =>
+    dataVersion ? major === dataVersion : major >= OLDEST_MAJOR,
+  );
+  if (fitting) return fitting.folder;
+
+  const needed = dataVersion
+    ? `The embedded database was made by PostgreSQL ${dataVersion} and needs that version`
+    : `Kith needs PostgreSQL ${OLDEST_MAJOR} or later`;
+  const found = installed.length > 0 ? `version ${installed[0]?.major}` : 'none';
+  throw new OperatorError(`${needed}, but found ${found}. ${INSTALL_ADVICE}`);
+}

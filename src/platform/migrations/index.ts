@@ -1,0 +1,28 @@
+import knex, { type Knex } from 'knex';
+import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
+import { jobs } from './jobs.ts';
+import { log } from './log.ts';
+import { vault } from './vault.ts';
+
+/** The durable tables. Add to the end; a released migration never changes. */
+const migrations: Readonly<Record<string, string>> = { '001-log': log, '002-vault': vault, '003-jobs': jobs };
+
+const migrationSource: Knex.MigrationSource<string> = {
+  getMigrations: async () => Object.keys(migrations),
+  getMigrationName: (name) => name,
+  getMigration: async (name) => ({
+    up: (db: Knex) => db.raw(`set local search_path to ${DURABLE_SCHEMA}, public; ${migrations[name]}`),
+    down: () => Promise.reject(new Error('Migrations only go forward. Restore a backup instead.')),
+  }),
+};
+
+export async function migrate(url: string): Promise<void> {
+  const { connectionString, options } = connectionConfig(url);
+  const db = knex({ client: 'pg', connection: { connectionString, options } as Knex.PgConnectionConfig });
+  try {
+    await db.schema.createSchemaIfNotExists(DURABLE_SCHEMA);
+    await db.migrate.latest({ migrationSource, schemaName: DURABLE_SCHEMA, tableName: 'migrations' });
+  } finally {
+    await db.destroy();
+  }
+}

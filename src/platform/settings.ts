@@ -1,0 +1,73 @@
+import { resolve } from 'node:path';
+import { z } from 'zod';
+import { OperatorError } from './errors.ts';
+
+const count = z.coerce.number('must be a whole number').int('must be a whole number').positive();
+const flag = z.stringbool('must be true or false');
+const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const withoutTrailingSlash = (url: string): string => url.replace(/\/+$/, '');
+const webAddress = z
+  .url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' })
+  .transform(withoutTrailingSlash);
+const addressOf = (scheme: RegExp, example: string): z.ZodString =>
+  z.string().regex(scheme, `must look like ${example}`);
+
+const schema = z.object({
+  PORT: z.coerce.number('must be a port number').int().min(0).max(65_535).default(3000),
+  HOST: z.string().default('127.0.0.1'),
+  PUBLIC_URL: webAddress.optional(),
+  CLIENT_URL: webAddress.optional(),
+  TRUST_PROXY: z.string().optional(),
+  CORS_ORIGINS: list.pipe(z.array(z.union([z.literal('*'), webAddress], 'must list origins'))).default([]),
+  SWAGGER_ENABLED: flag.default(true),
+  LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['debug', 'info', 'warn', 'error', 'silent']))
+    .default('info'),
+
+  DATA_DIR: z
+    .string()
+    .default('./data')
+    .transform((path) => resolve(path)),
+  DATABASE_URL: addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').optional(),
+  DATABASE_POOL_SIZE: count.min(4).default(10),
+  POSTGRES_BIN: z.string().optional(),
+  EVENTSTORE_URL: addressOf(/^esdb(\+discover)?:\/\//, 'esdb://host:2113').optional(),
+
+  JWT_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
+  MASTER_KEY: z
+    .string()
+    .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try "openssl rand -base64 32"')
+    .optional(),
+  ACCESS_TOKEN_TTL_SECONDS: count.default(3600),
+  REFRESH_TOKEN_TTL_SECONDS: count.default(604_800),
+
+  RATE_LIMIT_USER: count.default(1000),
+  RATE_LIMIT_ANONYMOUS: count.default(100),
+  RATE_LIMIT_LOGIN: count.default(5),
+  RATE_LIMIT_HUB: count.default(600),
+
+  MAX_JSON_BYTES: count.default(1024 * 1024),
+  MAX_USERNAME_LENGTH: count.min(3).max(20).default(20),
+  MAX_CAPTION_LENGTH: count.default(5000),
+  MAX_COMMENT_LENGTH: count.default(5000),
+  MAX_FRIENDS: count.default(5000),
+  MAX_MENTIONS: count.default(50),
+  MAX_HASHTAGS: count.default(30),
+  MAX_HUB_MESSAGE_BYTES: count.default(64 * 1024),
+  MAX_HUB_CONNECTIONS: count.default(20),
+});
+
+export type Settings = z.output<typeof schema>;
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export function readSettings(environment: Environment): Settings {
+  const given = Object.entries(environment)
+    .map(([name, value]) => [name, value?.trim()])
+    .filter(([, value]) => value);
+  const result = schema.safeParse(Object.fromEntries(given));
+  if (result.success) return result.data;
+  const faults = result.error.issues.map(({ path, message }) => `  ${String(path[0])}: ${message}`);
+  throw new OperatorError(`Some settings are wrong:\n${faults.join('\n')}`);
+}

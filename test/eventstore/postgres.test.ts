@@ -1,0 +1,24 @@
+import { PostgresEventStore } from '../../src/eventstore/postgres.ts';
+import { Shutdown } from '../../src/platform/background.ts';
+import { Database } from '../../src/platform/database.ts';
+import { migrate } from '../../src/platform/migrations/index.ts';
+import { Wakeups } from '../../src/platform/wakeups.ts';
+import { newDatabase, silentLogger } from '../support/postgres.ts';
+import { keepsTheStoreContract } from './contract.ts';
+
+describe('the log in Postgres', () => {
+  const shutdown = new Shutdown();
+  let url;
+
+  before(async () => {
+    url = await newDatabase();
+    await migrate(url);
+  });
+
+  keepsTheStoreContract(() => {
+    const db = shutdown.add(new Database(url, 4, silentLogger));
+    return new PostgresEventStore(db, shutdown.add(new Wakeups(url, silentLogger)));
+  });
+
+  after(() => shutdown.stop());
+});

@@ -1,0 +1,3 @@
+import { cleanUp } from './postgres.ts';
+
+export const mochaHooks = { afterAll: cleanUp };
