@@ -67,12 +67,20 @@ describe('the EventStoreDB adapter', () => {
     it('leaves the appends of one store alone when another store loses its server', async () => {
       const doomed = shutdown.add(await startEventStoreDb());
       const unlucky = connect(doomed.url);
-      await Promise.all([write(1), unlucky.append(newStream(), NO_STREAM, [record()])]);
-      const bystanders = Promise.all(Array.from({ length: 50 }, () => write(1)));
+      await unlucky.append(newStream(), NO_STREAM, [record()]);
+      const written = [];
+      let isOver = false;
+      const bystanders = Array.from({ length: 16 }, async () => {
+        while (!isOver) written.push(...(await write(1)));
+      });
+      await eventually(() => expect(written).not.to.be.empty);
       await doomed.goDown();
-      await expectAllToFail(everyCall(unlucky), Unavailable);
-      await bystanders;
-      expect(await store.readAll(START, 100)).to.have.length(51);
+      await expectAllToFail(everyCall(unlucky), Unavailable).finally(() => {
+        isOver = true;
+      });
+      await Promise.all(bystanders);
+      expect(ids(await store.readAll(START, 10_000))).to.have.members(written);
+      expect(server.connectionsMade()).to.equal(1);
     });
 
     it('refuses what the client or the server would choke on', async () => {
@@ -110,10 +118,13 @@ describe('the EventStoreDB adapter', () => {
       });
     }
 
-    it('gives up on a server that says nothing, and recovers', async () => {
+    it('gives up on a server that says nothing, and tries a new socket', async () => {
       const client = connect(server.url, IMPATIENT);
+      await Promise.all([store.head(), client.head()]);
+      const before = server.connectionsMade();
       server.stall();
       await expectAllToFail(everyCall(client), Unavailable);
+      expect(server.connectionsMade()).to.be.above(before);
       server.resume();
       const position = await eventually(() => client.append(newStream(), NO_STREAM, [record()]));
       expect(await store.head()).to.equal(position);

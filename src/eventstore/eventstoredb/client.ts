@@ -46,8 +46,8 @@ export function openClient(url: string): OpenClient {
 }
 
 /**
- * gRPC gives channels with equal options one socket and one back-off, which grows to minutes. A few
- * milliseconds' difference gives a new client a fresh start. A value in the address comes later, and wins.
+ * gRPC gives channels with equal options the same socket, so a new client could inherit a dead one from
+ * another store. A few milliseconds' difference prevents that. A value in the address comes later, and wins.
  */
 function withOwnSocket(url: string): string {
   const [address, ...options] = url.split('?');

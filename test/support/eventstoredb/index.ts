@@ -60,10 +60,11 @@ export async function startEventStoreDb() {
   };
   const log = new Log();
   const faults = new Faults(dropConnections);
-  const state = { log, faults, subscribers: new Set(), eventsSent: 0, port: 0 };
+  const state = { log, faults, subscribers: new Set(), eventsSent: 0, connectionsMade: 0, port: 0 };
   const server = grpcServer(state);
   const injector = server.createConnectionInjector(ServerCredentials.createInsecure());
   const listener = createServer({ noDelay: true }, (socket) => {
+    state.connectionsMade++;
     sockets.add(socket);
     socket.once('close', () => sockets.delete(socket));
     injector.injectConnection(socket);
@@ -133,6 +134,7 @@ export async function startEventStoreDb() {
       return otherClient;
     },
     subscriberCount: () => state.subscribers.size,
+    connectionsMade: () => state.connectionsMade,
     eventsSent: () => state.eventsSent,
   };
 }
