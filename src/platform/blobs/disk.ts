@@ -1,0 +1,122 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import { errorCode, Unavailable } from '../errors.ts';
+import { withBytesOf } from './source.ts';
+import {
+  type BlobContent,
+  type BlobEntry,
+  type BlobSource,
+  type BlobStore,
+  type ByteRange,
+  checkedKey,
+  isKey,
+  spanOf,
+} from './store.ts';
+
+const DISK_TROUBLE = /^(ENOSPC|EDQUOT|EROFS|EIO|EMFILE|ENFILE|ESTALE|EACCES|ENOTDIR)$/;
+const SHELF = /^[0-9a-f]{2}$/;
+const ABANDONED_AFTER_MS = 60 * 60 * 1000;
+
+function rethrow(error: unknown): never {
+  const code = errorCode(error) ?? '';
+  if (DISK_TROUBLE.test(code)) throw new Unavailable(`The media folder failed: ${code}.`, { cause: error });
+  throw error;
+}
+
+function unlessMissing(error: unknown): undefined {
+  return errorCode(error) === 'ENOENT' ? undefined : rethrow(error);
+}
+
+/** A file's name survives a power cut only once its folder is flushed. */
+async function flush(folder: string): Promise<void> {
+  const handle = await open(folder);
+  await handle.sync().finally(() => handle.close());
+}
+
+async function makeFolder(folder: string): Promise<void> {
+  const firstMade = await mkdir(folder, { recursive: true, mode: 0o700 });
+  if (!firstMade) return;
+  for (let made = folder; made.startsWith(firstMade); made = dirname(made)) await flush(dirname(made));
+}
+
+/** Blobs as files that only their owner may read, spread over 256 shelves to keep folders small. */
+export class DiskBlobStore implements BlobStore {
+  readonly #folder: string;
+  readonly #drafts: string;
+
+  constructor(options: { readonly folder: string }) {
+    this.#folder = resolve(options.folder);
+    this.#drafts = join(this.#folder, 'drafts');
+  }
+
+  put(key: string, source: BlobSource): Promise<void> {
+    return withBytesOf(source, (bytes) => this.#write(this.#pathOf(key), bytes).catch(rethrow));
+  }
+
+  async read(key: string, range?: ByteRange): Promise<BlobContent | undefined> {
+    const file = await open(this.#pathOf(key)).catch(unlessMissing);
+    if (!file) return undefined;
+    try {
+      const { size } = await file.stat();
+      const { start, length } = spanOf(range, size);
+      const stream = file.createReadStream({ start, end: start + Math.max(length - 1, 0) });
+      return { stream, size, start, length };
+    } catch (error) {
+      await file.close();
+      return rethrow(error);
+    }
+  }
+
+  async remove(key: string): Promise<void> {
+    const path = this.#pathOf(key);
+    await rm(path)
+      .then(() => flush(dirname(path)))
+      .catch(unlessMissing);
+  }
+
+  async *list(): AsyncGenerator<BlobEntry> {
+    const names = (await readdir(this.#folder).catch(unlessMissing)) ?? [];
+    for (const shelf of names.filter((name) => SHELF.test(name))) {
+      const keys = await readdir(join(this.#folder, shelf)).catch(rethrow);
+      for (const key of keys.filter(isKey)) {
+        const file = await stat(join(this.#folder, shelf, key)).catch(unlessMissing);
+        if (file) yield { key, size: file.size, modifiedAt: file.mtime };
+      }
+    }
+  }
+
+  async stop(): Promise<void> {}
+
+  #pathOf(key: string): string {
+    const shelf = createHash('sha256').update(checkedKey(key)).digest('hex').slice(0, 2);
+    return join(this.#folder, shelf, key);
+  }
+
+  async #write(path: string, bytes: AsyncIterable<Buffer>): Promise<void> {
+    await makeFolder(this.#drafts);
+    await makeFolder(dirname(path));
+    await this.#clearAbandonedDrafts();
+    const draft = join(this.#drafts, randomUUID());
+    try {
+      const file = await open(draft, 'wx', 0o600);
+      await writeFile(file, bytes)
+        .then(() => file.sync())
+        .finally(() => file.close());
+      await rename(draft, path);
+    } catch (error) {
+      await rm(draft, { force: true });
+      throw error;
+    }
+    await flush(dirname(path));
+  }
+
+  /** A crash leaves its draft behind, where no listing shows it. */
+  async #clearAbandonedDrafts(): Promise<void> {
+    for (const name of await readdir(this.#drafts)) {
+      const path = join(this.#drafts, name);
+      const draft = await stat(path).catch(unlessMissing);
+      if (draft && Date.now() - draft.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
+    }
+  }
+}

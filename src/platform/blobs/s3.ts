@@ -1,0 +1,147 @@
+import type { Readable } from 'node:stream';
+import type * as Sdk from '@aws-sdk/client-s3';
+import { Unavailable } from '../errors.ts';
+import { withBytesOf } from './source.ts';
+import {
+  type BlobContent,
+  type BlobEntry,
+  type BlobSource,
+  type BlobStore,
+  type ByteRange,
+  checkedKey,
+  isKey,
+  RangeNotSatisfiable,
+  spanOf,
+} from './store.ts';
+
+export interface S3Options {
+  /** Left out for Amazon's own. */
+  readonly endpoint?: string;
+  readonly region: string;
+  /** It must exist, and be Kith's alone: whatever it holds is listed as a blob. */
+  readonly bucket: string;
+  readonly accessKeyId: string;
+  readonly secretAccessKey: string;
+  /** Names the bucket in the path rather than in the host. */
+  readonly forcePathStyle: boolean;
+}
+
+/** Wrong keys and a missing bucket count too: once the operator mends them, the same call succeeds. */
+function unavailable(error: unknown): Unavailable {
+  return new Unavailable(`The S3 store failed. ${String(error)}`, { cause: error });
+}
+
+function ignore(): void {}
+
+function rangeHeader(range: ByteRange): string {
+  return 'last' in range ? `bytes=-${range.last}` : `bytes=${range.start}-${range.end ?? ''}`;
+}
+
+function isNamed(error: unknown, name: string): boolean {
+  return error instanceof Error && error.name === name;
+}
+
+export class S3BlobStore implements BlobStore {
+  readonly #sdk: typeof Sdk;
+  readonly #client: Sdk.S3Client;
+  readonly #bucket: string;
+
+  constructor(
+    sdk: typeof Sdk,
+    { endpoint, region, bucket, accessKeyId, secretAccessKey, forcePathStyle }: S3Options,
+  ) {
+    // Each viewer of a video holds a connection, so the default of 50 would soon queue everyone else.
+    const agent = { keepAlive: true, maxSockets: 1024 };
+    this.#sdk = sdk;
+    this.#bucket = bucket;
+    this.#client = new sdk.S3Client({
+      endpoint,
+      region,
+      forcePathStyle,
+      credentials: { accessKeyId, secretAccessKey },
+      // Failures are thrown; left alone, the client would also print some to the console.
+      logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
+      // Many compatible stores do not understand trailing checksums.
+      requestChecksumCalculation: 'WHEN_REQUIRED',
+      responseChecksumValidation: 'WHEN_REQUIRED',
+      requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000, httpAgent: agent, httpsAgent: agent },
+    });
+  }
+
+  put(key: string, source: BlobSource): Promise<void> {
+    return withBytesOf(source, async (bytes, size) => {
+      const command = new this.#sdk.PutObjectCommand({
+        ...this.#address(key),
+        Body: bytes,
+        ContentLength: size,
+      });
+      // The client does not watch the body, and would wait for the rest of one that has failed.
+      const sourceFailed = new AbortController();
+      bytes.once('error', (error) => sourceFailed.abort(error));
+      await this.#client.send(command, { abortSignal: sourceFailed.signal }).catch((error: unknown) => {
+        sourceFailed.signal.throwIfAborted();
+        throw unavailable(error);
+      });
+    });
+  }
+
+  async read(key: string, range?: ByteRange): Promise<BlobContent | undefined> {
+    const command = new this.#sdk.GetObjectCommand({
+      ...this.#address(key),
+      Range: range && rangeHeader(range),
+    });
+    const answer = await this.#client.send(command).catch((error: unknown) => {
+      if (isNamed(error, 'NoSuchKey')) return undefined;
+      if (isNamed(error, 'InvalidRange')) return this.#refuseRange(key);
+      throw unavailable(error);
+    });
+    if (!answer) return undefined;
+    const stream = answer.Body as Readable;
+    const size = Number(answer.ContentRange?.split('/')[1] ?? answer.ContentLength);
+    try {
+      return { stream, size, ...spanOf(range, size) };
+    } catch (error) {
+      stream.destroy();
+      throw error;
+    }
+  }
+
+  async remove(key: string): Promise<void> {
+    await this.#client.send(new this.#sdk.DeleteObjectCommand(this.#address(key))).catch((error: unknown) => {
+      if (!isNamed(error, 'NoSuchKey')) throw unavailable(error);
+    });
+  }
+
+  async *list(): AsyncGenerator<BlobEntry> {
+    try {
+      for await (const page of this.#sdk.paginateListObjectsV2(
+        { client: this.#client },
+        { Bucket: this.#bucket },
+      )) {
+        for (const { Key: key, Size: size = 0, LastModified: modifiedAt } of page.Contents ?? []) {
+          if (key && isKey(key) && modifiedAt) yield { key, size, modifiedAt };
+        }
+      }
+    } catch (error) {
+      throw unavailable(error);
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.#client.destroy();
+  }
+
+  #address(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.#bucket, Key: checkedKey(key) };
+  }
+
+  /** The store's own refusal does not give the size, which an HTTP 416 must. */
+  async #refuseRange(key: string): Promise<undefined> {
+    const head = await this.#client
+      .send(new this.#sdk.HeadObjectCommand(this.#address(key)))
+      .catch((error: unknown) => {
+        if (!isNamed(error, 'NotFound')) throw unavailable(error);
+      });
+    if (head) throw new RangeNotSatisfiable(head.ContentLength ?? 0);
+  }
+}

@@ -1,0 +1,59 @@
+import { createHash } from 'node:crypto';
+import { type FileHandle, open } from 'node:fs/promises';
+import { isCutOff } from './cut-off.ts';
+import { UnreadableMedia } from './errors.ts';
+import { inspectImage } from './images.ts';
+import { type MediaType, SNIFF_BYTES, sniff } from './sniff.ts';
+
+export type SpooledFile = MediaType & {
+  readonly path: string;
+  readonly size: number;
+  /** In hex. */
+  readonly sha256: string;
+};
+
+/** The same bytes, with a first chunk long enough to sniff. */
+async function* headFirst(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let head: Buffer | undefined = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    if (!head) {
+      yield chunk;
+      continue;
+    }
+    head = Buffer.concat([head, chunk]);
+    if (head.length < SNIFF_BYTES) continue;
+    yield head;
+    head = undefined;
+  }
+  if (head?.length) yield head;
+}
+
+/**
+ * Writes a picture or a video to `path` as it arrives; no bytes give no file. It throws `UnreadableMedia` at
+ * the first sign of a bad one, and leaves the caller to remove what was written.
+ */
+export async function spool(
+  chunks: AsyncIterable<Buffer>,
+  path: string,
+  maxPixels: number | undefined,
+): Promise<SpooledFile | undefined> {
+  const hash = createHash('sha256');
+  let size = 0;
+  let type: MediaType | undefined;
+  let file: FileHandle | undefined;
+  try {
+    for await (const chunk of headFirst(chunks)) {
+      type ??= await sniff(chunk.subarray(0, SNIFF_BYTES));
+      file ??= await open(path, 'wx', 0o600);
+      await file.appendFile(chunk);
+      hash.update(chunk);
+      size += chunk.length;
+    }
+  } finally {
+    await file?.close();
+  }
+  if (!type) return undefined;
+  if (await isCutOff(path, type)) throw new UnreadableMedia(`The ${type.kind} is damaged or cut off.`);
+  if (type.kind === 'image') await inspectImage(path, maxPixels);
+  return { ...type, path, size, sha256: hash.digest('hex') };
+}

@@ -1,0 +1,182 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import sharp from 'sharp';
+
+// Every fixture is a Buffer. Seen upright, each still and video is red on top and blue below.
+
+export const RED = [255, 0, 0];
+export const BLUE = [0, 0, 255];
+/** Written into the metadata of the phone fixtures: no output may hold these. */
+export const CAMERA = 'KithTestPhone';
+export const LOCATION = '+48.8584+002.2945/';
+
+const run = promisify(execFile);
+let root;
+
+function scratchRoot() {
+  if (root) return root;
+  root = mkdtempSync(join(tmpdir(), 'kith-media-'));
+  process.once('exit', () => rmSync(root, { recursive: true, force: true }));
+  return root;
+}
+
+/** An empty folder that goes when the process does. */
+export const scratchFolder = () => mkdtemp(join(scratchRoot(), 'case-'));
+
+export async function asFile(bytes) {
+  const path = join(scratchRoot(), randomUUID());
+  await writeFile(path, await bytes);
+  return path;
+}
+
+function picture(width, height) {
+  const pixels = Buffer.alloc(width * height * 3, Buffer.from(BLUE));
+  pixels.fill(Buffer.from(RED), 0, width * Math.ceil(height / 2) * 3);
+  return sharp(pixels, { raw: { width, height, channels: 3 } });
+}
+
+export const jpeg = (width = 96, height = 64) => picture(width, height).jpeg().toBuffer();
+export const png = (width = 96, height = 64) => picture(width, height).png().toBuffer();
+
+/** 64 by 96 when upright; stored on its side with orientation 6, a camera's name and a GPS position. */
+export async function phoneJpeg() {
+  const gps = {
+    GPSLatitudeRef: 'N',
+    GPSLatitude: '48/1 51/1 30/1',
+    GPSLongitudeRef: 'E',
+    GPSLongitude: '2/1 17/1 40/1',
+  };
+  return picture(64, 96)
+    .rotate(270)
+    .withExif({ IFD0: { Make: CAMERA }, IFD3: gps })
+    .withMetadata({ orientation: 6 })
+    .jpeg()
+    .toBuffer();
+}
+
+/** Red above, and fully transparent below. */
+export const transparentPng = () =>
+  sharp({ create: { width: 64, height: 32, channels: 4, background: 'red' } })
+    .extend({ bottom: 32, background: '#0000' })
+    .png()
+    .toBuffer();
+
+/** Its frames go from black to white, 80 ms each. */
+export function animation(format, { frames = 4, width = 48, height = 32 } = {}) {
+  const shade = (index) => Math.round((255 * index) / (frames - 1));
+  const strip = Array.from({ length: frames }, (_, index) => Buffer.alloc(width * height, shade(index)));
+  return sharp(Buffer.concat(strip), {
+    raw: { width, height: height * frames, channels: 1, pageHeight: height },
+  })
+    .toFormat(format, { delay: Array(frames).fill(80), loop: 0, effort: 1, keepDuplicateFrames: true })
+    .toBuffer();
+}
+
+export const animatedWebp = () => animation('webp');
+export const animatedGif = () => animation('gif');
+
+/** Just the box that says what the file is. */
+export const heic = () => Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\x08meta', 'latin1');
+
+/** The first `share` of a file. */
+export const cutOff = (bytes, share = 0.5) => bytes.subarray(0, Math.floor(bytes.length * share));
+
+/** Runs ffmpeg with these arguments, and gives the file that it writes. */
+export async function ffmpegOutput(...args) {
+  const path = join(scratchRoot(), randomUUID());
+  await run('ffmpeg', ['-v', 'error', ...args, path]);
+  return readFile(path);
+}
+
+const TONE = ['-f', 'lavfi', '-i', 'sine=duration=1'];
+const H264 = ['-c:v', 'libx264', '-preset', 'ultrafast'];
+const oneSecondOf = async (image) => [
+  '-f',
+  'image2',
+  '-loop',
+  '1',
+  '-r',
+  '10',
+  '-t',
+  '1',
+  '-i',
+  await asFile(image),
+];
+
+/** One second long, as are all the videos. */
+export async function mp4({ width = 96, height = 64, sound = true, flags = ['-pix_fmt', 'yuv420p'] } = {}) {
+  const frames = await oneSecondOf(png(width, height));
+  return ffmpegOutput(...frames, ...(sound ? TONE : []), ...H264, ...flags, '-f', 'mp4');
+}
+
+/** 64 by 96 when upright; stored on its side, with a camera's name and a location. */
+export async function phoneMov() {
+  const frames = await oneSecondOf(picture(64, 96).rotate(270).png().toBuffer());
+  const tags = ['-metadata', `location=${LOCATION}`, '-metadata', `make=${CAMERA}`];
+  const mov = await ffmpegOutput(...frames, ...TONE, ...H264, '-pix_fmt', 'yuv420p', ...tags, '-f', 'mov');
+  // The flag for this differs between versions of ffmpeg, so the track's matrix is set directly.
+  const matrix = mov.indexOf('tkhd', mov.lastIndexOf('moov')) + 44;
+  for (const [index, value] of [0, 0x10000, 0, -0x10000, 0].entries())
+    mov.writeInt32BE(value, matrix + 4 * index);
+  return mov;
+}
+
+/** As a browser records it: VP8 and Opus, with no duration in the header. */
+export async function recordedWebm() {
+  const frames = await oneSecondOf(png());
+  return ffmpegOutput(...frames, ...TONE, '-c:v', 'libvpx', '-c:a', 'libopus', '-live', '1', '-f', 'webm');
+}
+
+/** Says that it is an MP4, and holds nothing playable: it passes upload and fails processing. */
+export const brokenMp4 = () =>
+  Buffer.concat([
+    Buffer.from('\0\0\0\x14ftypisom\0\0\0\0isom\0\0\x04\x08mdat', 'latin1'),
+    Buffer.alloc(1024, 7),
+  ]);
+
+/** What ffprobe says of a video file. */
+export async function probed(path) {
+  const { stdout } = await run('ffprobe', [
+    '-v',
+    'error',
+    '-show_streams',
+    '-show_format',
+    '-of',
+    'json',
+    path,
+  ]);
+  return JSON.parse(stdout);
+}
+
+/** The stored RGBA values at the middle of an image's upper and lower halves. */
+export async function topAndBottom(image) {
+  const { data, info } = await sharp(image, { ignoreIcc: true })
+    .ensureAlpha()
+    .raw()
+    .toBuffer({ resolveWithObject: true });
+  const at = (share) => 4 * (Math.floor(info.height * share) * info.width + Math.floor(info.width / 2));
+  return [0.25, 0.75].map((share) => [...data.subarray(at(share), at(share) + 4)]);
+}
+
+export const isNear = (pixel, colour, tolerance = 40) =>
+  colour.every((value, channel) => Math.abs(pixel[channel] - value) <= tolerance);
+
+export async function isUpright(image) {
+  const [top, bottom] = await topAndBottom(image);
+  return isNear(top, RED) && isNear(bottom, BLUE);
+}
+
+/** A form from `[name, value]` pairs. A Buffer becomes a file, named and typed as a JPEG whatever it holds. */
+export function formOf(...parts) {
+  const form = new FormData();
+  for (const [name, value] of parts) {
+    if (Buffer.isBuffer(value)) form.append(name, new Blob([value], { type: 'image/jpeg' }), 'photo.jpg');
+    else form.append(name, value);
+  }
+  return form;
+}
