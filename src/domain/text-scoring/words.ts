@@ -1,0 +1,39 @@
+export interface Word {
+  readonly text: string;
+  /** Where it starts in the text that it was read from. */
+  readonly offset: number;
+  readonly sentence: number;
+}
+
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\u0640/gu;
+const PILED_MARKS = /([\p{M}\p{Grapheme_Extend}]{8})[\p{M}\p{Grapheme_Extend}]+/gu;
+// In other scripts, such as Devanagari and Thai, the marks are vowels that nobody leaves out.
+const OPTIONAL_MARKS = /([\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е])\p{M}+/gu;
+
+// These scripts put no space around a word, so each of their letters counts as a word of its own.
+const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer', 'Myanmar']
+  .map((script) => `\\p{sc=${script}}`)
+  .join('');
+const TOKEN = new RegExp(
+  `(?<stop>[.!?](?=\\s)|[\\n。])|[${UNSPACED}]\\p{M}*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+|\\p{S}`,
+  'gu',
+);
+
+/** Removes the differences that a reader ignores: case, width, accents and invisible characters. */
+export function fold(text: string): string {
+  // Normalising sorts the marks on a letter, in quadratic time, so piles of them are cut first.
+  const visible = text.replace(INVISIBLE, '').replace(PILED_MARKS, '$1');
+  // Going through upper case joins ß with ss, and the Turkish ı with i.
+  const caseless = visible.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ');
+  return caseless.replace(OPTIONAL_MARKS, '$1').normalize('NFC');
+}
+
+export function wordsOf(folded: string): Word[] {
+  const words: Word[] = [];
+  let sentence = 0;
+  for (const token of folded.matchAll(TOKEN)) {
+    if (token.groups?.stop) sentence += 1;
+    else words.push({ text: token[0], offset: token.index, sentence });
+  }
+  return words;
+}
