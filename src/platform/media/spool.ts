@@ -12,6 +12,15 @@ export type SpooledFile = MediaType & {
   readonly sha256: string;
 };
 
+let lastInspection: Promise<unknown> = Promise.resolve();
+
+/** Counting an animation's frames maps its whole file into memory, so uploads take turns at it. */
+function inspectInTurn(path: string, maxPixels: number): Promise<unknown> {
+  const inspection = lastInspection.then(() => inspectImage(path, maxPixels));
+  lastInspection = inspection.catch(() => {});
+  return inspection;
+}
+
 /** The same bytes, with a first chunk long enough to sniff. */
 async function* headFirst(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   let head: Buffer | undefined = Buffer.alloc(0);
@@ -35,7 +44,7 @@ async function* headFirst(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 export async function spool(
   chunks: AsyncIterable<Buffer>,
   path: string,
-  maxPixels: number | undefined,
+  maxPixels: number,
 ): Promise<SpooledFile | undefined> {
   const hash = createHash('sha256');
   let size = 0;
@@ -54,6 +63,6 @@ export async function spool(
   }
   if (!type) return undefined;
   if (await isCutOff(path, type)) throw new UnreadableMedia(`The ${type.kind} is damaged or cut off.`);
-  if (type.kind === 'image') await inspectImage(path, maxPixels);
+  if (type.kind === 'image') await inspectInTurn(path, maxPixels);
   return { ...type, path, size, sha256: hash.digest('hex') };
 }
