@@ -1,0 +1,70 @@
+import * as comments from './comments.ts';
+import * as friendshipIds from './friendship-ids.ts';
+import * as log from './log.ts';
+import * as members from './members.ts';
+import * as bulkRead from './notifications/bulk-read.ts';
+import * as notification from './notifications/notification.ts';
+import * as preferences from './notifications/preferences.ts';
+import * as posts from './posts.ts';
+import * as reactions from './reactions.ts';
+import * as relationships from './relationships.ts';
+import * as roles from './roles.ts';
+import * as saves from './saves.ts';
+import type { EventOf } from './schema.ts';
+import * as views from './views.ts';
+import * as visits from './visits.ts';
+
+/** Every event that the log can hold. */
+export const eventSchemas = {
+  ...log.events,
+  ...members.events,
+  ...visits.events,
+  ...roles.events,
+  ...friendshipIds.events,
+  ...relationships.events,
+  ...posts.events,
+  ...views.events,
+  ...saves.events,
+  ...comments.events,
+  ...reactions.events,
+  ...notification.events,
+  ...bulkRead.events,
+  ...preferences.events,
+};
+
+export type DomainEvent = EventOf<typeof eventSchemas>;
+export type EventType = DomainEvent['type'];
+
+/** Who or what brought an event about. */
+export interface Origin {
+  readonly commandId: string;
+  readonly actorId?: string;
+  readonly impersonatorId?: string;
+  /** The event that this one is a reaction to. */
+  readonly causeId?: string;
+  readonly requestId?: string;
+}
+
+/** An event as read from the log. */
+export type Recorded<Type extends EventType = EventType> = Extract<DomainEvent, { type: Type }> & {
+  readonly id: string;
+  readonly stream: string;
+  readonly revision: number;
+  readonly position: bigint;
+  readonly time: string;
+  readonly metadata: Origin & { readonly version: number };
+};
+
+/** A function for each type of event that is of interest. */
+export type Handlers<Context, Result, Extra = unknown> = {
+  readonly [Type in EventType]?: (event: Recorded<Type> & Extra, context: Context) => Result;
+};
+
+export function handle<Context, Result, Extra>(
+  handlers: Handlers<Context, Result, Extra>,
+  event: Recorded & Extra,
+  context: Context,
+): Result | undefined {
+  const handler = handlers[event.type] as ((event: Recorded & Extra, context: Context) => Result) | undefined;
+  return handler?.(event, context);
+}

@@ -1,0 +1,54 @@
+import type { Context } from './notification.ts';
+import type { NotificationType } from './types.ts';
+
+type Wording = readonly [title: string, message: string];
+
+/** `{sender}` stands for the sender's name, and any other name for a value of the context. */
+const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
+  FriendRequest: ['Friend request', '{sender} wants to be your friend.'],
+  FriendAccepted: ['New friend', '{sender} accepted your friend request.'],
+  FriendDeclined: ['Request declined', '{sender} declined your friend request.'],
+  FriendRemoved: ['Friendship ended', '{sender} is no longer your friend.'],
+  UserFollowed: ['New follower', '{sender} is following you.'],
+  UserUnfollowed: ['Follower left', '{sender} stopped following you.'],
+  PostLiked: ['New reaction', '{sender} reacted to your post.'],
+  PostCommented: ['New comment', '{sender} commented on your post.'],
+  PostShared: ['Post shared', '{sender} shared your post.'],
+  PostMentioned: ['You were mentioned', '{sender} mentioned you in a post.'],
+  PostTagged: ['You were tagged', '{sender} tagged you in a post.'],
+  FirstPost: ['Your first post', 'You have written your first post.'],
+  PopularPost: ['Your post is popular', 'Your post has had {count} reactions.'],
+  MilestoneReached: ['Milestone reached', 'You have reached {count} {of}.'],
+};
+
+/** The context's `kind` picks a closer wording than the type alone. */
+const BY_KIND: Partial<Record<string, Wording>> = {
+  commentReaction: ['New reaction', '{sender} reacted to your comment.'],
+  commentReply: ['New reply', '{sender} replied to your comment.'],
+  commentMention: ['You were mentioned', '{sender} mentioned you in a comment.'],
+};
+
+interface About {
+  readonly type: NotificationType;
+  readonly context: Context;
+  readonly sender: { readonly id: string; readonly fullName: string } | null;
+}
+
+function actionUrl({ type, context, sender }: About): string {
+  const { postId, commentId, storyId, conversationId } = context;
+  if (conversationId) return `/chat/${conversationId}`;
+  if (storyId) return `/stories/${storyId}`;
+  if (postId) return commentId ? `/posts/${postId}?comment=${commentId}` : `/posts/${postId}`;
+  if (type === 'FriendRequest') return '/friends/requests';
+  return sender ? `/profile/${sender.id}` : '/notifications';
+}
+
+/** Worded when read, not when made, so that no notification holds a copy of anyone's name. */
+export function word(about: About): { title: string; message: string; actionUrl: string } {
+  const { type, context, sender } = about;
+  const [title, template] = BY_KIND[context.kind ?? ''] ?? BY_TYPE[type] ?? ['Notification', ''];
+  const message = template.replace(/{(\w+)}/g, (_, name: string) =>
+    name === 'sender' ? (sender?.fullName ?? 'Someone') : String(context[name]),
+  );
+  return { title, message, actionUrl: actionUrl(about) };
+}

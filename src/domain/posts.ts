@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { forbidden, found, invalid } from './refusal.ts';
+import { type Aggregate, type EventOf, event, id, itemKey } from './schema.ts';
+
+export const VISIBILITIES = ['Public', 'Friends', 'OnlyMe'] as const;
+export type Visibility = (typeof VISIBILITIES)[number];
+
+export const stream = (postId: string): Aggregate<State, Event> => ({
+  name: `post-${postId}`,
+  initial: null,
+  evolve,
+});
+
+const post = { postId: id, authorId: id, sharedPostId: id.optional() };
+const reach = { visibility: z.enum(VISIBILITIES), mentionedIds: z.array(id), taggedIds: z.array(id) };
+const text = {
+  fields: { caption: z.string(), hashtags: z.array(z.string()) },
+  key: ({ postId, authorId }: Ids) => itemKey(postId, authorId),
+};
+
+type Ids = z.output<z.ZodObject<typeof post>>;
+export type Content = z.output<z.ZodObject<typeof reach & typeof text.fields>>;
+
+export const events = {
+  PostCreated: event({
+    summary: 'A member wrote a post, or shared the one in `sharedPostId`.',
+    facts: { ...post, ...reach },
+    personal: text,
+  }),
+  PostEdited: event({
+    summary: 'The author changed a post. The event holds the whole new version.',
+    facts: { ...post, ...reach },
+    personal: text,
+  }),
+  PostDeleted: event({ summary: 'A post was deleted, with its comments, reactions and saves.', facts: post }),
+};
+export type Event = EventOf<typeof events>;
+
+export type State = { readonly ids: Ids; readonly content: Content } | null;
+
+function evolve(_state: State, { type, data }: Event): State {
+  if (type === 'PostDeleted') return null;
+  const {
+    postId,
+    authorId,
+    sharedPostId,
+    visibility,
+    mentionedIds,
+    taggedIds,
+    caption = '',
+    hashtags = [],
+  } = data;
+  return {
+    ids: { postId, authorId, sharedPostId },
+    content: { visibility, mentionedIds, taggedIds, caption, hashtags },
+  };
+}
+
+function requireSubstance({ sharedPostId }: Ids, { caption }: Content): void {
+  if (!sharedPostId && caption.trim() === '') throw invalid('caption', 'A post needs a caption.');
+}
+
+function requireAuthor(state: State, memberId: string): NonNullable<State> {
+  const post = found(state, 'Post');
+  if (post.ids.authorId !== memberId) throw forbidden('Only its author can change a post.');
+  return post;
+}
+
+export function create(state: State, ids: Ids, content: Content): Event[] {
+  requireSubstance(ids, content);
+  return state ? [] : [{ type: 'PostCreated', data: { ...ids, ...content } }];
+}
+
+export function edit(state: State, memberId: string, changes: Partial<Content>): Event[] {
+  const { ids, content } = requireAuthor(state, memberId);
+  const edited = { ...content, ...changes };
+  requireSubstance(ids, edited);
+  if (JSON.stringify(edited) === JSON.stringify(content)) return [];
+  return [{ type: 'PostEdited', data: { ...ids, ...edited } }];
+}
+
+export function remove(state: State, memberId: string): Event[] {
+  return [{ type: 'PostDeleted', data: requireAuthor(state, memberId).ids }];
+}
