@@ -85,8 +85,17 @@ export class Database implements Queryable {
   /** Statements sent without waiting for one another share a round trip and run in the order sent. */
   async transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result> {
     const client = await this.#pool.connect();
+    const connection = queryable(client, prepared);
+    let isOpen = true;
+    // When one branch of the work fails, its siblings must not go on writing outside the transaction.
+    const tx: Queryable = {
+      query: (statement) =>
+        isOpen ? connection.query(statement) : Promise.reject(new Error('The transaction is over.')),
+    };
     try {
-      const [, result] = await Promise.all([client.query('begin'), work(queryable(client, prepared))]);
+      const [, result] = await Promise.all([client.query('begin'), work(tx)]).finally(() => {
+        isOpen = false;
+      });
       await client.query('commit');
       client.release();
       return result;

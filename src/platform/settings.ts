@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 import { OperatorError } from './errors.ts';
 
@@ -12,12 +13,24 @@ const webAddress = z
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
+/** A number of proxies, `true` for one, `false` for none, or their addresses and ranges. */
+function proxyTrust(text: string, context: z.RefinementCtx): (address: string, hop: number) => boolean {
+  const hops = { true: 1, false: 0 }[text.toLowerCase()] ?? Number(text);
+  if (Number.isInteger(hops)) return (_address, hop) => hop < hops;
+  try {
+    return proxyAddress.compile(text.split(/[\s,]+/));
+  } catch {
+    context.addIssue('must be a number of proxies, or their addresses and ranges');
+    return z.NEVER;
+  }
+}
+
 const schema = z.object({
   PORT: z.coerce.number('must be a port number').int().min(0).max(65_535).default(3000),
   HOST: z.string().default('127.0.0.1'),
   PUBLIC_URL: webAddress.optional(),
   CLIENT_URL: webAddress.optional(),
-  TRUST_PROXY: z.string().optional(),
+  TRUST_PROXY: z.string().transform(proxyTrust).optional(),
   CORS_ORIGINS: list.pipe(z.array(z.union([z.literal('*'), webAddress], 'must list origins'))).default([]),
   SWAGGER_ENABLED: flag.default(true),
   LOG_LEVEL: z
@@ -34,6 +47,13 @@ const schema = z.object({
   DATABASE_POOL_SIZE: count.min(4).default(10),
   POSTGRES_BIN: z.string().optional(),
   EVENTSTORE_URL: addressOf(/^esdb(\+discover)?:\/\//, 'esdb://host:2113').optional(),
+
+  S3_BUCKET: z.string().optional(),
+  S3_ENDPOINT: webAddress.optional(),
+  S3_REGION: z.string().default('us-east-1'),
+  S3_ACCESS_KEY_ID: z.string().optional(),
+  S3_SECRET_ACCESS_KEY: z.string().optional(),
+  S3_FORCE_PATH_STYLE: flag.optional(),
 
   JWT_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
   MASTER_KEY: z
@@ -52,6 +72,8 @@ const schema = z.object({
   MAX_USERNAME_LENGTH: count.min(3).max(20).default(20),
   MAX_CAPTION_LENGTH: count.default(5000),
   MAX_COMMENT_LENGTH: count.default(5000),
+  MAX_FILE_BYTES: count.default(100 * 1024 * 1024),
+  MAX_IMAGE_PIXELS: count.max(120_000_000).default(120_000_000),
   MAX_FRIENDS: count.default(5000),
   MAX_MENTIONS: count.default(50),
   MAX_HASHTAGS: count.default(30),
@@ -70,4 +92,14 @@ export function readSettings(environment: Environment): Settings {
   if (result.success) return result.data;
   const faults = result.error.issues.map(({ path, message }) => `  ${String(path[0])}: ${message}`);
   throw new OperatorError(`Some settings are wrong:\n${faults.join('\n')}`);
+}
+
+export function publicUrl({ PUBLIC_URL, HOST, PORT }: Settings): string {
+  const host = ['0.0.0.0', '::'].includes(HOST) ? 'localhost' : HOST;
+  return PUBLIC_URL ?? `http://${host.includes(':') ? `[${host}]` : host}:${PORT}`;
+}
+
+/** Where links for people lead. */
+export function clientUrl(settings: Settings): string {
+  return settings.CLIENT_URL ?? publicUrl(settings);
 }

@@ -1,0 +1,95 @@
+import { LRUCache } from 'lru-cache';
+import { notFound } from '../../domain/refusal.ts';
+import { type KeyName, memberKey } from '../../domain/schema.ts';
+import { batched } from '../../platform/batched.ts';
+import { decrypt, encrypt, newKey } from '../../platform/cipher.ts';
+import { MINUTE } from '../../platform/clock.ts';
+import { type Queryable, sql } from '../../platform/database.ts';
+
+interface KeyRow {
+  readonly id: string;
+  readonly owner_id: string;
+  readonly wrapped: Buffer | null;
+}
+
+type Candidate = KeyName & { readonly wrapped: string };
+
+/** The keys of members and items. An item's key is wrapped by its owner's, and that one by the master key. */
+export class Keys {
+  readonly #db: Queryable;
+  readonly #masterKey: Buffer;
+  // Short-lived, because another process may destroy a key.
+  readonly #recent = new LRUCache<string, Buffer>({ max: 20_000, ttl: MINUTE });
+  readonly #insert = batched((candidates: Candidate[]) => this.#insertIfAbsent(candidates));
+
+  constructor(db: Queryable, masterKey: Buffer) {
+    this.#db = db;
+    this.#masterKey = masterKey;
+  }
+
+  /** The key to seal with: made and committed if there is none yet. A destroyed key is never made again. */
+  async obtain(name: KeyName): Promise<Buffer> {
+    const known = this.#recent.get(name.id);
+    if (known) return known;
+    const wrapper = name.id === name.ownerId ? this.#masterKey : await this.obtain(memberKey(name.ownerId));
+    const stored = await this.#insert({
+      ...name,
+      wrapped: encrypt(wrapper, newKey(), name.id).toString('hex'),
+    });
+    if (!stored) throw notFound('Item');
+    return this.#unwrap(name.id, stored, wrapper);
+  }
+
+  /** The keys to open with. Destroyed ones are left out; one that the vault never had is an error. */
+  async read(ids: readonly string[]): Promise<Map<string, Buffer>> {
+    const keys = new Map<string, Buffer>();
+    const missing = new Set<string>();
+    for (const id of ids) {
+      const known = this.#recent.get(id);
+      if (known) keys.set(id, known);
+      else missing.add(id);
+    }
+    if (missing.size === 0) return keys;
+
+    const rows = await this.#db.query<KeyRow>(sql`select * from vault_keys where id = any(${[...missing]})`);
+    const living = rows.filter((row): row is KeyRow & { wrapped: Buffer } => row.wrapped !== null);
+    const owners = await this.read(
+      living.filter((row) => row.id !== row.owner_id).map((row) => row.owner_id),
+    );
+    for (const { id, owner_id, wrapped } of living) {
+      const wrapper = id === owner_id ? this.#masterKey : owners.get(owner_id);
+      if (wrapper) keys.set(id, this.#unwrap(id, wrapped, wrapper));
+    }
+    for (const { id } of rows) missing.delete(id);
+    if (missing.size > 0) throw new Error(`The vault has neither key nor tombstone for ${[...missing][0]}.`);
+    return keys;
+  }
+
+  /** Replaces keys with tombstones. A member's key takes those of their items with it. */
+  async destroy(tx: Queryable, ids: readonly string[]): Promise<void> {
+    const destroyed = await tx.query<{ id: string }>(sql`
+      update vault_keys set wrapped = null
+      where wrapped is not null and id in (
+        select unnest(${ids}::uuid[]) union select id from vault_keys where owner_id = any(${ids}))
+      returning id`);
+    for (const { id } of destroyed) this.#recent.delete(id);
+  }
+
+  #unwrap(id: string, wrapped: Buffer, wrapper: Buffer): Buffer {
+    const key = decrypt(wrapper, wrapped, id);
+    this.#recent.set(id, key);
+    return key;
+  }
+
+  async #insertIfAbsent(candidates: Candidate[]): Promise<(Buffer | null | undefined)[]> {
+    // The update changes nothing; it makes the statement return a row that was there first.
+    const rows = await this.#db.query<KeyRow>(sql`
+      insert into vault_keys (id, owner_id, wrapped)
+      select distinct on (id) id, "ownerId", decode(wrapped, 'hex')
+      from json_to_recordset(${JSON.stringify(candidates)}) as (id uuid, "ownerId" uuid, wrapped text)
+      on conflict (id) do update set wrapped = vault_keys.wrapped
+      returning *`);
+    const stored = new Map(rows.map(({ id, wrapped }) => [id, wrapped]));
+    return candidates.map(({ id }) => stored.get(id));
+  }
+}

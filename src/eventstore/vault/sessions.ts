@@ -1,0 +1,110 @@
+import { randomBytes } from 'node:crypto';
+import { earlier, SECOND } from '../../platform/clock.ts';
+import { type Queryable, sql } from '../../platform/database.ts';
+import type { Vault } from './vault.ts';
+
+export interface Session {
+  readonly id: string;
+  readonly memberId: string;
+}
+
+export interface Device {
+  readonly userAgent?: string;
+  readonly address?: string;
+}
+
+export interface Lifetime {
+  readonly now: Date;
+  readonly expiresAt: Date;
+}
+
+/** Lets the other tabs of a browser present a token that one of them has just replaced. */
+const GRACE_MS = 30 * SECOND;
+
+async function issueRefreshToken(
+  vault: Vault,
+  tx: Queryable,
+  sessionId: string,
+  expiresAt: Date,
+  predecessor: Buffer | null,
+): Promise<string> {
+  const token = randomBytes(32).toString('base64url');
+  await tx.query(sql`
+    insert into vault_refresh_tokens (digest, session_id, predecessor, expires_at)
+    values (${vault.digest(token)}, ${sessionId}, ${predecessor}, ${expiresAt})`);
+  return token;
+}
+
+/** Gives the session's first refresh token. */
+export function openSession(
+  vault: Vault,
+  session: Session,
+  device: Device,
+  { now, expiresAt }: Lifetime,
+): Promise<string> {
+  return vault.db.transaction(async (tx) => {
+    await tx.query(sql`
+      insert into vault_sessions (id, member_id, created_at, refreshed_at, expires_at, user_agent, address)
+      values (${session.id}, ${session.memberId}, ${now}, ${now}, ${expiresAt}, ${device.userAgent}, ${device.address})`);
+    return issueRefreshToken(vault, tx, session.id, expiresAt, null);
+  });
+}
+
+export type Renewal =
+  | { readonly outcome: 'renewed'; readonly session: Session; readonly refreshToken: string }
+  | { readonly outcome: 'reused'; readonly session: Session }
+  | { readonly outcome: 'unknown' };
+
+/**
+ * A refresh token stays good until its successor has been used, because some clients never store the
+ * successor. Seeing it after that means that two parties hold the session.
+ */
+export function renewSession(
+  vault: Vault,
+  refreshToken: string,
+  { now, expiresAt }: Lifetime,
+): Promise<Renewal> {
+  const digest = vault.digest(refreshToken);
+  return vault.db.transaction(async (tx) => {
+    const [token] = await tx.query<Session & { predecessor: Buffer | null; reused: boolean | null }>(sql`
+      select s.id, s.member_id as "memberId", t.predecessor, t.superseded_at < ${earlier(now, GRACE_MS)} as reused
+      from vault_refresh_tokens t join vault_sessions s on s.id = t.session_id
+      where t.digest = ${digest} and t.expires_at > ${now}
+      for update of s`);
+    if (!token) return { outcome: 'unknown' };
+    const session = { id: token.id, memberId: token.memberId };
+    if (token.reused) return { outcome: 'reused', session };
+
+    await tx.query(sql`
+      update vault_refresh_tokens set superseded_at = ${now}
+      where digest = ${token.predecessor} and superseded_at is null`);
+    await tx.query(
+      sql`update vault_sessions set refreshed_at = ${now}, expires_at = ${expiresAt} where id = ${session.id}`,
+    );
+    const successor = await issueRefreshToken(vault, tx, session.id, expiresAt, digest);
+    return { outcome: 'renewed', session, refreshToken: successor };
+  });
+}
+
+/** All of a member's sessions, unless narrowed. */
+export interface SessionChoice {
+  readonly memberId: string;
+  readonly only?: string;
+  readonly except?: string;
+}
+
+export async function closeSessions(
+  tx: Queryable,
+  { memberId, only, except }: SessionChoice,
+): Promise<string[]> {
+  const closed = await tx.query<{ id: string }>(sql`
+    delete from vault_sessions
+    where member_id = ${memberId} and id = coalesce(${only}, id) and id is distinct from ${except}
+    returning id`);
+  return closed.map(({ id }) => id);
+}
+
+export async function forgetSessionsExpiredBefore(db: Queryable, time: Date): Promise<void> {
+  await db.query(sql`delete from vault_sessions where expires_at < ${time}`);
+  await db.query(sql`delete from vault_refresh_tokens where expires_at < ${time}`);
+}
