@@ -1,0 +1,56 @@
+import type { Recorded } from '../../domain/events.ts';
+import { sql } from '../../platform/database.ts';
+import type { ProjectionHandlers } from '../engine/projection.ts';
+import type { Row } from '../engine/table.ts';
+import { authorTotals, posts, postViews, saves } from './tables.ts';
+
+type Content = Pick<
+  Row<typeof posts>,
+  'visibility' | 'caption' | 'hashtags' | 'mentioned_ids' | 'tagged_ids'
+>;
+
+function contentOf({ data }: Recorded<'PostCreated' | 'PostEdited'>): Content {
+  return {
+    visibility: data.visibility,
+    caption: data.caption ?? '',
+    hashtags: data.hashtags ?? [],
+    mentioned_ids: data.mentionedIds,
+    tagged_ids: data.taggedIds,
+  };
+}
+
+export const postHandlers: ProjectionHandlers = {
+  PostCreated(event, rows) {
+    const { postId, authorId, sharedPostId } = event.data;
+    rows.put(posts, {
+      id: postId,
+      author_id: authorId,
+      shared_post_id: sharedPostId,
+      created_at: event.time,
+      ordinal: event.ordinal,
+      ...contentOf(event),
+    });
+    rows.tally(authorTotals, { member_id: authorId, first_post_id: postId }, { posts: 1 });
+    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: 1 });
+  },
+  PostEdited(event, rows) {
+    rows.patch(posts, { id: event.data.postId }, { ...contentOf(event), edited_at: event.time });
+  },
+  PostDeleted({ data: { postId, authorId, sharedPostId } }, rows) {
+    rows.remove(posts, { id: postId });
+    rows.tally(authorTotals, { member_id: authorId }, { posts: -1 });
+    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: -1 });
+    rows.run(sql`
+      with unsaved as (delete from saves where post_id = ${postId}),
+        unviewed as (delete from post_views where post_id = ${postId}),
+        emptied as (update comments set deleted = true, content = '' where post_id = ${postId} returning id)
+      delete from reactions where item_id = any(array(select id from emptied) || ${postId}::uuid)`);
+  },
+  PostViewed({ data }, rows) {
+    rows.put(postViews, { post_id: data.postId, member_id: data.memberId });
+    rows.increment(posts, { id: data.postId }, { view_count: 1 });
+  },
+  PostSaved: ({ data, ordinal }, rows) =>
+    rows.put(saves, { post_id: data.postId, member_id: data.memberId, ordinal }),
+  PostUnsaved: ({ data }, rows) => rows.remove(saves, { post_id: data.postId, member_id: data.memberId }),
+};

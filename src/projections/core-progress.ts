@@ -1,0 +1,111 @@
+import { LRUCache } from 'lru-cache';
+import type { Recorded } from '../domain/events.ts';
+import { decode } from '../eventstore/codec.ts';
+import { BATCH_SIZE, type EventStore, type Position } from '../eventstore/store.ts';
+import type { Vault } from '../eventstore/vault/vault.ts';
+import { pause } from '../platform/background.ts';
+import { MINUTE, SECOND } from '../platform/clock.ts';
+import { Unavailable } from '../platform/errors.ts';
+import type { Wakeups } from '../platform/wakeups.ts';
+import { Watermark } from '../platform/watermark.ts';
+import { readCheckpoints, type TrackState } from './engine/checkpoints.ts';
+import { CORE } from './engine/projection.ts';
+
+const PATIENCE_MS = 5 * SECOND;
+
+/** How far the core read models have got, whichever process runs them, and the events up to there. */
+export class CoreProgress {
+  readonly #store: EventStore;
+  readonly #vault: Vault;
+  readonly #applied = new Watermark();
+  /** Batches that this process has just applied, by the position before them: its followers need not read them again. */
+  readonly #recent = new LRUCache<Position, readonly Recorded[]>({
+    maxSize: 5 * BATCH_SIZE,
+    sizeCalculation: (events) => events.length,
+    ttl: MINUTE,
+  });
+  #isHalted = false;
+  /** The highest position that someone gave up waiting for. */
+  #overdue: Position = 0n;
+
+  constructor(store: EventStore, vault: Vault, wakeups: Wakeups) {
+    this.#store = store;
+    this.#vault = vault;
+    wakeups.on(CORE, (position) => this.#applied.raise(position));
+  }
+
+  get position(): Position {
+    return this.#applied.level;
+  }
+
+  /** Why writes are being refused, if they are. */
+  get trouble(): string | undefined {
+    if (this.#isHalted) return 'The read models are halted';
+    return this.position < this.#overdue ? 'The read models are far behind' : undefined;
+  }
+
+  /** Reads the state of every track, and learns the core's from it. */
+  async refresh(): Promise<TrackState[]> {
+    const tracks = await readCheckpoints(this.#vault.db);
+    const core = tracks.find(({ name }) => name === CORE);
+    this.#isHalted = Boolean(core?.halt);
+    this.#applied.raise(core?.position ?? 0n);
+    return tracks;
+  }
+
+  /** Stands in for the wake-ups that get lost. */
+  async poll(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      await this.refresh();
+      await pause(SECOND, signal);
+    }
+  }
+
+  advanced(after: Position, events: readonly Recorded[]): void {
+    this.#recent.set(after, events);
+    this.#isHalted = false;
+    this.#applied.raise(events.at(-1)?.position ?? after);
+  }
+
+  /** Read-your-writes: waits until the core shows a write that has been stored. */
+  async shows(position: Position): Promise<void> {
+    if (await this.reaches(position, PATIENCE_MS)) return;
+    if (position > this.#overdue) this.#overdue = position;
+    throw new Unavailable(
+      'Your change is stored, but cannot be read yet. It will appear without being sent again.',
+    );
+  }
+
+  reaches(position: Position, timeoutMs: number, signal?: AbortSignal): Promise<boolean> {
+    return this.#applied.reaches(position, timeoutMs, signal);
+  }
+
+  /** Every event after a position, in batches, none before the core has applied it. */
+  async *follow(after: Position, signal: AbortSignal): AsyncIterable<Recorded[]> {
+    let position = after;
+    while (!signal.aborted) {
+      if (!(await this.reaches(position + 1n, MINUTE, signal))) continue;
+      const remembered = this.#rememberedAfter(position);
+      const events = remembered.length > 0 ? remembered : await this.#readAfter(position);
+      const last = events.at(-1);
+      if (!last) throw new Unavailable(`The log has nothing after ${position}, though the core is past it.`);
+      position = last.position;
+      yield events;
+    }
+  }
+
+  #rememberedAfter(position: Position): Recorded[] {
+    const events: Recorded[] = [];
+    for (;;) {
+      const batch = this.#recent.get(events.at(-1)?.position ?? position);
+      if (!batch || events.length + batch.length > BATCH_SIZE) return events;
+      events.push(...batch);
+    }
+  }
+
+  async #readAfter(position: Position): Promise<Recorded[]> {
+    const records = await this.#store.readAll(position, BATCH_SIZE);
+    const applied = records.filter((record) => record.position <= this.position);
+    return decode(applied, this.#vault.keys);
+  }
+}

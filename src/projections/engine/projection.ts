@@ -1,0 +1,49 @@
+import { type Handlers, handle, type Recorded } from '../../domain/events.ts';
+import type { Queryable } from '../../platform/database.ts';
+import { Rows } from './rows.ts';
+import type { Table } from './table.ts';
+
+export interface Numbered {
+  /** The event's number in the log, from 1. Unlike a position it is the same in every store. */
+  readonly ordinal: number;
+}
+
+export type ProjectionHandlers = Handlers<Rows, void, Numbered>;
+
+/** A function from the log to some tables. It may not use the clock, chance or any other projection's tables. */
+export interface Projection {
+  readonly name: string;
+  /** Raise it when the same log would give other rows. The projection is then rebuilt at the next start. */
+  readonly version: number;
+  readonly tables: readonly Table[];
+  /** The handlers; or, if they depend on what the tables hold, a function that reads that once for a batch. */
+  readonly on:
+    | ProjectionHandlers
+    | ((events: readonly Recorded[], tx: Queryable) => Promise<ProjectionHandlers>);
+}
+
+/** Projections that advance together, in one transaction under one checkpoint. */
+export interface Track {
+  readonly name: string;
+  readonly projections: readonly Projection[];
+}
+
+export const CORE = 'core';
+
+/** Applies events to the tables that the transaction's search path leads to. */
+export async function project(
+  tx: Queryable,
+  projections: readonly Projection[],
+  events: readonly Recorded[],
+  eventsBefore: number,
+): Promise<void> {
+  const numbered = events.map((event, index) => ({ ...event, ordinal: eventsBefore + index + 1 }));
+  const changes: Rows[] = [];
+  for (const { on } of projections) {
+    const handlers = typeof on === 'function' ? await on(events, tx) : on;
+    const rows = new Rows();
+    for (const event of numbered) handle(handlers, event, rows);
+    changes.push(rows);
+  }
+  await Promise.all(changes.flatMap((rows) => rows.toStatements()).map((statement) => tx.query(statement)));
+}

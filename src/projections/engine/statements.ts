@@ -1,0 +1,43 @@
+import { raw, type Sql, sql } from '../../platform/database.ts';
+import { counter, type Table } from './table.ts';
+
+export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
+
+/** One statement that does the same thing to many rows. `patched` names the columns that a patch sets. */
+export function setBased(
+  operation: Operation,
+  table: Table,
+  patched: readonly string[],
+  rows: object[],
+): Sql {
+  const { name, columns, key } = table;
+  const all = Object.keys(columns);
+  const counters = all.filter((column) => columns[column] === counter);
+  const list = (names: readonly string[], each = (column: string): string => column): Sql =>
+    raw(names.map((column) => each(column)).join(', '));
+  const given = (column: string): string =>
+    columns[column]?.fallback ? `coalesce(given.${column}, ${columns[column].fallback})` : `given.${column}`;
+
+  const target = raw(name);
+  const typed = list(all, (column) => `${column} ${columns[column]?.type}`);
+  const source = sql`json_to_recordset(${JSON.stringify(rows)}) as given(${typed})`;
+  const sameKey = raw(key.map((column) => `${name}.${column} = given.${column}`).join(' and '));
+  const insertOr = (assignments: Sql): Sql => sql`
+    insert into ${target} (${list(all)}) select ${list(all, given)} from ${source}
+    on conflict (${list(key)}) do update set ${assignments}`;
+  const update = (assignments: Sql): Sql =>
+    sql`update ${target} set ${assignments} from ${source} where ${sameKey}`;
+
+  switch (operation) {
+    case 'put':
+      return insertOr(list(all, (column) => `${column} = excluded.${column}`));
+    case 'tally':
+      return insertOr(list(counters, (column) => `${column} = ${name}.${column} + excluded.${column}`));
+    case 'patch':
+      return update(list(patched, (column) => `${column} = ${given(column)}`));
+    case 'increment':
+      return update(list(counters, (column) => `${column} = ${name}.${column} + ${given(column)}`));
+    case 'remove':
+      return sql`delete from ${target} using ${source} where ${sameKey}`;
+  }
+}

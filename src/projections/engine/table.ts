@@ -1,0 +1,64 @@
+export interface Column<Value, Optional extends boolean = false> {
+  readonly type: string;
+  readonly nullable?: boolean;
+  /** SQL for the value of a column that a new row leaves out. */
+  readonly fallback?: string;
+  /** Carries the types only. */
+  readonly holds?: [Value, Optional];
+}
+
+export const uuid: Column<string> = { type: 'uuid' };
+export const text: Column<string> = { type: 'text' };
+export const integer: Column<number> = { type: 'integer' };
+export const bigint: Column<number> = { type: 'bigint' };
+export const real: Column<number> = { type: 'double precision' };
+export const timestamp: Column<string> = { type: 'timestamptz' };
+export const date: Column<string> = { type: 'date' };
+export const uuids: Column<string[]> = { type: 'uuid[]' };
+export const texts: Column<string[]> = { type: 'text[]' };
+export const flag: Column<boolean, true> = { type: 'boolean', fallback: 'false' };
+export const counter: Column<number, true> = { type: 'integer', fallback: '0' };
+
+export const oneOf = <Value extends string>(): Column<Value> => ({ type: 'text' });
+export const json = <Value>(): Column<Value> => ({ type: 'jsonb' });
+export const nullable = <Value>({ type }: Column<Value>): Column<Value | null, true> => ({
+  type,
+  nullable: true,
+});
+
+export type Columns = Readonly<Record<string, Column<unknown, boolean>>>;
+
+export interface Table<Shape extends Columns = Columns, Key extends string = string> {
+  readonly name: string;
+  readonly columns: Shape;
+  readonly key: readonly Key[];
+  /** Each is what follows "create index on <table>". */
+  readonly indexes?: readonly string[];
+}
+
+export function table<Shape extends Columns, Key extends keyof Shape & string>(
+  definition: Table<Shape, Key>,
+): Table<Shape, Key> {
+  return definition;
+}
+
+type Held<Of extends Columns[string]> = NonNullable<Of['holds']>;
+type OptionalIn<Shape extends Columns> = {
+  [Name in keyof Shape]: Held<Shape[Name]>[1] extends true ? Name : never;
+}[keyof Shape];
+
+export type Row<Of extends Table> = { [Name in keyof Of['columns']]: Held<Of['columns'][Name]>[0] };
+export type NewRow<Of extends Table> = Omit<Row<Of>, OptionalIn<Of['columns']>> & Partial<Row<Of>>;
+export type KeyOf<Of extends Table> = Pick<Row<Of>, Of['key'][number]>;
+export type Amounts<Of extends Table> = { [Name in keyof Of['columns']]?: number };
+
+/** The statements that make a table in the first schema of the search path. */
+export function definitionOf({ name, columns, key, indexes = [] }: Table): string[] {
+  const lines = Object.entries(columns).map(([column, { type, nullable, fallback }]) =>
+    [column, type, !nullable && 'not null', fallback && `default ${fallback}`].filter(Boolean).join(' '),
+  );
+  return [
+    `create table ${name} (${lines.join(', ')}, primary key (${key.join(', ')}))`,
+    ...indexes.map((index) => `create index on ${name} ${index}`),
+  ];
+}

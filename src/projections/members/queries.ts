@@ -1,0 +1,96 @@
+import { found } from '../../domain/refusal.ts';
+import type { StaffRole } from '../../domain/roles.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { lookupOne } from '../../platform/lookup.ts';
+import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import type { Row } from '../engine/table.ts';
+import type { members } from './tables.ts';
+
+export type MemberRow = Row<typeof members>;
+
+/** What is shown of a member beside the things that they make. */
+export interface MemberCard {
+  readonly id: string;
+  readonly fullName: string;
+  readonly username: string;
+}
+
+export function cardOfRow({ id, full_name, username }: MemberRow): MemberCard {
+  return { id, fullName: full_name, username };
+}
+
+export function cardFrom(memberAlias: string): Sql {
+  const member = raw(memberAlias);
+  return sql`json_build_object('id', ${member}.id, 'fullName', ${member}.full_name, 'username', ${member}.username)`;
+}
+
+export function cardOf(memberId: Sql): Sql {
+  return sql`(select ${cardFrom('card')} from members card where card.id = ${memberId})`;
+}
+
+/** Those of the members that the viewer may see, in the order given; null if there are none. */
+export function cardsOf(viewer: Viewer, memberIds: Sql): Sql {
+  return sql`case when ${memberIds} <> '{}' then (
+    select json_agg(${cardFrom('card')} order by array_position(${memberIds}, card.id)) from members card
+    where card.id = any(${memberIds}) and ${canSeeMember(viewer, raw('card.id'))}) end`;
+}
+
+const visibleMembers = viewLookup<{ ids: readonly string[] }, MemberRow>(
+  { ids: 'uuid[]' },
+  (viewer, { ids }) =>
+    sql`select * from members m where id = any(${ids}) and ${canSeeMember(viewer, raw('m.id'))}`,
+);
+
+export function findMembers(view: View, ids: readonly string[]): Promise<MemberRow[]> {
+  return ids.length === 0 ? Promise.resolve([]) : visibleMembers(view, { ids });
+}
+
+export async function requireMember(view: View, id: string): Promise<MemberRow> {
+  return found((await findMembers(view, [id]))[0], 'Member');
+}
+
+const namedMembers = viewLookup<{ usernames: readonly string[] }, { id: string }>(
+  { usernames: 'text[]' },
+  (viewer, { usernames }) => sql`
+    select id from members m where lower(username) = any(${usernames}) and ${canSeeMember(viewer, raw('m.id'))}
+    order by array_position(${usernames}, lower(username))`,
+);
+
+/** The usernames must be in lower case. */
+export async function idsOfUsernames(view: View, usernames: readonly string[]): Promise<string[]> {
+  return usernames.length === 0 ? [] : (await namedMembers(view, { usernames })).map(({ id }) => id);
+}
+
+export interface ProfileRow extends MemberRow {
+  readonly friends_count: number;
+  readonly followers_count: number;
+  readonly following_count: number;
+  readonly posts_count: number;
+}
+
+export async function requireProfile(view: View, id: string): Promise<ProfileRow> {
+  const viewer = viewerOf(view);
+  const count = (table: string, own: string, other: string): Sql => sql`(
+    select count(*) from ${raw(table)} t where t.${raw(own)} = m.id and ${canSeeMember(viewer, raw(`t.${other}`))})`;
+  const [profile] = await view.db.query<ProfileRow>(sql`
+    select m.*,
+      ${count('friendships', 'member_id', 'friend_id')} as friends_count,
+      ${count('follows', 'followed_id', 'follower_id')} as followers_count,
+      ${count('follows', 'follower_id', 'followed_id')} as following_count,
+      (select count(*) from posts p where p.author_id = m.id and ${canSeePost(viewer, 'p')}) as posts_count
+    from members m where m.id = ${id} and ${canSeeMember(viewer, raw('m.id'))}`);
+  return found(profile, 'Member');
+}
+
+/** The roles behind a session, if the session is still open and its member may use it. */
+export const findOpenSession = lookupOne<{ sessionId: string }, { roles: StaffRole[] }>(
+  { sessionId: 'uuid' },
+  ({ sessionId }) => sql`
+    select array(select role from member_roles r where r.member_id = m.id order by role) as roles
+    from vault_sessions s join members m on m.id = s.member_id
+    where s.id = ${sessionId}`,
+);
+
+export async function hasMembers(db: Queryable): Promise<boolean> {
+  return (await db.query(sql`select from members limit 1`)).length > 0;
+}

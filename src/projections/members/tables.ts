@@ -1,0 +1,28 @@
+import type { StaffRole } from '../../domain/roles.ts';
+import { bigint, date, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+
+export const members = table({
+  name: 'members',
+  columns: {
+    id: uuid,
+    username: text,
+    email: text,
+    first_name: text,
+    last_name: text,
+    full_name: text,
+    bio: nullable(text),
+    location: nullable(text),
+    date_of_birth: nullable(date),
+    created_at: timestamp,
+    ordinal: bigint,
+    last_active_at: timestamp,
+  },
+  key: ['id'],
+  indexes: ['(lower(username))'],
+});
+
+export const memberRoles = table({
+  name: 'member_roles',
+  columns: { member_id: uuid, role: oneOf<StaffRole>() },
+  key: ['member_id', 'role'],
+});

@@ -1,0 +1,141 @@
+import {
+  type Context,
+  type Custom,
+  type Draft,
+  guardingPost,
+} from '../../domain/notifications/notification.ts';
+import { DEFAULTS, type Preferences } from '../../domain/notifications/preferences.ts';
+import type { Tally } from '../../domain/notifications/statistics.ts';
+import { type NotificationType, PRIORITIES, rulesOf, type Status } from '../../domain/notifications/types.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { lookupOne } from '../../platform/lookup.ts';
+import {
+  canSeeNotification,
+  canSeeSubjectOf,
+  type View,
+  type Viewer,
+  viewerOf,
+  viewLookup,
+} from '../audience.ts';
+import { cardOf, type MemberCard } from '../members/queries.ts';
+
+export interface NotificationRow {
+  readonly id: string;
+  readonly member_id: string;
+  readonly sender: MemberCard | null;
+  readonly type: NotificationType;
+  readonly status: Status;
+  readonly context: Context;
+  readonly custom: Custom | null;
+  readonly is_persistent: boolean;
+  readonly revision: number;
+  readonly created_at: string;
+  readonly read_at: string | null;
+  readonly expires_at: string | null;
+}
+
+export const notificationColumns: Sql = sql`
+  n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, n.context, n.custom,
+  n.is_persistent, n.revision, n.created_at, n.read_at, n.expires_at`;
+
+export function inInbox(viewer: Viewer, includeExpired: Sql): Sql {
+  return sql`(n.expires_at is null or n.expires_at > ${viewer.now} or ${includeExpired})
+    and ${canSeeNotification(viewer, 'n')}`;
+}
+
+const ownNotification = viewLookup<{ id: string }, NotificationRow>(
+  { id: 'uuid' },
+  (viewer, { id }) => sql`
+    select ${notificationColumns} from notifications n where n.id = ${id} and ${canSeeNotification(viewer, 'n')}`,
+);
+
+export async function findNotification(view: View, id: string): Promise<NotificationRow | undefined> {
+  return (await ownNotification(view, { id }))[0];
+}
+
+export interface UnreadCounts {
+  readonly unreadCount: number;
+  readonly highPriorityCount: number;
+  readonly urgentCount: number;
+}
+
+const rankOf = (priority: (typeof PRIORITIES)[number]): Sql => raw(String(PRIORITIES.indexOf(priority)));
+
+const unreadCounts = viewLookup<{ includeExpired: boolean }, UnreadCounts>(
+  { includeExpired: 'boolean' },
+  (viewer, { includeExpired }) => sql`
+    select count(*) as "unreadCount",
+      count(*) filter (where priority = ${rankOf('High')}) as "highPriorityCount",
+      count(*) filter (where priority = ${rankOf('Urgent')}) as "urgentCount"
+    from notifications n where n.status = 'Unread' and ${inInbox(viewer, includeExpired)}`,
+);
+
+export async function countUnread(view: View, includeExpired = false): Promise<UnreadCounts> {
+  const [counts] = await unreadCounts(view, { includeExpired });
+  return counts ?? { unreadCount: 0, highPriorityCount: 0, urgentCount: 0 };
+}
+
+export interface UnreadChoice {
+  readonly includeExpired: boolean;
+  /** Only those whose context holds these values. */
+  readonly about?: Context;
+}
+
+export async function unreadIds(
+  view: View,
+  { includeExpired, about = {} }: UnreadChoice,
+  limit: number,
+): Promise<string[]> {
+  const rows = await view.db.query<{ id: string }>(sql`
+    select id from notifications n
+    where n.status = 'Unread' and n.context @> ${about} and ${inInbox(viewerOf(view), sql`${includeExpired}`)}
+    order by n.changed_ordinal limit ${limit}`);
+  return rows.map(({ id }) => id);
+}
+
+export function tallyNotifications(
+  view: View,
+  from: Date | undefined,
+  to: Date | undefined,
+): Promise<Tally[]> {
+  return view.db.query(sql`
+    select type, status, count(*) from notifications n
+    where n.created_at between coalesce(${from}, '-infinity'::timestamptz) and coalesce(${to}, 'infinity'::timestamptz)
+      and ${inInbox(viewerOf(view), sql`false`)}
+    group by type, status`);
+}
+
+interface Proposal {
+  readonly id: string;
+  readonly preference?: string;
+  readonly sender_id?: string;
+  readonly post_id?: string;
+  readonly comment_id?: string;
+}
+
+const welcome = viewLookup<Proposal, object>(
+  { id: 'uuid', preference: 'text', sender_id: 'uuid', post_id: 'uuid', comment_id: 'uuid' },
+  (viewer, { id, preference }) => sql`
+    select from preferences
+    where member_id = ${viewer.id} and chosen -> ${preference} is distinct from 'false'
+      and not exists (select from notifications where id = ${id}) and ${canSeeSubjectOf(viewer, 'asked')}`,
+);
+
+/** Whether the recipient wants this kind, may see what it is about, and has not had it already. */
+export async function isWelcome(
+  view: View,
+  { notificationId, memberId, type, senderId, context }: Draft,
+): Promise<boolean> {
+  const about = { sender_id: senderId, post_id: guardingPost(context), comment_id: context.commentId };
+  const proposal = { id: notificationId, preference: rulesOf(type).preference, ...about };
+  return (await welcome({ ...view, viewerId: memberId }, proposal)).length > 0;
+}
+
+const chosenPreferences = lookupOne<{ memberId: string }, { chosen: Partial<Preferences> }>(
+  { memberId: 'uuid' },
+  ({ memberId }) => sql`select chosen from preferences where member_id = ${memberId}`,
+);
+
+export async function preferencesOf(db: Queryable, memberId: string): Promise<Preferences> {
+  return { ...DEFAULTS, ...(await chosenPreferences(db, { memberId }))?.chosen };
+}

@@ -1,0 +1,38 @@
+import type { Context, Custom } from '../../domain/notifications/notification.ts';
+import type { Preferences } from '../../domain/notifications/preferences.ts';
+import type { NotificationType, Status } from '../../domain/notifications/types.ts';
+import { bigint, flag, integer, json, nullable, oneOf, table, timestamp, uuid } from '../engine/table.ts';
+
+/** A deleted notification leaves a row without text, so that a client can learn of the deletion. */
+export const notifications = table({
+  name: 'notifications',
+  columns: {
+    id: uuid,
+    member_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    changed_ordinal: bigint,
+    priority: integer,
+    revision: integer,
+    deleted: flag,
+    is_persistent: flag,
+    status: oneOf<Status>(),
+    type: oneOf<NotificationType>(),
+    sender_id: nullable(uuid),
+    post_id: nullable(uuid),
+    comment_id: nullable(uuid),
+    read_at: nullable(timestamp),
+    expires_at: nullable(timestamp),
+    context: json<Context>(),
+    custom: nullable(json<Custom>()),
+  },
+  key: ['id'],
+  indexes: ['(member_id, changed_ordinal)'],
+});
+
+/** Only what a member has chosen; the rest are the defaults. */
+export const preferences = table({
+  name: 'preferences',
+  columns: { member_id: uuid, chosen: json<Partial<Preferences>>() },
+  key: ['member_id'],
+});
