@@ -1,0 +1,89 @@
+import * as BulkRead from '../domain/notifications/bulk-read.ts';
+import * as Notification from '../domain/notifications/notification.ts';
+import * as Preferences from '../domain/notifications/preferences.ts';
+import type { Status } from '../domain/notifications/types.ts';
+import { found } from '../domain/refusal.ts';
+import { derivedId } from '../platform/ids.ts';
+import { requireMember } from '../projections/members/queries.ts';
+import {
+  findNotification,
+  isWelcome,
+  type UnreadChoice,
+  unreadIds,
+} from '../projections/notifications/queries.ts';
+import { type AnyCommand, type Command, idFor, viewAs } from './command.ts';
+import { changes, execute } from './execute.ts';
+
+export type Notice = Omit<Notification.Draft, 'notificationId' | 'context'> & {
+  readonly context?: Notification.Context;
+};
+
+const BULK_READ_CHUNK = 500;
+
+/** Notices that agree in type, recipient, sender and context are one and the same. */
+export function notificationIdOf({ type, memberId, senderId = '', context = {} }: Notice): string {
+  const about = Object.entries(context).filter(([, value]) => value !== undefined);
+  return derivedId(type, memberId, senderId, JSON.stringify(about.sort()));
+}
+
+async function create(command: AnyCommand, draft: Notification.Draft): Promise<void> {
+  await execute(command, Notification.stream(draft.notificationId), (state) =>
+    Notification.create(state, draft),
+  );
+}
+
+/** Tells a member, once, unless they did it themselves, do not want to know or may not know. */
+export async function notify(command: AnyCommand, notice: Notice): Promise<void> {
+  if (notice.memberId === notice.senderId) return;
+  const draft = { context: {}, ...notice, notificationId: notificationIdOf(notice) };
+  if (await isWelcome(command.view, draft)) await create(command, draft);
+}
+
+/** An admin's own notification, which no preference holds back. Gives its id. */
+export async function sendNotification(command: Command, notice: Notice): Promise<string> {
+  await requireMember(viewAs(command, notice.memberId), notice.memberId);
+  const notificationId = idFor(command, 'notification');
+  await create(command, { context: {}, ...notice, notificationId });
+  return notificationId;
+}
+
+export async function markNotification(
+  command: Command,
+  id: string,
+  status: Status,
+  seenRevision?: number,
+): Promise<void> {
+  found(await findNotification(command.view, id), 'Notification');
+  await execute(command, Notification.stream(id), (state) => Notification.mark(state, status, seenRevision));
+}
+
+export async function deleteNotification(command: Command, id: string): Promise<void> {
+  found(await findNotification(command.view, id), 'Notification');
+  await execute(command, Notification.stream(id), Notification.remove);
+}
+
+/** Gives the number that were unread. */
+export async function markAllRead(command: Command, choice: UnreadChoice): Promise<number> {
+  const markRead = (id: string): Promise<boolean> =>
+    changes(command, Notification.stream(id), Notification.markReadInBulk);
+  let count = 0;
+  let chunk: string[];
+  do {
+    chunk = await unreadIds(command.view, choice, BULK_READ_CHUNK);
+    count += (await Promise.all(chunk.map(markRead))).filter(Boolean).length;
+  } while (chunk.length === BULK_READ_CHUNK);
+  await execute(command, BulkRead.stream(idFor(command, 'bulk read')), () =>
+    BulkRead.record(command.actorId, count),
+  );
+  return count;
+}
+
+export async function changePreferences(
+  command: Command,
+  wanted: Partial<Preferences.Preferences>,
+): Promise<void> {
+  const { actorId } = command;
+  await execute(command, Preferences.stream(actorId), (chosen) =>
+    Preferences.change(chosen, actorId, wanted),
+  );
+}

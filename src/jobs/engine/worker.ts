@@ -1,0 +1,22 @@
+import { type AnyCommand, newCommand, type Services } from '../../commands/command.ts';
+import { Refusal } from '../../domain/refusal.ts';
+import type { Stoppable } from '../../platform/background.ts';
+import { type Attempt, type JobKind, startWorkers } from '../../platform/job-queue.ts';
+
+/** Work from the queue. It runs at least once: to be tried again later, it throws. */
+export interface Job<Payload = unknown> extends JobKind<Payload> {
+  run(payload: Payload, command: AnyCommand, attempt: Attempt): Promise<void>;
+}
+
+export function runJobs(services: Services, jobs: readonly Job[]): Promise<Stoppable> {
+  const tasks = jobs.map((job) => [
+    job.name,
+    async (payload: unknown, attempt: Attempt): Promise<void> => {
+      await job.run(payload, newCommand(services, undefined), attempt).catch((error: unknown) => {
+        // What the job was for has gone in the meantime.
+        if (!(error instanceof Refusal)) throw error;
+      });
+    },
+  ]);
+  return startWorkers(services.db.url, Object.fromEntries(tasks), services.logger);
+}
