@@ -16,10 +16,11 @@ module.exports = {
     room('platform'),
     room('eventstore', 'domain/', 'platform/'),
     room('projections', 'domain/', 'eventstore/', 'platform/'),
+    room('backup', 'domain/', 'eventstore/', 'platform/'),
     room('commands', 'domain/', 'eventstore/', 'platform/', queries, progress),
     room('api', ...asApi),
     room('realtime', ...asApi, 'api/shapes/'),
-    room('jobs', ...asApi, 'eventstore/', progress),
+    room('jobs', ...asApi, 'eventstore/'),
     {
       name: 'domain-is-pure',
       severity: 'error',

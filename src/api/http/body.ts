@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import express, { type Request, type Response } from 'express';
+import { invalid } from '../../domain/refusal.ts';
+import { errorMessage } from '../../platform/errors.ts';
+import { UploadRefused } from '../../platform/media/errors.ts';
+import { receiveUpload, type Upload } from '../../platform/media/uploads.ts';
+import type { Settings } from '../../platform/settings.ts';
+import { withoutBlanks } from '../shapes/input.ts';
+import type { Route } from './route.ts';
+
+export interface Received extends Omit<Upload, 'fields'> {
+  readonly body: unknown;
+}
+
+const withoutFiles = (body: unknown): Received => ({ body, files: [], discard: async () => undefined });
+
+/** Browsers and jQuery mark a repeated field with brackets. An empty field is one that was not filled in. */
+function formFields(fields: object): unknown {
+  const named = Object.entries(fields).map(([name, value]) => [name.replace(/\[\]$/, ''), value]);
+  return withoutBlanks(Object.fromEntries(named), '');
+}
+
+async function receiveMultipart(request: Request, { files }: Route, settings: Settings): Promise<Received> {
+  try {
+    const { fields, ...upload } = await receiveUpload(request, {
+      folder: join(settings.DATA_DIR, 'uploads'),
+      fileFields: files ? [files.field, `${files.field}[]`] : [],
+      maxFiles: files?.most(settings) ?? 0,
+      maxFileBytes: settings.MAX_FILE_BYTES,
+      maxFieldBytes: settings.MAX_JSON_BYTES,
+      maxPixels: settings.MAX_IMAGE_PIXELS,
+    });
+    return { body: formFields(fields), ...upload };
+  } catch (error) {
+    throw error instanceof UploadRefused ? invalid(error.field, error.message) : error;
+  }
+}
+
+function describe(error: unknown, limit: number): string {
+  const { type } = error as { type?: string };
+  if (type === 'entity.too.large') return `The body is over the limit of ${limit} bytes.`;
+  if (type === 'entity.parse.failed') return 'The body is not valid JSON.';
+  return `The body could not be read: ${errorMessage(error)}.`;
+}
+
+/** Reads a body that is a form if it says so, and JSON otherwise. No body at all reads as an empty object. */
+export async function receive(
+  request: Request,
+  response: Response,
+  route: Route,
+  settings: Settings,
+): Promise<Received> {
+  if (!route.body && !route.files) return withoutFiles(undefined);
+  const kind = request.is(['multipart', 'urlencoded']);
+  if (kind === 'multipart') return receiveMultipart(request, route, settings);
+
+  const limit = settings.MAX_JSON_BYTES;
+  const parser = kind
+    ? express.urlencoded({ limit })
+    : express.json({ limit, strict: false, type: () => true });
+  await promisify(parser)(request, response).catch((error: unknown) => {
+    throw invalid('body', describe(error, limit));
+  });
+  return withoutFiles(kind ? formFields(request.body) : withoutBlanks(request.body ?? {}, null));
+}

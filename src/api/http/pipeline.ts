@@ -1,0 +1,133 @@
+import { randomUUID } from 'node:crypto';
+import type { Request, Response } from 'express';
+import { newCommand, type Services } from '../../commands/command.ts';
+import { answerOnce } from '../../commands/idempotency.ts';
+import type { Caller } from '../../commands/sessions.ts';
+import { Refusal } from '../../domain/refusal.ts';
+import type { Settings } from '../../platform/settings.ts';
+import { label } from '../shapes/fields.ts';
+import { parseInput } from '../shapes/input.ts';
+import { failure, problemOf } from '../shapes/problems.ts';
+import { admit, clientAddress } from './admission.ts';
+import { receive } from './body.ts';
+import { pagingOf } from './lists.ts';
+import type { Answer, Writer } from './replies.ts';
+import { type Route, takesIdempotencyKey } from './route.ts';
+import { type InputSchemas, inputSchemas, readAddress } from './validation.ts';
+
+interface Exchange {
+  readonly request: Request;
+  readonly response: Response;
+  readonly requestId: string;
+  readonly caller: Caller | undefined;
+}
+
+export const idempotencyKey = label(255);
+
+async function run(
+  services: Services,
+  route: Route,
+  schemas: InputSchemas,
+  exchange: Exchange,
+): Promise<Answer | Writer> {
+  const { request, response, requestId, caller } = exchange;
+  const { headers } = request;
+  const { params, query } = readAddress(schemas, { params: request.params, query: request.query }, caller);
+  const { files, discard, ...received } = await receive(request, response, route, services.settings);
+  try {
+    const body = schemas.body && parseInput(schemas.body, received.body, 'body');
+    const paging = pagingOf(query);
+    const device = {
+      userAgent: headers['user-agent']?.slice(0, 300),
+      address: clientAddress(request, services.settings),
+    };
+
+    const handle = async (commandId: string): Promise<Answer | Writer> => {
+      const command = newCommand(services, caller?.id, { commandId, requestId });
+      const call = { params, query, body, files, paging, caller, command, device, headers };
+      return route.reply.answer(
+        await route.handle({ ...call, view: command.view, platform: services }),
+        paging,
+      );
+    };
+
+    const key = headers['idempotency-key'];
+    if (!caller || !key || !takesIdempotencyKey(route)) return await handle(requestId);
+    const fingerprint = JSON.stringify([
+      route.method,
+      route.path,
+      params,
+      query,
+      body,
+      files.map(({ sha256 }) => sha256),
+    ]);
+    const keyed = {
+      memberId: caller.id,
+      key: parseInput(idempotencyKey, key, 'Idempotency-Key'),
+      fingerprint,
+    };
+    return await answerOnce(
+      services,
+      keyed,
+      (commandId) => handle(commandId).catch(refusalAsAnswer) as Promise<Answer>,
+    );
+  } finally {
+    await discard();
+  }
+}
+
+/** A refusal is an answer like any other, to be given again. A fault is not: the retry runs afresh. */
+function refusalAsAnswer(error: unknown): Answer {
+  if (error instanceof Refusal) return failure(problemOf(error));
+  throw error;
+}
+
+function send(response: Response, { status, body }: Answer): void {
+  if (body !== '') response.setHeader('Content-Type', 'application/json; charset=utf-8');
+  response.statusCode = status;
+  response.end(body);
+}
+
+function sendFailure({ logger }: Services, response: Response, requestId: string, error: unknown): void {
+  const problem = problemOf(error);
+  if (problem.code === 'INTERNAL_ERROR') logger.error({ err: error, requestId }, 'request failed');
+  if (response.headersSent) return void response.destroy();
+  if (problem.retryAfter) response.setHeader('Retry-After', problem.retryAfter);
+  if (problem.code === 'UNAUTHORIZED') response.setHeader('WWW-Authenticate', 'Bearer');
+  send(response, failure(problem));
+}
+
+/** Takes a request through everything that routes have in common. */
+export function serveRoute(
+  services: Services,
+  route: Route,
+): (request: Request, response: Response) => Promise<void> {
+  const schemasBySettings = new WeakMap<Settings, InputSchemas>();
+
+  return async (request, response) => {
+    const started = performance.now();
+    const requestId = randomUUID();
+    const schemas = schemasBySettings.get(services.settings) ?? inputSchemas(route, services.settings);
+    schemasBySettings.set(services.settings, schemas);
+    response.setHeader('X-Request-Id', requestId);
+    response.setHeader('Cache-Control', 'no-store');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+
+    let caller: Caller | undefined;
+    try {
+      caller = await admit(services, request, response, route);
+      const answer = await run(services, route, schemas, { request, response, requestId, caller });
+      if (typeof answer === 'function') await answer(response);
+      else send(response, answer);
+    } catch (error) {
+      sendFailure(services, response, requestId, error);
+    }
+    // The route's pattern, never the address as sent: that can hold tokens and what members searched for.
+    const { method } = request;
+    const ms = Math.round(performance.now() - started);
+    services.logger.info(
+      { requestId, method, route: route.path, status: response.statusCode, ms, userId: caller?.id },
+      'request',
+    );
+  };
+}

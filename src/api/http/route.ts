@@ -1,0 +1,94 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { z } from 'zod';
+import type { Command } from '../../commands/command.ts';
+import type { Caller, Device } from '../../commands/sessions.ts';
+import type { Role } from '../../domain/roles.ts';
+import type { UploadedFile } from '../../platform/media/uploads.ts';
+import type { Bucket } from '../../platform/rate-limits.ts';
+import type { Settings } from '../../platform/settings.ts';
+import type { Paging } from '../../projections/paging.ts';
+import type { Stage } from '../shapes/stage.ts';
+import type { Reply } from './replies.ts';
+
+/** `public` ignores any token; `optional` checks one if it is sent; a role requires one. */
+export type Access = 'public' | 'optional' | Role;
+
+type Fields = Record<string, z.ZodType>;
+type Parsed<Shape extends Fields> = z.output<z.ZodObject<Shape>>;
+
+export interface Call<Params, Query, Body, Level extends Access> extends Stage {
+  readonly params: Params;
+  readonly query: Query;
+  readonly body: Body;
+  readonly files: readonly UploadedFile[];
+  readonly paging: Paging;
+  readonly caller: Level extends Role ? Caller : Caller | undefined;
+  readonly command: Command<Level extends Role ? string : string | undefined>;
+  readonly device: Device;
+  readonly headers: IncomingHttpHeaders;
+}
+
+interface Declaration<Params extends Fields, Query extends Fields, Body, Level extends Access, Result> {
+  readonly summary: string;
+  readonly description?: string;
+  readonly deprecated?: boolean;
+  readonly access: Level;
+  /** Other ways to ask for the same thing, as "METHOD /path". */
+  readonly aliases?: readonly string[];
+  /** A bucket of its own, counted by address, in place of the caller's general allowance. */
+  readonly rateLimit?: (settings: Settings) => Bucket;
+  /** Schemas for the path's parameters. One that is not named here is a GUID. */
+  readonly params?: Params;
+  readonly query?: Query;
+  /** As JSON or as a form. */
+  readonly body?: z.ZodType<Body> | ((settings: Settings) => z.ZodType<Body>);
+  /** The form field that takes files. */
+  readonly files?: { readonly field: string; most(settings: Settings): number };
+  readonly reply: Reply<Result>;
+}
+
+type Method = 'GET' | 'POST' | 'PUT' | 'DELETE';
+type NamesIn<Path> = Path extends `${string}{${infer Name}}${infer Rest}` ? Name | NamesIn<Rest> : never;
+
+export interface Route extends Declaration<Fields, Fields, unknown, Access, unknown> {
+  readonly method: Method;
+  readonly path: string;
+  handle(call: Call<unknown, unknown, unknown, Access>): unknown;
+}
+
+/** The one declaration from which a route's validation, access rule, envelope and documentation all come. */
+export function route<
+  Address extends `${Method} /${string}`,
+  Level extends Access,
+  Result,
+  Params extends Fields = Record<never, never>,
+  Query extends Fields = Record<never, never>,
+  Body = undefined,
+>(
+  address: Address,
+  declaration: Declaration<Params, Query, Body, Level, Result> & {
+    handle(
+      call: Call<
+        Record<Exclude<NamesIn<Address>, keyof Params>, string> & Parsed<Params>,
+        Parsed<Query>,
+        Body,
+        Level
+      >,
+    ): NoInfer<Result> | Promise<NoInfer<Result>>;
+  },
+): Route {
+  return { ...declaration, ...readAddress(address) } as unknown as Route;
+}
+
+function readAddress(address: string): Pick<Route, 'method' | 'path'> {
+  const [method, path] = address.split(' ') as [Method, string];
+  return { method, path };
+}
+
+export function withAliases(declared: Route): Route[] {
+  return [declared, ...(declared.aliases ?? []).map((alias) => ({ ...declared, ...readAddress(alias) }))];
+}
+
+export function takesIdempotencyKey({ method, access }: Route): boolean {
+  return method !== 'GET' && access !== 'public';
+}

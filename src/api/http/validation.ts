@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import type { Caller } from '../../commands/sessions.ts';
+import { forbidden } from '../../domain/refusal.ts';
+import type { Settings } from '../../platform/settings.ts';
+import { callerId, guid } from '../shapes/fields.ts';
+import { parseInput, withoutBlanks } from '../shapes/input.ts';
+import type { Route } from './route.ts';
+
+export interface InputSchemas {
+  readonly params: z.ZodObject;
+  readonly query: z.ZodObject;
+  readonly body: z.ZodType | undefined;
+}
+
+export function inputSchemas({ path, params, query, body, reply }: Route, settings: Settings): InputSchemas {
+  const names = [...path.matchAll(/{(\w+)}/g)].map(([, name = '']) => [name, params?.[name] ?? guid]);
+  return {
+    params: z.object(Object.fromEntries(names)),
+    query: z.object({ ...reply.query, ...query }),
+    body: typeof body === 'function' ? body(settings) : body,
+  };
+}
+
+type Values = Record<string, unknown>;
+
+function requireOwn(claimed: unknown, caller: Caller | undefined): void {
+  if (claimed === undefined || claimed === caller?.id) return;
+  throw forbidden('The user named in the request is not the one that the token belongs to.');
+}
+
+/** Wherever a route does not give these a meaning of its own, they can only name the caller. */
+const claimsToBeCaller = z.object({ userId: guid.optional(), requestingUserId: guid.optional() });
+
+/** Reads the path and the query, and holds every claim about who is calling against the token. */
+export function readAddress(
+  schemas: InputSchemas,
+  given: { params: Values; query: Values },
+  caller: Caller | undefined,
+): { params: Values; query: Values } {
+  const filled = withoutBlanks(given.query, '') as Values;
+  const params = parseInput(schemas.params, given.params, 'path');
+  const query = parseInput(schemas.query, filled, 'query');
+
+  for (const name in params) if (schemas.params.shape[name] === callerId) requireOwn(params[name], caller);
+  for (const [name, claimed] of Object.entries(parseInput(claimsToBeCaller, filled, 'query'))) {
+    const declared = schemas.query.shape[name];
+    const meaning = declared instanceof z.ZodOptional ? declared.unwrap() : declared;
+    if (caller && (meaning ?? callerId) === callerId) requireOwn(claimed, caller);
+  }
+  return { params, query };
+}

@@ -1,0 +1,209 @@
+import { z } from 'zod';
+import {
+  deleteNotification,
+  markAllRead,
+  markNotification,
+  sendNotification,
+} from '../commands/notifications.ts';
+import { statisticsOf } from '../domain/notifications/statistics.ts';
+import { PRIORITIES, STATUSES, type Status, TYPES } from '../domain/notifications/types.ts';
+import { found } from '../domain/refusal.ts';
+import { type InboxFilter, listInbox, listInboxChanges } from '../projections/notifications/inbox-queries.ts';
+import { countUnread, findNotification, tallyNotifications } from '../projections/notifications/queries.ts';
+import type { Paging, Slice } from '../projections/paging.ts';
+import { list, page } from './http/lists.ts';
+import { created, noContent, ok } from './http/replies.ts';
+import { type Route, route } from './http/route.ts';
+import {
+  choice,
+  filledText,
+  flag,
+  freeObject,
+  guid,
+  id,
+  instant,
+  label,
+  lastInstant,
+  text,
+} from './shapes/fields.ts';
+import { Notification, presentNotification, rowVersion } from './shapes/notifications.ts';
+import { presentEach, type Stage } from './shapes/stage.ts';
+
+const includeExpired = flag.default(false);
+const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
+const LISTING = { cursors: true, changes: true };
+
+async function show(stage: Stage, notificationId: string): Promise<z.output<typeof Notification>> {
+  return presentNotification(
+    stage,
+    found(await findNotification(stage.view, notificationId), 'Notification'),
+  );
+}
+
+function showInbox(
+  stage: Stage,
+  filter: InboxFilter,
+  paging: Paging,
+): Promise<Slice<z.output<typeof Listed>>> {
+  const { changedSince, limit } = paging;
+  if (changedSince === undefined)
+    return presentEach(stage, presentNotification, listInbox(stage.view, filter, paging));
+  return presentEach(
+    stage,
+    (_, row) => (row.deleted ? { id: row.id, isDeleted: true as const } : presentNotification(stage, row)),
+    listInboxChanges(stage.view, changedSince, limit),
+  );
+}
+
+function markingRoute(action: 'dismiss' | 'archive', status: Status): Route {
+  return route(`PUT /api/notification/{notificationId}/${action}`, {
+    summary: `Mark a notification ${status}`,
+    description: 'The body is the `rowVersion`, as a bare JSON string.',
+    access: 'User',
+    body: z.union(
+      [rowVersion, z.object({ rowVersion }).transform((body) => body.rowVersion)],
+      'This must be the rowVersion, as a JSON string.',
+    ),
+    reply: ok(Notification),
+    async handle(call) {
+      await markNotification(call.command, call.params.notificationId, status, call.body);
+      return show(call, call.params.notificationId);
+    },
+  });
+}
+
+export const notificationRoutes: Route[] = [
+  route('GET /api/notification/paged', {
+    summary: "The caller's notifications",
+    description:
+      'Higher priority first, then newest. Without `status`, dismissed and archived ones are left out.',
+    access: 'User',
+    query: {
+      status: choice(STATUSES).optional(),
+      type: choice(TYPES).optional(),
+      priority: choice(PRIORITIES).optional(),
+      includeExpired,
+    },
+    reply: page(Listed, LISTING),
+    handle: (call) => showInbox(call, call.query, call.paging),
+  }),
+
+  route('GET /api/notifications', {
+    summary: "The caller's notifications, in the general list form",
+    access: 'User',
+    query: { unreadOnly: flag.default(false), includeExpired },
+    reply: list(Listed, LISTING),
+    handle: (call) =>
+      showInbox(call, { ...call.query, status: call.query.unreadOnly ? 'Unread' : undefined }, call.paging),
+  }),
+
+  route('GET /api/notification/unread-count', {
+    summary: 'How many are unread',
+    access: 'User',
+    aliases: ['GET /api/notifications/unread-count'],
+    query: { includeExpired },
+    reply: ok(z.object({ unreadCount: z.int(), highPriorityCount: z.int(), urgentCount: z.int() })),
+    handle: ({ view, query }) => countUnread(view, query.includeExpired),
+  }),
+
+  route('GET /api/notification/stats', {
+    summary: 'Counts by status, type and priority',
+    description: '`byType` names the ten commonest types, and counts the rest under `Other`.',
+    access: 'User',
+    query: { fromDate: instant.optional(), toDate: lastInstant.optional() },
+    reply: ok(
+      z.object({
+        totalNotifications: z.int(),
+        unreadCount: z.int(),
+        readCount: z.int(),
+        dismissedCount: z.int(),
+        archivedCount: z.int(),
+        byType: z.record(z.string(), z.int()),
+        byPriority: z.record(z.enum(PRIORITIES), z.int()),
+      }),
+    ),
+    handle: async ({ view, query }) =>
+      statisticsOf(await tallyNotifications(view, query.fromDate, query.toDate)),
+  }),
+
+  route('GET /api/notification/{notificationId}', {
+    summary: 'Read one notification',
+    access: 'User',
+    aliases: ['GET /api/notifications/{notificationId}'],
+    reply: ok(Notification),
+    handle: (call) => show(call, call.params.notificationId),
+  }),
+
+  route('PUT /api/notification/mark-status', {
+    summary: "Set a notification's status",
+    access: 'User',
+    body: z.object({ id: guid, status: choice(STATUSES), rowVersion }),
+    reply: ok(Notification),
+    async handle(call) {
+      await markNotification(call.command, call.body.id, call.body.status, call.body.rowVersion);
+      return show(call, call.body.id);
+    },
+  }),
+
+  route('PUT /api/notifications/{notificationId}/read', {
+    summary: 'Mark a notification Read, whatever its version',
+    access: 'User',
+    reply: ok(Notification),
+    async handle(call) {
+      await markNotification(call.command, call.params.notificationId, 'Read');
+      return show(call, call.params.notificationId);
+    },
+  }),
+
+  markingRoute('dismiss', 'Dismissed'),
+  markingRoute('archive', 'Archived'),
+
+  route('PUT /api/notification/mark-all-read', {
+    summary: 'Mark all unread notifications Read',
+    access: 'User',
+    aliases: ['PUT /api/notifications/read-all'],
+    query: { includeExpired },
+    body: z.object({ includeExpired }),
+    reply: ok(z.object({ updatedCount: z.int() }), 'All notifications are marked as read.'),
+    handle: async ({ command, query, body }) => ({
+      updatedCount: await markAllRead(command, {
+        includeExpired: query.includeExpired || body.includeExpired,
+      }),
+    }),
+  }),
+
+  route('DELETE /api/notification/{notificationId}', {
+    summary: 'Delete a notification',
+    access: 'User',
+    aliases: ['DELETE /api/notifications/{notificationId}'],
+    reply: noContent,
+    handle: ({ command, params }) => deleteNotification(command, params.notificationId),
+  }),
+
+  route('POST /api/notification', {
+    summary: 'Send a member a notification',
+    access: 'Admin',
+    body: z.object({
+      userId: guid,
+      type: choice(TYPES),
+      title: label(200),
+      message: filledText(2000),
+      senderId: guid.optional(),
+      imageUrl: text(2000).optional(),
+      actionUrl: text(2000).optional(),
+      actionData: z.union([text(4000), freeObject.transform((data) => JSON.stringify(data))]).optional(),
+      metadata: freeObject.optional(),
+      expiresAt: instant.optional(),
+      isPersistent: flag.optional(),
+    }),
+    reply: created(Notification),
+    async handle({ command, body, view, platform }) {
+      const { userId: memberId, type, senderId, expiresAt, isPersistent, ...custom } = body;
+      const notice = { memberId, type, senderId, expiresAt: expiresAt?.toISOString(), isPersistent, custom };
+      return show(
+        { view: { ...view, viewerId: memberId }, platform },
+        await sendNotification(command, notice),
+      );
+    },
+  }),
+];

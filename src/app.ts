@@ -1,0 +1,110 @@
+import { createServer } from 'node:http';
+import { createHttpApp } from './api/http/app.ts';
+import { allRoutes } from './api/index.ts';
+import type { Services } from './commands/command.ts';
+import { bindLogToVault } from './eventstore/vault/identity.ts';
+import { registerReactors, runReactor } from './jobs/engine/reactor.ts';
+import { runSchedules } from './jobs/engine/schedule.ts';
+import { runJobs } from './jobs/engine/worker.ts';
+import { jobs, reactors, schedules } from './jobs/index.ts';
+import { accessTokens } from './platform/access-tokens.ts';
+import { keepRunning, Shutdown, type Stoppable } from './platform/background.ts';
+import { inProcessBus } from './platform/bus.ts';
+import { inProcessCache } from './platform/cache.ts';
+import { type Clock, SECOND, systemClock } from './platform/clock.ts';
+import { withLock } from './platform/connection.ts';
+import { drain, listen } from './platform/http-server.ts';
+import type { Logger } from './platform/logger.ts';
+import { RateLimits } from './platform/rate-limits.ts';
+import type { Settings } from './platform/settings.ts';
+import { CoreProgress } from './projections/core-progress.ts';
+import { installReadModels } from './projections/engine/install.ts';
+import { runTrack } from './projections/engine/runner.ts';
+import { tracks } from './projections/tracks.ts';
+import { hubs } from './realtime/index.ts';
+import { HubServer } from './realtime/server.ts';
+import { openStores } from './stores.ts';
+
+export const ROLES = ['api', 'projector', 'worker'] as const;
+export type Role = (typeof ROLES)[number];
+
+export interface Options {
+  readonly settings: Settings;
+  readonly logger: Logger;
+  readonly roles: readonly Role[];
+  readonly clock?: Clock;
+}
+
+export interface Kith extends Stoppable {
+  readonly services: Services;
+  readonly hubServer: HubServer | undefined;
+}
+
+/** Settings are replaced as a whole when they change, never changed in place. */
+type Wiring = Services & { settings: Settings };
+
+async function wire({ settings, logger, clock = systemClock }: Options, shutdown: Shutdown): Promise<Wiring> {
+  const { db, store, vault, blobs, wakeups, secrets } = await openStores(settings, logger, shutdown);
+  const core = new CoreProgress(store, vault, wakeups);
+  const services = {
+    settings,
+    clock,
+    logger,
+    db,
+    store,
+    vault,
+    blobs,
+    core,
+    bus: inProcessBus(),
+    cache: inProcessCache(),
+    limits: new RateLimits(),
+    tokens: accessTokens(secrets.jwtSecret),
+  };
+  await withLock(db.url, 'prepare', async () => {
+    await bindLogToVault(store, vault, clock.now());
+    await registerReactors(db, reactors);
+    await installReadModels(services, tracks);
+  });
+  await core.refresh();
+  shutdown.add(keepRunning('watching the core', logger, (signal) => core.poll(signal)));
+  return services;
+}
+
+/** A halted core is served too, so that health can say what is wrong. */
+async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<void> {
+  const head = await store.head();
+  for (let seconds = 1; !core.trouble && !(await core.reaches(head, SECOND)); seconds++) {
+    if (seconds % 5 === 0) logger.info('waiting for a projector to bring the read models up to date');
+  }
+}
+
+async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
+  const { settings } = services;
+  const server = createServer(createHttpApp(services, allRoutes(hubs, settings)));
+  const hubServer = new HubServer(services, hubs);
+  server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));
+  shutdown.add({ stop: async () => void (await Promise.all([drain(server), hubServer.stop()])) });
+  services.settings = { ...settings, PORT: await listen(server, settings.HOST, settings.PORT) };
+  return hubServer;
+}
+
+/** The one place where the parts are wired together. With no roles, it only gives access to the data. */
+export async function startKith(options: Options): Promise<Kith> {
+  const shutdown = new Shutdown();
+  const plays = (role: Role): boolean => options.roles.includes(role);
+  try {
+    const services = await wire(options, shutdown);
+    if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
+    if (options.roles.length > 0) await untilCoreIsCurrent(services);
+    if (plays('worker')) {
+      for (const reactor of reactors) shutdown.add(runReactor(services, reactor));
+      shutdown.add(await runJobs(services, jobs));
+      shutdown.add(runSchedules(services, schedules));
+    }
+    const hubServer = plays('api') ? await serve(services, shutdown) : undefined;
+    return { services, hubServer, stop: () => shutdown.stop() };
+  } catch (error) {
+    await shutdown.stop();
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env node
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import { Refusal } from '../domain/refusal.ts';
+import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
+import { backupCommand, restoreCommand } from './backup.ts';
+import { eventsCommand } from './events/command.ts';
+import { projectionsCommand } from './projections/command.ts';
+import { seedCommand } from './seed/command.ts';
+import { serveCommand } from './serve.ts';
+import { usersCommand } from './users.ts';
+
+const program = new Command('kith')
+  .description(
+    'The event-sourced backend of a social network. Settings come from the environment or an .env file.',
+  )
+  .addCommand(serveCommand)
+  .addCommand(seedCommand)
+  .addCommand(usersCommand)
+  .addCommand(projectionsCommand)
+  .addCommand(eventsCommand)
+  .addCommand(backupCommand)
+  .addCommand(restoreCommand);
+
+try {
+  if (existsSync('.env')) process.loadEnvFile();
+  await program.parseAsync();
+} catch (error) {
+  const isExpected = error instanceof OperatorError || error instanceof Refusal || isOutage(error);
+  console.error(isExpected ? `kith: ${errorMessage(error)}` : error);
+  process.exitCode = 1;
+}

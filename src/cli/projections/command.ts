@@ -1,0 +1,3 @@
+import { Command } from 'commander';
+
+export const projectionsCommand: Command = new Command('projections');

@@ -1,0 +1,61 @@
+import { randomBytes } from 'node:crypto';
+import { readFile } from 'node:fs/promises';
+import { Command } from 'commander';
+import { newPassword } from '../../api/shapes/fields.ts';
+import { parseInput } from '../../api/shapes/input.ts';
+import { errorMessage, OperatorError } from '../../platform/errors.ts';
+import { hasMembers } from '../../projections/members/queries.ts';
+import { countArgument, withKith } from '../run.ts';
+import { type Graph, readEdgeList } from './edge-list.ts';
+import { inventGraph, seededPick } from './invention.ts';
+import { emailOf, friendsByMember, seed } from './seed.ts';
+
+interface Options {
+  readonly graph?: string;
+  readonly members: number;
+  readonly posts: number;
+  readonly password?: string;
+}
+
+async function readGraph(path: string): Promise<Graph> {
+  try {
+    return readEdgeList(await readFile(path, 'utf8'));
+  } catch (error) {
+    throw new OperatorError(`Cannot read ${path}. ${errorMessage(error)}`);
+  }
+}
+
+async function run(options: Options): Promise<void> {
+  const pick = seededPick();
+  const password = parseInput(
+    newPassword,
+    options.password ?? randomBytes(9).toString('base64url'),
+    '--password',
+  );
+  const graph = options.graph
+    ? await readGraph(options.graph)
+    : inventGraph(Math.max(options.members, 2), pick);
+
+  await withKith(['projector', 'worker'], async (services, signal) => {
+    if (await hasMembers(services.db))
+      throw new OperatorError('This service has members already. Only an empty one can be seeded.');
+    await seed(services, { graph, posts: options.posts, password, pick }, signal);
+  });
+
+  const [best, friends] = [...friendsByMember(graph)].reduce((a, b) => (b[1].length > a[1].length ? b : a));
+  console.log(
+    `Seeded ${graph.members.length} members, ${graph.friendships.length} friendships and ${options.posts} posts.`,
+  );
+  console.log(
+    `Member N is userN@example.com. The best connected is ${emailOf(best)}, with ${friends.length} friends.`,
+  );
+  console.log(`Password: ${password}`);
+}
+
+export const seedCommand: Command = new Command('seed')
+  .description('fill an empty service with members, friendships and posts')
+  .option('--graph <file>', 'an edge list: two member numbers a line')
+  .option('--members <count>', 'the size of the graph to make up, without --graph', countArgument, 100)
+  .option('--posts <count>', 'how many posts to write', countArgument, 1000)
+  .option('--password <text>', "every member's password (default: a random one, printed at the end)")
+  .action(run);

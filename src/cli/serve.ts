@@ -1,0 +1,38 @@
+import { Command } from 'commander';
+import { destination } from 'pino';
+import { ROLES, type Role, startKith } from '../app.ts';
+import { untilAborted } from '../platform/connection.ts';
+import { createLogger } from '../platform/logger.ts';
+import { publicUrl, readSettings, type Settings } from '../platform/settings.ts';
+import { interruption, oneOfArgument } from './run.ts';
+
+function greeting(settings: Settings, roles: readonly Role[]): string {
+  if (!roles.includes('api')) return `Kith is running as ${roles.join(' and ')}.`;
+  const url = publicUrl(settings);
+  return `Kith is ready at ${url}${settings.SWAGGER_ENABLED ? `\nExplore the API at ${url}/swagger` : ''}`;
+}
+
+async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
+  const settings = readSettings(process.env);
+  const logger = createLogger(settings.LOG_LEVEL, destination({ sync: false }));
+  const stopping = interruption();
+  const kith = await startKith({ settings, logger, roles });
+  const words = greeting(kith.services.settings, roles);
+  // A person gets sentences; a log collector gets nothing but JSON.
+  if (process.stdout.isTTY) console.log(`\n${words}\n`);
+  else logger.info(words.replace('\n', '. '));
+
+  await untilAborted(stopping);
+  logger.info('stopping');
+  await kith.stop();
+}
+
+export const serveCommand: Command = new Command('serve')
+  .description('run the service')
+  .option(
+    '--roles <list>',
+    'the parts to run, with commas between them',
+    (list) => list.split(',').map(oneOfArgument(ROLES)),
+    [...ROLES],
+  )
+  .action(serve);

@@ -1,0 +1,105 @@
+import type { z } from 'zod';
+import type { Stage } from '../api/shapes/stage.ts';
+import type { Command, Services } from '../commands/command.ts';
+import type { Handlers } from '../domain/events.ts';
+import type { Settings } from '../platform/settings.ts';
+import type { Connection } from './signalr/connection.ts';
+import { outgoing } from './signalr/protocol.ts';
+
+/** What the server can send, by name. Each has one argument. */
+export type EventSchemas = Readonly<Record<string, z.ZodType>>;
+
+/** A message that is ready to go. It goes when called, so that several can be prepared at once and sent in order. */
+export type Delivery = () => void;
+
+/** This node's connections to one hub. */
+export class Clients<Events extends EventSchemas = EventSchemas> {
+  readonly #byMember = new Map<string, Set<Connection>>();
+
+  add(connection: Connection): void {
+    const { id } = connection.caller;
+    this.#byMember.set(id, (this.#byMember.get(id) ?? new Set<Connection>()).add(connection));
+  }
+
+  remove(connection: Connection): boolean {
+    const own = this.#byMember.get(connection.caller.id);
+    const wasThere = own?.delete(connection) ?? false;
+    if (own?.size === 0) this.#byMember.delete(connection.caller.id);
+    return wasThere;
+  }
+
+  has(memberId: string): boolean {
+    return this.#byMember.has(memberId);
+  }
+
+  of(memberId: string): Connection[] {
+    return [...(this.#byMember.get(memberId) ?? [])];
+  }
+
+  /** To every connection of these members. */
+  prepare<Name extends keyof Events & string>(
+    memberIds: readonly string[],
+    name: Name,
+    argument: z.output<Events[Name]>,
+  ): Delivery {
+    const frame = outgoing.event(name, argument);
+    return () => {
+      for (const connection of memberIds.flatMap((memberId) => this.of(memberId))) connection.send(frame);
+    };
+  }
+
+  send<Name extends keyof Events & string>(
+    memberIds: readonly string[],
+    name: Name,
+    argument: z.output<Events[Name]>,
+  ): void {
+    this.prepare(memberIds, name, argument)();
+  }
+}
+
+export interface HubContext<Events extends EventSchemas> {
+  readonly clients: Clients<Events>;
+  readonly services: Services;
+  /** For reading and presenting as one member, now. */
+  stageFor(memberId: string): Stage;
+}
+
+export interface HubCall<Arguments> extends Stage {
+  readonly args: Arguments;
+  readonly command: Command;
+  readonly connection: Connection;
+}
+
+export interface HubMethod {
+  readonly summary: string;
+  /** By name, in the order in which the client passes them. */
+  args(settings: Settings): z.ZodObject;
+  readonly result?: z.ZodType;
+  handle(call: HubCall<never>): unknown;
+}
+
+export function method<Shape extends z.ZodRawShape, Result = void>(declaration: {
+  readonly summary: string;
+  args(settings: Settings): z.ZodObject<Shape>;
+  readonly result?: z.ZodType<Result>;
+  handle(call: HubCall<z.output<z.ZodObject<Shape>>>): NoInfer<Result> | Promise<NoInfer<Result>>;
+}): HubMethod {
+  return declaration;
+}
+
+export interface Hub<Events extends EventSchemas = EventSchemas> {
+  readonly paths: readonly string[];
+  readonly summary: string;
+  readonly events: Events;
+  readonly methods?: Readonly<Record<string, HubMethod>>;
+  /** What to send for an event of the log. It is called once the core shows that event. */
+  readonly on?: Handlers<HubContext<Events>, Promise<Delivery[]>>;
+  /** Called once on each node, to subscribe to the bus. */
+  start?(context: HubContext<Events>): void;
+  connected?(connection: Connection, context: HubContext<Events>): Promise<void>;
+  disconnected?(connection: Connection, context: HubContext<Events>): Promise<void>;
+}
+
+export function hub<Events extends EventSchemas>(declaration: Hub<Events>): Hub {
+  return declaration as Hub;
+}

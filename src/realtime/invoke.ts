@@ -1,0 +1,50 @@
+import { randomUUID } from 'node:crypto';
+import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
+import { problemOf } from '../api/shapes/problems.ts';
+import { newCommand, type Services } from '../commands/command.ts';
+import { invalid, notFound } from '../domain/refusal.ts';
+import type { Hub } from './hub.ts';
+import type { Connection } from './signalr/connection.ts';
+import type { Invocation } from './signalr/protocol.ts';
+
+async function run(
+  services: Services,
+  hub: Hub,
+  connection: Connection,
+  invocation: Invocation,
+  requestId: string,
+): Promise<unknown> {
+  const { settings, limits } = services;
+  await limits.require({ name: 'hub', limit: settings.RATE_LIMIT_HUB, seconds: 60 }, connection.caller.id);
+
+  const wanted = invocation.target.toLowerCase();
+  const [, method] = Object.entries(hub.methods ?? {}).find(([name]) => name.toLowerCase() === wanted) ?? [];
+  if (!method || invocation.wantsStream) throw notFound(`Method ${invocation.target}`);
+
+  const schema = method.args(settings);
+  const names = Object.keys(schema.shape);
+  if (invocation.arguments.length > names.length)
+    throw invalid('arguments', `This method takes ${names.length}.`);
+  const given = names.map((name, index) => [name, withoutBlanks(invocation.arguments[index], null)]);
+  const args = parseInput(schema, withoutBlanks(Object.fromEntries(given), null), 'arguments');
+
+  const command = newCommand(services, connection.caller.id, { commandId: requestId, requestId });
+  return method.handle({ args: args as never, command, connection, view: command.view, platform: services });
+}
+
+/** Runs a hub method. A failure reaches the client as "CODE: message", with the codes that routes use. */
+export async function invoke(
+  services: Services,
+  hub: Hub,
+  connection: Connection,
+  invocation: Invocation,
+): Promise<unknown> {
+  const requestId = randomUUID();
+  try {
+    return await run(services, hub, connection, invocation, requestId);
+  } catch (error) {
+    const { code, message } = problemOf(error);
+    if (code === 'INTERNAL_ERROR') services.logger.error({ err: error, requestId }, 'hub method failed');
+    throw new Error(`${code}: ${message}`);
+  }
+}

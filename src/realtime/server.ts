@@ -1,0 +1,161 @@
+import type { IncomingMessage } from 'node:http';
+import type { Duplex } from 'node:stream';
+import { WebSocketServer } from 'ws';
+import type { Services } from '../commands/command.ts';
+import { type Caller, sessionsEnded } from '../commands/sessions.ts';
+import { handle } from '../domain/events.ts';
+import { conflict } from '../domain/refusal.ts';
+import { keepRunning, type Stoppable } from '../platform/background.ts';
+import { SECOND } from '../platform/clock.ts';
+import { isOutage } from '../platform/errors.ts';
+import { findOpenSession } from '../projections/members/queries.ts';
+import { Clients, type Delivery, type EventSchemas, type Hub, type HubContext } from './hub.ts';
+import { invoke } from './invoke.ts';
+import { Connection, type ConnectionListener } from './signalr/connection.ts';
+import { admitSocket, refuseSocket } from './upgrade.ts';
+
+/** The bus tells of ended sessions at once. This catches one that was ended from outside, as by the command line. */
+const RECHECK_SESSIONS_MS = 30 * SECOND;
+const CLOSING_MS = SECOND;
+
+/** Serves the hubs' sockets, and feeds them from the log. */
+export class HubServer implements Stoppable {
+  readonly #services: Services;
+  readonly #hubs: Map<Hub, { context: HubContext<EventSchemas>; listener: ConnectionListener }>;
+  readonly #sockets: WebSocketServer;
+  readonly #byMember = new Clients();
+  readonly #connections = new Set<Connection>();
+  readonly #chores = new Set<Promise<unknown>>();
+  readonly #timers: NodeJS.Timeout[];
+  readonly #feed: Stoppable;
+  #position: bigint;
+
+  constructor(services: Services, hubs: readonly Hub[]) {
+    this.#services = services;
+    this.#hubs = new Map(hubs.map((hub) => [hub, this.#open(hub)]));
+    // A frame may hold several messages, each of which is held to the limit on its own.
+    this.#sockets = new WebSocketServer({
+      noServer: true,
+      maxPayload: 4 * services.settings.MAX_HUB_MESSAGE_BYTES,
+    });
+    this.#position = services.core.position;
+    this.#feed = keepRunning('feeding the hubs', services.logger, (signal) => this.#feedFromLog(signal));
+    this.#timers = [
+      setInterval(() => this.tick(SECOND), SECOND),
+      setInterval(() => this.#inBackground(this.#recheck([...this.#connections])), RECHECK_SESSIONS_MS),
+    ];
+    services.bus.subscribe(sessionsEnded, ({ memberId, sessionIds }) => {
+      const ended = this.#byMember.of(memberId).filter(({ caller }) => sessionIds.includes(caller.sessionId));
+      for (const connection of ended) connection.close('The session has ended.', false);
+    });
+  }
+
+  async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
+    socket.on('error', () => socket.destroy());
+    try {
+      const { hub, caller } = await admitSocket(this.#services, [...this.#hubs.keys()], request);
+      this.#accept(hub, caller, request, socket, head);
+    } catch (error) {
+      refuseSocket(socket, error);
+    }
+  }
+
+  /** Lets time pass for every connection: pings, deadlines and the expiry of tokens. */
+  tick(elapsedMs: number): void {
+    const now = this.#services.clock.now();
+    for (const connection of this.#connections) {
+      if (connection.caller.expiresAt <= now) connection.close('The access token has expired.', true);
+      else connection.tick(elapsedMs);
+    }
+  }
+
+  async stop(): Promise<void> {
+    for (const timer of this.#timers) clearInterval(timer);
+    await this.#feed.stop();
+    const closed = new Promise((resolve) => this.#sockets.close(resolve));
+    for (const connection of this.#connections) connection.close('The server is restarting.', true);
+    const deadline = setTimeout(() => {
+      for (const socket of this.#sockets.clients) socket.terminate();
+    }, CLOSING_MS);
+    await Promise.all([closed, ...this.#chores]);
+    clearTimeout(deadline);
+  }
+
+  #accept(hub: Hub, caller: Caller, request: IncomingMessage, socket: Duplex, head: Buffer): void {
+    const { MAX_HUB_CONNECTIONS, MAX_HUB_MESSAGE_BYTES } = this.#services.settings;
+    const listener = this.#hubs.get(hub)?.listener;
+    if (!listener || this.#byMember.of(caller.id).length >= MAX_HUB_CONNECTIONS) {
+      throw conflict(`A member can have ${MAX_HUB_CONNECTIONS} connections at a time.`);
+    }
+    this.#sockets.handleUpgrade(request, socket, head, (webSocket) => {
+      const connection = new Connection(webSocket, caller, MAX_HUB_MESSAGE_BYTES, listener);
+      this.#connections.add(connection);
+      this.#byMember.add(connection);
+      // The session may have ended while the request was being admitted.
+      this.#inBackground(this.#recheck([connection]));
+    });
+  }
+
+  #open(hub: Hub): { context: HubContext<EventSchemas>; listener: ConnectionListener } {
+    const services = this.#services;
+    const clients = new Clients();
+    const context: HubContext<EventSchemas> = {
+      clients,
+      services,
+      stageFor: (viewerId) => ({
+        view: { db: services.db, viewerId, now: services.clock.now() },
+        platform: services,
+      }),
+    };
+    hub.start?.(context);
+    const listener: ConnectionListener = {
+      ready: (connection) => {
+        clients.add(connection);
+        this.#inBackground(hub.connected?.(connection, context));
+      },
+      invoked: (connection, invocation) => invoke(services, hub, connection, invocation),
+      closed: (connection) => {
+        this.#connections.delete(connection);
+        this.#byMember.remove(connection);
+        if (clients.remove(connection)) this.#inBackground(hub.disconnected?.(connection, context));
+      },
+    };
+    return { context, listener };
+  }
+
+  /** A batch is sent whole or not at all, and tried again after an outage, so nothing is lost or out of order. */
+  async #feedFromLog(signal: AbortSignal): Promise<void> {
+    const { core, logger } = this.#services;
+    const skipUnlessOutage = (error: unknown): Delivery[] => {
+      if (isOutage(error)) throw error;
+      logger.error({ err: error }, 'could not prepare a live update');
+      return [];
+    };
+    for await (const events of core.follow(this.#position, signal)) {
+      const prepared = events.flatMap((event) =>
+        [...this.#hubs].flatMap(
+          ([{ on = {} }, { context }]) => handle(on, event, context)?.catch(skipUnlessOutage) ?? [],
+        ),
+      );
+      const deliveries = (await Promise.all(prepared)).flat();
+      for (const deliver of deliveries) deliver();
+      this.#position = events.at(-1)?.position ?? this.#position;
+    }
+  }
+
+  async #recheck(connections: readonly Connection[]): Promise<void> {
+    const check = async (connection: Connection): Promise<void> => {
+      const isOpen = await findOpenSession(this.#services.db, { sessionId: connection.caller.sessionId });
+      if (!isOpen) connection.close('The session has ended.', false);
+    };
+    await Promise.all(connections.map(check));
+  }
+
+  #inBackground(work: Promise<void> | undefined): void {
+    if (!work) return;
+    const chore = work
+      .catch((error: unknown) => this.#services.logger.warn({ err: error }, 'a hub task failed'))
+      .finally(() => this.#chores.delete(chore));
+    this.#chores.add(chore);
+  }
+}
