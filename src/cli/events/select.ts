@@ -1,0 +1,65 @@
+import type { Recorded } from '../../domain/events.ts';
+import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
+import { percentScanned, scan } from '../../eventstore/scan.ts';
+import { type EventStore, type Position, START, type StoredRecord } from '../../eventstore/store.ts';
+import { checkedIdentity, requireMasterKey } from '../../eventstore/vault/identity.ts';
+import { Keys } from '../../eventstore/vault/keys.ts';
+import { OperatorError } from '../../platform/errors.ts';
+import type { Stores } from '../../stores.ts';
+import type { ShowStage } from '../stages.ts';
+import { type Filters, passes } from './filters.ts';
+
+/** An event as analysts get it. The position is text, because it may be too long for a JSON number. */
+export type ExportedEvent = Omit<Recorded, 'position'> & { readonly position: string };
+
+export interface Selection extends Filters {
+  readonly follow?: boolean;
+}
+
+async function* oneStream(store: EventStore, name: string, after: Position): AsyncGenerator<StoredRecord[]> {
+  yield (await store.readStream(name)).filter(({ position }) => position > after);
+}
+
+async function* records(
+  store: EventStore,
+  { after = START, follow, stream = [] }: Selection,
+  signal: AbortSignal,
+  show?: ShowStage,
+): AsyncGenerator<StoredRecord[]> {
+  const head = await store.head();
+  if (after > head) {
+    throw new OperatorError(
+      `The log ends at position ${head}, before ${after}. A position holds only in the store that it came from.`,
+    );
+  }
+  if (follow) return yield* store.follow(after, signal);
+  const [name, ...others] = stream;
+  if (name && others.length === 0 && !name.endsWith('*')) return yield* oneStream(store, name, after);
+  for await (const batch of scan(store, after, head)) {
+    signal.throwIfAborted();
+    yield batch;
+    show?.({ stage: 'events', percent: percentScanned(batch.at(-1)?.position ?? head, after, head) });
+  }
+}
+
+/** The chosen events in log order, in batches that may be empty. */
+export async function* selectEvents(
+  { db, store, vault, secrets }: Stores,
+  selection: Selection,
+  signal: AbortSignal,
+  show?: ShowStage,
+): AsyncGenerator<ExportedEvent[]> {
+  const { since = -Infinity, until = Infinity, personal } = selection;
+  if (since >= until) throw new OperatorError('--since must be earlier than --until.');
+  const identity = await checkedIdentity(store, db);
+  if (!identity)
+    console.error('kith: The log is empty. If it should not be, check DATA_DIR and DATABASE_URL.');
+  else if (personal) requireMasterKey(vault, identity);
+
+  for await (const batch of records(store, selection, signal, show)) {
+    // Keys are read anew for each batch: a remembered one may have been destroyed since.
+    const keys = personal ? new Keys(db, secrets.masterKey) : withoutPersonalFields;
+    const chosen = batch.filter((record) => passes(record, selection));
+    yield (await decode(chosen, keys)).map((event) => ({ ...event, position: String(event.position) }));
+  }
+}
