@@ -3,7 +3,7 @@ import type { Services } from './command.ts';
 
 export interface Health {
   readonly canServe: boolean;
-  /** What is wrong, in sentences. A trailing projection that has halted does not stop the service. */
+  /** What is wrong, in sentences. A trailing projection or a reactor that has halted does not stop the service. */
   readonly problems: string[];
 }
 
@@ -14,17 +14,28 @@ function unlessItFails<Result>(check: Promise<Result>): Promise<Result | undefin
 }
 
 export async function checkHealth({ core, store }: Services): Promise<Health> {
-  const [tracks, head] = await Promise.all([unlessItFails(core.refresh()), unlessItFails(store.head())]);
+  const [tracks, reactors = [], head] = await Promise.all([
+    unlessItFails(core.refresh()),
+    unlessItFails(core.reactors()),
+    unlessItFails(store.head()),
+  ]);
   const fatal = [
     tracks === undefined && 'The database does not answer.',
     head === undefined && 'The event store does not answer.',
     core.trouble !== undefined && `${core.trouble}.`,
   ].filter((problem) => problem !== false);
-  const halts = (tracks ?? []).flatMap(({ name, halt }) =>
+  const followers = [
+    ...(tracks ?? []),
+    ...reactors.map((each) => ({ ...each, name: `The reactor ${each.name}` })),
+  ];
+  const halts = followers.flatMap(({ name, halt }) =>
     halt ? [`${name} is halted at event ${halt.eventId} (${halt.type}), position ${halt.position}.`] : [],
   );
+  const gaps = (tracks ?? [])
+    .filter(({ isWhole }) => !isWhole)
+    .map(({ name }) => `${name} has tables missing.`);
   return {
     canServe: fatal.length === 0,
-    problems: [...fatal, ...halts],
+    problems: [...fatal, ...halts, ...gaps],
   };
 }

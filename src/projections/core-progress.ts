@@ -8,7 +8,12 @@ import { MINUTE, SECOND } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
 import type { Wakeups } from '../platform/wakeups.ts';
 import { Watermark } from '../platform/watermark.ts';
-import { readCheckpoints, type TrackState } from './engine/checkpoints.ts';
+import {
+  type Follower,
+  readCheckpoints,
+  readReactorCheckpoints,
+  type TrackState,
+} from './engine/checkpoints.ts';
 import { CORE } from './engine/projection.ts';
 
 const PATIENCE_MS = 5 * SECOND;
@@ -25,6 +30,7 @@ export class CoreProgress {
     ttl: MINUTE,
   });
   #isHalted = false;
+  #isMissing = false;
   /** The highest position that someone gave up waiting for. */
   #overdue: Position = 0n;
 
@@ -40,6 +46,7 @@ export class CoreProgress {
 
   /** Why writes are being refused, if they are. */
   get trouble(): string | undefined {
+    if (this.#isMissing) return 'The read models are missing until a projector has rebuilt them';
     if (this.#isHalted) return 'The read models are halted';
     return this.position < this.#overdue ? 'The read models are far behind' : undefined;
   }
@@ -49,8 +56,13 @@ export class CoreProgress {
     const tracks = await readCheckpoints(this.#vault.db);
     const core = tracks.find(({ name }) => name === CORE);
     this.#isHalted = Boolean(core?.halt);
+    this.#isMissing = !core?.isWhole;
     this.#applied.raise(core?.position ?? 0n);
     return tracks;
+  }
+
+  reactors(): Promise<Follower[]> {
+    return readReactorCheckpoints(this.#vault.db);
   }
 
   /** Stands in for the wake-ups that get lost. */

@@ -13,6 +13,7 @@ import { startEventStoreDb } from './eventstoredb/index.ts';
 import { eventually } from './eventually.ts';
 import { closeHubs } from './hubs.ts';
 import { newDatabase, runSql, scratchFolder } from './postgres.ts';
+import { expectRebuildable } from './rebuildable.ts';
 
 export const PASSWORD = 'correct horse battery';
 
@@ -131,6 +132,7 @@ export class TestService {
     return eventually(async () => {
       const head = await store.head();
       const positions = [...(await core.refresh()).map(({ position }) => position), await reactedUpTo(db)];
+      expect(core.trouble).to.equal(undefined);
       expect(
         positions.filter((position) => position < head),
         'positions behind the head',
@@ -159,7 +161,8 @@ export class TestService {
 
 /**
  * A service for the tests of one `describe`. `env` may be a function, which is called when they start.
- * Afterwards it checks what they have left behind.
+ * Afterwards it checks what they have left behind: no error in the log, unless `expectErrors`, and read
+ * models that equal a replay of the log, unless `damagesReadModels`.
  */
 export function useService(env = {}, options = {}) {
   const service = new TestService();
@@ -169,6 +172,7 @@ export function useService(env = {}, options = {}) {
       await service.settled();
       const errors = service.logs.filter(({ level }) => level >= 50);
       if (!options.expectErrors) expect(errors, JSON.stringify(errors[0])).to.deep.equal([]);
+      if (!options.damagesReadModels) await expectRebuildable(service.services);
     } finally {
       await service.destroy();
     }

@@ -1,3 +1,133 @@
-import { Command } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
+import { z } from 'zod';
+import type { Services } from '../../commands/command.ts';
+import { OperatorError } from '../../platform/errors.ts';
+import { rebuild } from '../../projections/engine/rebuild.ts';
+import type { Oversight } from '../../projections/engine/replay.ts';
+import { select } from '../../projections/engine/selection.ts';
+import { snapshot } from '../../projections/engine/snapshot.ts';
+import { status } from '../../projections/engine/status.ts';
+import { verify } from '../../projections/engine/verify.ts';
+import { tracks } from '../../projections/tracks.ts';
+import { withKith } from '../run.ts';
+import { withStages } from '../stages.ts';
+import { rebuildReport, snapshotReport, statusReport, verifyReport } from './reports.ts';
+import { urlCommand } from './url.ts';
 
-export const projectionsCommand: Command = new Command('projections');
+interface Flags {
+  readonly all?: boolean;
+  readonly json?: boolean;
+}
+
+/** Checked before anything starts, so that a slip of the finger is answered at once. */
+function chosen(words: readonly string[], { all }: Flags): string[] | undefined {
+  const names = words.flatMap((word) => word.split(',')).filter(Boolean);
+  if (names.length > 0 && all) throw new OperatorError('Give either names or --all.');
+  if (names.length === 0) return undefined;
+  select(tracks, names);
+  return names;
+}
+
+function replaying<Result>(
+  work: (services: Services, oversight: Oversight) => Promise<Result>,
+): Promise<Result> {
+  return withKith([], (services, signal) =>
+    withStages((show) =>
+      work(services, {
+        signal,
+        onProgress: ({ track, fraction }) => show({ stage: track, percent: Math.floor(100 * fraction) }),
+      }),
+    ),
+  );
+}
+
+function print<Result>(result: Result, { json }: Flags, inWords: (result: Result) => string[]): void {
+  console.log(json ? JSON.stringify(result, null, 2) : inWords(result).join('\n'));
+}
+
+function naming(name: string, description: string): Command {
+  return new Command(name)
+    .description(description)
+    .argument('[names...]', 'projections, or a track such as "core"')
+    .option('--all', 'every projection')
+    .option('--json', 'report as JSON');
+}
+
+const statusCommand = naming(
+  'status',
+  'show how far projections and reactors have got, and what halts them',
+).action(async (words: string[], flags: Flags) => {
+  const names = chosen(words, flags);
+  print(
+    await withKith([], (services, signal) => status(services, tracks, { names, signal })),
+    flags,
+    statusReport,
+  );
+});
+
+const rebuildCommand = naming(
+  'rebuild',
+  'build read models anew from the log, while the old ones serve',
+).action(async (words: string[], flags: Flags) => {
+  const names = chosen(words, flags);
+  if (!names && !flags.all) throw new OperatorError('Name the projections to rebuild, or give --all.');
+  const rebuilt = await replaying((services, oversight) =>
+    rebuild(services, tracks, { names, ...oversight }),
+  );
+  print({ tracks: rebuilt }, flags, rebuildReport);
+});
+
+const verifyCommand = naming(
+  'verify',
+  'replay the log and compare the live read models with it, row for row',
+).action(async (words: string[], flags: Flags) => {
+  const names = chosen(words, flags);
+  const verified = await replaying((services, oversight) =>
+    verify(services, tracks, { names, ...oversight }),
+  );
+  const damaged = verified.flatMap(({ differences }) => differences.map(({ projection }) => projection));
+  print({ ok: damaged.length === 0, tracks: verified }, flags, verifyReport);
+  if (damaged.length === 0) return;
+  const remedy = `kith projections rebuild ${[...new Set(damaged)].join(' ')}`;
+  throw new OperatorError(`The read models differ from the log. To mend them, run "${remedy}".`);
+});
+
+/** A time with no offset is in UTC. `Date` alone would use the machine's zone, and take 30 February. */
+function momentArgument(text: string): Date {
+  const typed = text
+    .trim()
+    .toUpperCase()
+    .replace(/^([\d-]+) /, '$1T')
+    .replace(/ ?UTC$/, 'Z');
+  if (typed === 'NOW') return new Date();
+  if (z.iso.date().safeParse(typed).success) return new Date(typed);
+  const zoned = /(Z|[+-]\d\d:\d\d)$/.test(typed) ? typed : `${typed}Z`;
+  if (
+    z.iso.datetime({ offset: true, local: true }).safeParse(zoned.replace(/(T\d\d:\d\d)(?!:)/, '$1:00'))
+      .success
+  )
+    return new Date(zoned);
+  throw new InvalidArgumentError(
+    'It must be "now", a date or a time, such as 2025-03-01 or 2025-03-01T14:30+01:00.',
+  );
+}
+
+const snapshotCommand = new Command('snapshot')
+  .description('put every read model as it stood at a moment, without personal fields, in a schema for SQL')
+  .requiredOption('--at <time>', 'the moment; in UTC unless it has an offset', momentArgument)
+  .requiredOption('--schema <name>', 'a new schema, or an earlier snapshot to replace')
+  .option('--json', 'report as JSON')
+  .action(async ({ at, schema, ...flags }: Flags & { at: Date; schema: string }) => {
+    const taken = await replaying((services, oversight) =>
+      snapshot(services, tracks, { at, schema, ...oversight }),
+    );
+    print(taken, flags, snapshotReport);
+  });
+
+export const projectionsCommand: Command = new Command('projections')
+  .description('inspect, rebuild and verify the read models')
+  .addCommand(statusCommand)
+  .addCommand(rebuildCommand)
+  .addCommand(verifyCommand)
+  .addCommand(snapshotCommand)
+  .addCommand(urlCommand);

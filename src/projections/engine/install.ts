@@ -1,44 +1,82 @@
-import { createHash } from 'node:crypto';
-import { type Database, type Queryable, READ_SCHEMA, raw, sql } from '../../platform/database.ts';
-import type { Projection, Track } from './projection.ts';
-import { definitionOf } from './table.ts';
+import { SECOND } from '../../platform/clock.ts';
+import { type Database, READ_SCHEMA } from '../../platform/database.ts';
+import type { Logger } from '../../platform/logger.ts';
+import {
+  CHECKPOINTS,
+  claimCheckpoint,
+  ensureCheckpointTable,
+  findCheckpoint,
+  forgetCheckpoint,
+  hasCheckpointTable,
+  readCheckpoints,
+} from './checkpoints.ts';
+import { excludingRebuilds } from './exclusion.ts';
+import { labelOf, tablesIn, tablesOf, versionOfTrack } from './layout.ts';
+import { CORE, type Projection, type Track } from './projection.ts';
+import { dropAbandonedShadow } from './rebuild.ts';
+import type { Progress, ReplayParts } from './replay.ts';
+import { replaceProjections, replaceTrack } from './shadow.ts';
+import { betweenReaders } from './swap.ts';
 
-const BOOKKEEPING = `
-  create schema if not exists ${READ_SCHEMA};
-  create table if not exists ${READ_SCHEMA}.checkpoints (
-    name text primary key, position numeric not null, event_count bigint not null, halt jsonb);
-  create table if not exists ${READ_SCHEMA}.versions (name text primary key, version text not null)`;
+export type InstallParts = ReplayParts & { readonly logger: Logger };
 
-/** A change to the tables counts as a new version by itself. */
-export function versionOf({ version, tables }: Projection): string {
-  const definitions = tables.flatMap(definitionOf).join(';');
-  return `${version}-${createHash('sha256').update(definitions).digest('hex').slice(0, 8)}`;
+const LOG_EVERY_MS = 5 * SECOND;
+
+/** The projections that have a table missing or of another version. */
+async function outdatedIn(db: Database, track: Track): Promise<Projection[]> {
+  const labels = await tablesIn(db, READ_SCHEMA);
+  return track.projections.filter((projection) =>
+    projection.tables.some(({ name }) => labels.get(name) !== labelOf(track, projection)),
+  );
 }
 
-async function startAfresh(tx: Queryable, { name, projections }: Track): Promise<void> {
-  for (const projection of projections) {
-    for (const table of projection.tables) {
-      await tx.query(
-        raw([`drop table if exists ${READ_SCHEMA}.${table.name}`, ...definitionOf(table)].join(';')),
-      );
-    }
-    await tx.query(sql`
-      insert into versions values (${projection.name}, ${versionOf(projection)})
-      on conflict (name) do update set version = excluded.version`);
-  }
-  await tx.query(sql`delete from checkpoints where name = ${name}`);
-  await tx.query(sql`insert into checkpoints values (${name}, 0, 0)`);
+async function isCurrent(db: Database, track: Track): Promise<boolean> {
+  if (!(await hasCheckpointTable(db))) return false;
+  const checkpoint = await findCheckpoint(db, track.name);
+  return checkpoint?.version === versionOfTrack(track) && (await outdatedIn(db, track)).length === 0;
 }
 
-/** Makes the tables of every track that is missing or of another version; its runner then fills them. */
-export async function installReadModels({ db }: { db: Database }, tracks: readonly Track[]): Promise<void> {
-  await db.transaction(async (tx) => {
-    await tx.query(raw(BOOKKEEPING));
-    const rows = await tx.query<{ name: string; version: string }>(sql`select * from versions`);
-    const installed = new Map(rows.map(({ name, version }) => [name, version]));
-    for (const track of tracks) {
-      const isCurrent = track.projections.every((each) => installed.get(each.name) === versionOf(each));
-      if (!isCurrent) await startAfresh(tx, track);
-    }
+/** As a warning, so that a command that has to wait says why. */
+function progressLog(logger: Logger): (progress: Progress) => void {
+  let logged = performance.now();
+  return ({ track, fraction, secondsLeft }) => {
+    if (performance.now() - logged < LOG_EVERY_MS) return;
+    logged = performance.now();
+    logger.warn(`rebuilding ${track}: ${Math.floor(100 * fraction)}%, about ${secondsLeft} s left`);
+  };
+}
+
+/** Rebuilds whatever of a track is missing or of another version, and no more. */
+export async function installTrack(parts: InstallParts, track: Track, stopped?: AbortSignal): Promise<void> {
+  const { db, logger } = parts;
+  if (await isCurrent(db, track)) return;
+  await excludingRebuilds(db, { waits: true, signal: stopped }, async (signal) => {
+    await ensureCheckpointTable(db);
+    const hasCheckpoint = (await findCheckpoint(db, track.name)) !== undefined;
+    const outdated = hasCheckpoint ? await outdatedIn(db, track) : track.projections;
+    if (hasCheckpoint && outdated.length === 0) return claimCheckpoint(db, track);
+
+    logger.info({ projections: outdated.map(({ name }) => name) }, 'building read models from the log');
+    const oversight = { signal, onProgress: progressLog(logger) };
+    if (hasCheckpoint && track.name === CORE) await replaceProjections(parts, track, outdated, oversight);
+    else await replaceTrack(parts, track, oversight);
   });
+}
+
+async function dropRetired(db: Database, tracks: readonly Track[]): Promise<void> {
+  for (const { name } of await readCheckpoints(db)) {
+    if (!tracks.some((track) => track.name === name)) await forgetCheckpoint(db, name);
+  }
+  const wanted = tracks.flatMap(({ projections }) => tablesOf(projections)).map(({ name }) => name);
+  for (const name of (await tablesIn(db, READ_SCHEMA)).keys()) {
+    if (name === CHECKPOINTS || wanted.includes(name)) continue;
+    await betweenReaders(db, { tables: [name] }, (_tx, dropLive) => dropLive());
+  }
+}
+
+/** Makes the read models those of this release. If they are already, it waits for nothing. The core comes first. */
+export async function installReadModels(parts: InstallParts, tracks: readonly Track[]): Promise<void> {
+  await dropAbandonedShadow(parts.db);
+  for (const track of tracks) await installTrack(parts, track);
+  await dropRetired(parts.db, tracks);
 }

@@ -1,6 +1,6 @@
 import type { Sql } from '../../platform/database.ts';
 import { type Operation, setBased } from './statements.ts';
-import type { Amounts, KeyOf, NewRow, Row, Table } from './table.ts';
+import { type Amounts, counter, type KeyOf, type NewRow, type Row, type Table } from './table.ts';
 
 type Values = Record<string, unknown>;
 
@@ -69,12 +69,12 @@ export class Rows {
     const shape = `${operation} ${table.name} ${patched}`;
     const identity = `${table.name}\0${table.key.map((column) => row[column]).join('\0')}`;
     const last = this.#lastChanges.get(identity);
-    if (last?.shape === shape && operation !== 'put') {
-      merge(operation, last.values, changes);
+    const values = { ...row, ...changes };
+    if (last?.shape === shape) {
+      merge(operation, table, last.values, values);
       return;
     }
 
-    const values = { ...row, ...changes };
     const round = last ? last.round + 1 : 0;
     const groups = this.#rounds[round] ?? new Map<string, Group>();
     const group = groups.get(shape) ?? { operation, table, patched, rows: [] };
@@ -94,8 +94,11 @@ export class Rows {
   }
 }
 
-function merge(operation: Operation, values: Values, changes: Values): void {
-  for (const [column, value] of Object.entries(changes)) {
-    values[column] = operation === 'patch' ? value : Number(values[column] ?? 0) + Number(value);
+/** Makes a change do the work of a later one of the same shape as well. */
+function merge(operation: Operation, { columns }: Table, earlier: Values, later: Values): void {
+  for (const [column, kind] of Object.entries(columns)) {
+    if (operation === 'put' || operation === 'patch') earlier[column] = later[column];
+    else if (kind === counter && later[column])
+      earlier[column] = Number(earlier[column] ?? 0) + Number(later[column]);
   }
 }

@@ -1,26 +1,31 @@
 import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
-import type { EventStore, StoredRecord } from '../../eventstore/store.ts';
+import type { StoredRecord } from '../../eventstore/store.ts';
 import type { Vault } from '../../eventstore/vault/vault.ts';
-import { keepRunning, type Stoppable } from '../../platform/background.ts';
+import { keepRunning, pause, type Stoppable } from '../../platform/background.ts';
+import { SECOND } from '../../platform/clock.ts';
 import { whileLeading } from '../../platform/connection.ts';
-import { type Database, sql } from '../../platform/database.ts';
-import { errorMessage, isOutage } from '../../platform/errors.ts';
-import type { Logger } from '../../platform/logger.ts';
+import { sql } from '../../platform/database.ts';
+import { Unavailable } from '../../platform/errors.ts';
 import { wakeOthers } from '../../platform/wakeups.ts';
 import type { CoreProgress } from '../core-progress.ts';
-import { type Checkpoint, moveCheckpoint, Overtaken, readCheckpoint, recordHalt } from './checkpoints.ts';
+import {
+  findCheckpoint,
+  moveCheckpoint,
+  Overtaken,
+  readCheckpoint,
+  recordHalt,
+  type TrackState,
+} from './checkpoints.ts';
+import { commitUpToFault, describeHalt, type Entry, Unappliable } from './faults.ts';
+import { type InstallParts, installTrack } from './install.ts';
+import { versionOfTrack } from './layout.ts';
 import { CORE, project, type Track } from './projection.ts';
 
-export interface RunnerParts {
-  readonly db: Database;
-  readonly store: EventStore;
+export interface RunnerParts extends InstallParts {
   readonly vault: Vault;
   readonly core: CoreProgress;
-  readonly logger: Logger;
 }
-
-type Entry = Pick<StoredRecord, 'id' | 'type' | 'stream' | 'position'>;
 
 interface Source<Item extends Entry> {
   batchesAfter(position: bigint, signal: AbortSignal): AsyncIterable<Item[]>;
@@ -33,53 +38,73 @@ async function follow<Item extends Entry>(
   source: Source<Item>,
   signal: AbortSignal,
 ): Promise<void> {
-  let checkpoint: Checkpoint = await readCheckpoint(db, track.name);
+  let state: TrackState = { ...(await readCheckpoint(db, track.name)), version: versionOfTrack(track) };
 
   async function commit(batch: Item[]): Promise<void> {
-    const from = checkpoint;
+    const from = state;
     const to = {
       position: batch.at(-1)?.position ?? from.position,
       eventCount: from.eventCount + batch.length,
     };
     const events = await source.toEvents(batch);
+    // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
     await db.transaction((tx) =>
       Promise.all([
-        moveCheckpoint(tx, track.name, from, to),
+        moveCheckpoint(tx, from, to),
         track.name === CORE && tx.query(sql`select ${wakeOthers(CORE, sql`${to.position}::text`)}`),
         project(tx, track.projections, events, from.eventCount),
       ]),
     );
-    checkpoint = to;
+    state = { ...from, ...to };
     if (track.name === CORE) core.advanced(from.position, events);
   }
 
-  /** Halves a batch that fails, so that all events before the faulty one still get applied. */
-  async function commitOrHalt(batch: Item[]): Promise<void> {
-    try {
-      await commit(batch);
-    } catch (error) {
-      const [first] = batch;
-      if (!first || isOutage(error) || error instanceof Overtaken) throw error;
-      if (batch.length === 1) return halt(first, error);
-      await commitOrHalt(batch.slice(0, batch.length / 2));
-      await commitOrHalt(batch.slice(batch.length / 2));
+  try {
+    for await (const batch of source.batchesAfter(state.position, signal))
+      await commitUpToFault(batch, commit);
+  } catch (error) {
+    if (!(error instanceof Unappliable)) throw error;
+    if (!(await findCheckpoint(db, track.name))?.isWhole) {
+      throw new Unavailable(`Tables of ${track.name} have been dropped.`);
     }
-  }
-
-  async function halt({ id, type, stream, position }: Entry, cause: unknown): Promise<never> {
-    const reason = errorMessage(cause);
-    await recordHalt(db, track.name, checkpoint, {
-      eventId: id,
-      type,
-      stream,
-      position: String(position),
-      reason,
-    });
+    await recordHalt(db, state, error.halt);
     await core.refresh();
-    throw new Error(`${track.name} is halted at event ${id} (${type} in ${stream}): ${reason}`, { cause });
+    throw new Error(`${track.name} is halted at ${describeHalt(error.halt)}`, { cause: error.cause });
   }
+}
 
-  for await (const batch of source.batchesAfter(checkpoint.position, signal)) await commitOrHalt(batch);
+/** Rebuilds tables that have been dropped. Those of another release are left to that release's runner. */
+async function prepare(parts: RunnerParts, track: Track, signal: AbortSignal): Promise<void> {
+  const state = await findCheckpoint(parts.db, track.name);
+  if (state && state.version !== versionOfTrack(track)) {
+    throw new Overtaken(`Another release of Kith has taken over ${track.name}.`);
+  }
+  if (state?.isWhole) return;
+  await installTrack(parts, track, signal);
+  await parts.core.refresh();
+}
+
+/** An idle runner would notice neither a dropped table nor that another release waits for its post. */
+async function whileIntact({ db }: RunnerParts, track: Track, signal: AbortSignal): Promise<void> {
+  const version = versionOfTrack(track);
+  for (await pause(SECOND, signal); !signal.aborted; await pause(SECOND, signal)) {
+    const state = await findCheckpoint(db, track.name);
+    if (!state?.isWhole || state.version !== version) return;
+  }
+}
+
+/** Runs tasks side by side until the first one ends, and then ends the others. */
+async function untilFirstEnds(
+  stopped: AbortSignal,
+  tasks: readonly ((signal: AbortSignal) => Promise<void>)[],
+): Promise<void> {
+  if (stopped.aborted) return;
+  const ending = new AbortController();
+  const end = (): void => ending.abort();
+  stopped.addEventListener('abort', end, { once: true });
+  const running = tasks.map((task) => task(ending.signal).finally(end));
+  await Promise.allSettled(running);
+  await Promise.all(running);
 }
 
 /** Keeps a track up to date. The core follows the log; every other track follows the core. */
@@ -93,9 +118,13 @@ export function runTrack(parts: RunnerParts, track: Track): Stoppable {
     batchesAfter: (position, signal) => core.follow(position, signal),
     toEvents: async (events) => events,
   };
+  const keepUp = (signal: AbortSignal): Promise<void> =>
+    track.name === CORE ? follow(parts, track, theLog, signal) : follow(parts, track, theCore, signal);
+
   return keepRunning(`projecting ${track.name}`, logger, (stopped) =>
-    whileLeading(db.url, `project ${track.name}`, stopped, (signal) =>
-      track.name === CORE ? follow(parts, track, theLog, signal) : follow(parts, track, theCore, signal),
-    ),
+    whileLeading(db.url, `project ${track.name}`, stopped, async (deposed) => {
+      await prepare(parts, track, deposed);
+      await untilFirstEnds(deposed, [keepUp, (signal) => whileIntact(parts, track, signal)]);
+    }),
   );
 }

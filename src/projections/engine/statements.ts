@@ -3,6 +3,11 @@ import { counter, type Table } from './table.ts';
 
 export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
 
+const keyed = new WeakSet<Sql>();
+
+/** Whether a statement came from `setBased`, and so needs no index but the primary key. */
+export const goesByKey = (statement: Sql): boolean => keyed.has(statement);
+
 /** One statement that does the same thing to many rows. `patched` names the columns that a patch sets. */
 export function setBased(
   operation: Operation,
@@ -10,6 +15,12 @@ export function setBased(
   patched: readonly string[],
   rows: object[],
 ): Sql {
+  const statement = compose(operation, table, patched, rows);
+  keyed.add(statement);
+  return statement;
+}
+
+function compose(operation: Operation, table: Table, patched: readonly string[], rows: object[]): Sql {
   const { name, columns, key } = table;
   const all = Object.keys(columns);
   const counters = all.filter((column) => columns[column] === counter);

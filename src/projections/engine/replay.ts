@@ -1,0 +1,130 @@
+import type { Recorded } from '../../domain/events.ts';
+import { decode } from '../../eventstore/codec.ts';
+import { type EventStore, type Position, START, type StoredRecord } from '../../eventstore/store.ts';
+import { Keys } from '../../eventstore/vault/keys.ts';
+import { SECOND } from '../../platform/clock.ts';
+import type { Database, Queryable } from '../../platform/database.ts';
+import { errorMessage, isOutage, OperatorError } from '../../platform/errors.ts';
+import { loadSecrets } from '../../platform/secrets.ts';
+import type { Settings } from '../../platform/settings.ts';
+import type { Checkpoint } from './checkpoints.ts';
+import { commitUpToFault } from './faults.ts';
+
+const PAGE_SIZE = 2000;
+
+export interface ReplayParts {
+  readonly db: Database;
+  readonly store: EventStore;
+  readonly settings: Settings;
+}
+
+export interface Progress {
+  readonly track: string;
+  /** How many events have been replayed for this track. */
+  readonly events: number;
+  /** From 0 to 1. */
+  readonly fraction: number;
+  readonly secondsLeft: number;
+}
+
+export interface Oversight {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+interface Plan extends Oversight {
+  readonly track: string;
+  readonly store: EventStore;
+  readonly keys: Pick<Keys, 'read'>;
+  apply(events: readonly Recorded[], eventsBefore: number): Promise<void>;
+  /** Each `apply` is a transaction of its own, so a failed batch can be tried in parts to find the fault. */
+  readonly isAtomic?: boolean;
+  /** The replay ends before the first record for which this holds. */
+  readonly endsAt?: (record: StoredRecord) => boolean;
+}
+
+interface Page {
+  readonly records: StoredRecord[];
+  /** Missing if one of the records cannot be decoded. */
+  readonly events: Recorded[] | undefined;
+  readonly isLast: boolean;
+}
+
+/** The vault as `db` sees it. The service's own keys will not do: they remember destroyed ones for a while. */
+export async function freshKeys(db: Queryable, settings: Settings): Promise<Keys> {
+  return new Keys(db, (await loadSecrets(settings)).masterKey);
+}
+
+/** Goes through the log from its start. It holds two pages at most: one being applied, one being read. */
+export class Replay {
+  readonly #plan: Plan;
+  readonly #started = performance.now();
+  #reached: Checkpoint = { position: START, eventCount: 0 };
+  #first: Position | undefined;
+
+  constructor(plan: Plan) {
+    this.#plan = plan;
+  }
+
+  get reached(): Checkpoint {
+    return this.#reached;
+  }
+
+  async advanceTo(target: Position): Promise<void> {
+    if (this.#reached.position >= target) return;
+    let page: Page | undefined = await this.#read(this.#reached.position, target);
+    while (page) {
+      this.#plan.signal?.throwIfAborted();
+      const last: StoredRecord | undefined = page.records.at(-1);
+      if (!last) return;
+      const applying = this.#apply(page);
+      const reading: Promise<Page> | undefined = page.isLast ? undefined : this.#read(last.position, target);
+      await Promise.allSettled([applying, reading]);
+      await applying;
+      this.#report(target);
+      page = await reading;
+    }
+  }
+
+  async #read(after: Position, target: Position): Promise<Page> {
+    const { store, keys, endsAt } = this.#plan;
+    const found = await store.readAll(after, PAGE_SIZE);
+    const end = found.findIndex((record) => record.position > target || endsAt?.(record));
+    const records = end === -1 ? found : found.slice(0, end);
+    this.#first ??= records[0]?.position;
+    const events = await decode(records, keys).catch(() => undefined);
+    return { records, events, isLast: records.length < PAGE_SIZE };
+  }
+
+  async #apply({ records, events }: Page): Promise<void> {
+    const { keys, apply, isAtomic } = this.#plan;
+    const commit = async (batch: StoredRecord[]): Promise<void> => {
+      const { position, eventCount } = this.#reached;
+      await apply((batch === records && events) || (await decode(batch, keys)), eventCount);
+      this.#reached = { position: batch.at(-1)?.position ?? position, eventCount: eventCount + batch.length };
+    };
+    if (isAtomic) return commitUpToFault(records, commit);
+    await commit(records).catch((cause: unknown) => {
+      if (isOutage(cause)) throw cause;
+      const range = `${records[0]?.position} to ${records.at(-1)?.position}`;
+      throw new OperatorError(`Could not apply an event at positions ${range}: ${errorMessage(cause)}`, {
+        cause,
+      });
+    });
+  }
+
+  /** Positions stand in for a count, which no store gives cheaply. They grow about evenly. */
+  #report(target: Position): void {
+    const { track, onProgress } = this.#plan;
+    const { position, eventCount } = this.#reached;
+    const before = (this.#first ?? START) - 1n;
+    const fraction = Number(position - before) / Number(target - before);
+    const seconds = (performance.now() - this.#started) / SECOND;
+    onProgress?.({
+      track,
+      events: eventCount,
+      fraction,
+      secondsLeft: Math.round(seconds / fraction - seconds),
+    });
+  }
+}

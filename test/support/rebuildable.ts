@@ -1,0 +1,25 @@
+import { expect } from 'chai';
+import { verify } from '../../src/projections/engine/verify.ts';
+import { tracks as allTracks } from '../../src/projections/tracks.ts';
+
+/**
+ * Live equals rebuilt, at batch sizes 1, 7 and 1,000. At the last, each projection is replayed alone,
+ * which also catches one that reaches into another's tables.
+ */
+export async function expectRebuildable(services, tracks = allTracks) {
+  async function expectSame(batchSize, names) {
+    const differences = (await verify(services, tracks, { batchSize, names })).flatMap(
+      (track) => track.differences,
+    );
+    const said = `live and rebuilt at batch size ${batchSize}: ${JSON.stringify(differences[0])}`;
+    expect(differences, said).to.deep.equal([]);
+  }
+
+  async function eachAlone() {
+    for (const { name } of tracks.flatMap(({ projections }) => projections)) await expectSame(1000, [name]);
+  }
+
+  const checks = [expectSame(1), expectSame(7), eachAlone()];
+  await Promise.allSettled(checks);
+  await Promise.all(checks);
+}
