@@ -1,5 +1,17 @@
 import twitterText from 'twitter-text';
 
+/** In code units. Anything longer stays plain text, since a database index could not hold it. */
+const LONGEST_TAG = 200;
+
+/** Anything with a scheme, or a host with a path. The `#` and `@` in it belong to the address. */
+const ADDRESS = /(?::\/\/|[a-z\d]\.[a-z]{2,24}\/)[!-~]*/gi;
+
+const withoutAddresses = (text: string): string => text.replace(ADDRESS, ' ');
+
+/** The library's own search for addresses can take minutes on a long word. Its types omit the switch. */
+const findHashtags: (text: string, options: { checkUrlOverlap: false }) => { hashtag: string }[] =
+  twitterText.extractHashtagsWithIndices;
+
 /** What makes two spellings one tag: case and compatibility forms, such as full-width letters, do not count. */
 export function canonicalTag(tag: string): string {
   return tag.normalize('NFKC').replace(/^#/, '').toLowerCase();
@@ -8,14 +20,20 @@ export function canonicalTag(tag: string): string {
 /** Each tag once, as first typed, without its `#`. */
 export function hashtagsIn(text: string, limit: number): string[] {
   const firstSpellings = new Map<string, string>();
-  for (const tag of twitterText.extractHashtags(text)) {
-    if (!firstSpellings.has(canonicalTag(tag))) firstSpellings.set(canonicalTag(tag), tag);
+  for (const { hashtag: tag } of findHashtags(withoutAddresses(text), { checkUrlOverlap: false })) {
+    const canonical = canonicalTag(tag);
+    if (canonical.length <= LONGEST_TAG && !firstSpellings.has(canonical)) firstSpellings.set(canonical, tag);
   }
   return [...firstSpellings.values()].slice(0, limit);
 }
 
 /** Each mentioned username once, in lower case. */
 export function mentionsIn(text: string, limit: number): string[] {
-  const usernames = twitterText.extractMentions(text).map((username) => username.toLowerCase());
+  const prose = withoutAddresses(text);
+  const usernames = twitterText
+    .extractMentionsOrListsWithIndices(prose)
+    // The library stops after 20 characters, which would turn a longer name into someone else's.
+    .filter(({ indices: [, end] }) => !/\w/.test(prose.charAt(end)))
+    .map(({ screenName }) => screenName.toLowerCase());
   return [...new Set(usernames)].slice(0, limit);
 }
