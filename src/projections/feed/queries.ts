@@ -1,22 +1,17 @@
-import { randomInt } from 'node:crypto';
 import { type Ranked, rank, type Signals, scored } from '../../domain/ranking.ts';
 import { invalid } from '../../domain/refusal.ts';
 import type { Cache } from '../../platform/cache.ts';
-import { MINUTE } from '../../platform/clock.ts';
 import type { View } from '../audience.ts';
 import { type FullPost, loadPosts } from '../content/post-queries.ts';
-import { type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
+import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
+import { type Candidate, END_OF_TIME, findCandidates, type Moment } from './candidate-queries.ts';
 import {
-  type Candidate,
-  END_OF_TIME,
-  findCandidates,
-  MOST_COUNTED,
-  type Moment,
-} from './candidate-queries.ts';
-
-/** How many of the newest posts are ranked. Older ones follow them in time order. */
-const RANKED = 200;
-const FROZEN_FOR_MS = 30 * MINUTE;
+  type Bookmark,
+  keepSnapshot,
+  recallSnapshot,
+  type Snapshot,
+  takeSnapshot,
+} from './snapshot-queries.ts';
 
 export interface FeedRequest {
   readonly sessionId: string;
@@ -24,40 +19,26 @@ export interface FeedRequest {
   readonly paging: Paging;
 }
 
-/** All that an order was worked out from, kept so that later pages continue the same order. */
-interface Snapshot {
-  readonly id: number;
-  readonly takenAt: number;
-  readonly list: string;
-  readonly total: number;
-  /** Posts that turned out to be gone before they were served. Those after them move up. */
+/** Where a page starts. */
+interface Place {
+  readonly offset: number;
+  /** Of the snapshot to continue, if a cursor names one. */
+  readonly takenAt?: number;
+  /** The last post served, once the pages have reached past the snapshot. */
+  readonly after?: Moment;
+}
+
+interface Page {
+  readonly items: Ranked<FullPost>[];
+  readonly hasMore: boolean;
+  /** Posts of the snapshot that were passed over, because the viewer can no longer see them. */
   readonly gone: readonly string[];
+  /** Where the page ends, if it reaches past the snapshot. */
+  readonly after?: Moment;
 }
 
-const momentOf = ([, createdAtMs, ordinal]: Candidate): Moment => [createdAtMs, ordinal];
-
-function signalsAt(nowMs: number): (candidate: Candidate) => Signals {
-  return ([, createdAtMs, , tie, interactions, engagement]) => ({
-    tie,
-    interactions,
-    engagement,
-    ageMs: nowMs - createdAtMs,
-  });
-}
-
-function readCursor({ cursor, offset }: Paging): { snapshotId?: number; offset: number; after?: Moment } {
-  requireCursorOfLength(cursor, 4);
-  if (!cursor) return { offset };
-  const [snapshotId = 0, served = 0, createdAtMs = 0, ordinal = 0] = cursor;
-  if (cursor.some((part) => part < 0) || createdAtMs > END_OF_TIME[0])
-    throw invalid('cursor', 'This cursor is damaged.');
-  return { snapshotId, offset: served, after: ordinal > 0 ? [createdAtMs, ordinal] : undefined };
-}
-
-async function takeSnapshot(view: View): Promise<Snapshot> {
-  const candidates = await findCandidates(view, END_OF_TIME, 0, RANKED);
-  return { ...candidates, id: randomInt(2 ** 32), takenAt: view.now.getTime(), gone: [] };
-}
+/** More than one, so that a page can be asked for again. */
+const BOOKMARKS_KEPT = 10;
 
 /** Posts by the viewer, their friends and those they follow. A first page fixes the order for those after it. */
 export async function readFeed(
@@ -65,43 +46,94 @@ export async function readFeed(
   cache: Cache,
   { sessionId, sort, paging }: FeedRequest,
 ): Promise<Slice<Ranked<FullPost>>> {
-  const { snapshotId, offset, after } = readCursor(paging);
-  const keyOf = (id: number | 'latest'): string => `feed ${sessionId} ${sort} ${id}`;
-  const keep = (key: string, snapshot: Snapshot): Promise<void> =>
-    cache.set(key, snapshot, { bytes: snapshot.list.length, ttlMs: FROZEN_FOR_MS });
+  const { offset, takenAt, after: cursorAfter } = placeOf(paging);
+  const name = { reader: `${sessionId} ${sort}`, takenAt };
+  const kept = offset > 0 ? await recallSnapshot(cache, name, view.now) : undefined;
+  const snapshot = kept ?? (await takeSnapshot(view, name));
 
-  const kept = offset > 0 ? await cache.get<Snapshot>(keyOf(snapshotId ?? 'latest')) : undefined;
-  const snapshot =
-    kept && view.now.getTime() - kept.takenAt < FROZEN_FOR_MS ? kept : await takeSnapshot(view);
+  const after = cursorAfter ?? snapshot.bookmarks.findLast((mark) => mark.offset === offset)?.after;
+  const page = after
+    ? await readOlder(view, snapshot, { offset: 0, after }, paging.limit)
+    : await readFrozen(view, snapshot, sort, offset, paging.limit);
+
+  const nextOffset = offset + page.items.length;
+  const updated = recordPage(snapshot, page, nextOffset);
+  if (updated !== kept) await keepSnapshot(cache, name, updated);
+
+  return {
+    items: page.items,
+    total: updated.total - updated.gone.length,
+    offset,
+    hasMore: page.hasMore,
+    next: page.hasMore ? cursorOf(snapshot, nextOffset, page.after) : undefined,
+  };
+}
+
+function cursorOf({ takenAt }: Snapshot, offset: number, after: Moment = [0, 0]): Cursor {
+  return [takenAt, offset, ...after];
+}
+
+function placeOf({ cursor, offset }: Paging): Place {
+  requireCursorOfLength(cursor, 4);
+  if (!cursor) return { offset };
+  const [takenAt = 0, served = 0, createdAtMs = 0, ordinal = 0] = cursor;
+  if (cursor.some((part) => part < 0 || part > END_OF_TIME[0]))
+    throw invalid('cursor', 'This cursor is damaged.');
+  return { takenAt, offset: served, after: ordinal > 0 ? [createdAtMs, ordinal] : undefined };
+}
+
+function recordPage(snapshot: Snapshot, { gone, after }: Page, nextOffset: number): Snapshot {
+  if (gone.length === 0 && !after) return snapshot;
+  const bookmarks = after ? [...snapshot.bookmarks, { offset: nextOffset, after }] : snapshot.bookmarks;
+  return { ...snapshot, gone: [...snapshot.gone, ...gone], bookmarks: bookmarks.slice(-BOOKMARKS_KEPT) };
+}
+
+/** A page in the snapshot's order, filled up with older posts where the snapshot ends. */
+async function readFrozen(
+  view: View,
+  snapshot: Snapshot,
+  sort: FeedRequest['sort'],
+  offset: number,
+  limit: number,
+): Promise<Page> {
   const newest: Candidate[] = JSON.parse(snapshot.list);
-  const signalsOf = signalsAt(snapshot.takenAt);
-  const inOrder =
-    sort === 'ranked' ? rank(newest, signalsOf) : newest.map((each) => scored(each, signalsOf(each)));
+  const inOrder = sort === 'ranked' ? rank(newest, signalsAt(snapshot)) : inTimeOrder(snapshot, newest);
   const frozen = inOrder.filter(({ item: [id] }) => !snapshot.gone.includes(id));
+  const { items, gone } = await loadVisible(view, frozen.slice(offset), limit);
 
-  const { page, gone } = await loadVisible(view, after ? [] : frozen.slice(offset), paging.limit);
   const frozenCount = frozen.length - gone.length;
-  const updated = { ...snapshot, gone: [...snapshot.gone, ...gone] };
-  await Promise.all([
-    keep(keyOf(snapshot.id), updated),
-    snapshotId === undefined && keep(keyOf('latest'), updated),
-  ]);
-
-  let hasMore = offset + page.length < frozenCount || snapshot.total > newest.length;
-  let last: Moment = [0, 0];
   const oldest = newest.at(-1);
-  if (page.length < paging.limit && oldest && (after || snapshot.total > newest.length)) {
-    const skipped = after ? 0 : Math.max(offset - frozenCount, 0);
-    const found = await findCandidates(view, after ?? momentOf(oldest), skipped, paging.limit - page.length);
-    const older = (JSON.parse(found.list) as Candidate[]).map((each) => scored(each, signalsOf(each)));
-    page.push(...(await loadVisible(view, older, older.length)).page);
-    hasMore = found.total > older.length;
-    last = momentOf(older.at(-1)?.item ?? oldest);
+  const hasOlder = oldest !== undefined && snapshot.total > newest.length;
+  if (!hasOlder || items.length === limit) {
+    return { items, gone, hasMore: hasOlder || offset + items.length < frozenCount };
   }
+  const from = { after: momentOf(oldest), offset: Math.max(offset - frozenCount, 0) };
+  const older = await readOlder(view, snapshot, from, limit - items.length);
+  return { ...older, items: [...items, ...older.items], gone };
+}
 
-  const total = Math.min(snapshot.total - updated.gone.length, MOST_COUNTED);
-  const next = hasMore ? [snapshot.id, offset + page.length, ...last] : undefined;
-  return { items: page, total, offset, hasMore, next };
+async function readOlder(view: View, snapshot: Snapshot, from: Bookmark, limit: number): Promise<Page> {
+  const { list, total } = await findCandidates(view, from.after, from.offset, limit);
+  const older: Candidate[] = JSON.parse(list);
+  const { items } = await loadVisible(view, inTimeOrder(snapshot, older), older.length);
+  const last = older.at(-1);
+  return { items, gone: [], hasMore: total > older.length, after: last && momentOf(last) };
+}
+
+const momentOf = ([, createdAtMs, ordinal]: Candidate): Moment => [createdAtMs, ordinal];
+
+function signalsAt({ takenAt }: Snapshot): (candidate: Candidate) => Signals {
+  return ([, createdAtMs, , tie, interactions, engagement]) => ({
+    tie,
+    interactions,
+    engagement,
+    ageMs: takenAt - createdAtMs,
+  });
+}
+
+function inTimeOrder(snapshot: Snapshot, newestFirst: readonly Candidate[]): Ranked<Candidate>[] {
+  const signalsOf = signalsAt(snapshot);
+  return newestFirst.map((candidate) => scored(candidate, signalsOf(candidate)));
 }
 
 /** The first `limit` of the candidates that the viewer may still see, and those passed over on the way. */
@@ -109,19 +141,20 @@ async function loadVisible(
   view: View,
   candidates: readonly Ranked<Candidate>[],
   limit: number,
-): Promise<{ page: Ranked<FullPost>[]; gone: string[] }> {
+): Promise<Pick<Page, 'items' | 'gone'>> {
   const ids = candidates.map(({ item: [id] }) => id);
   const posts = await loadPosts(view, ids.slice(0, limit));
   if (posts.length < limit) posts.push(...(await loadPosts(view, ids.slice(limit))));
 
   const byId = new Map(posts.map((post) => [post.id, post]));
-  const page: Ranked<FullPost>[] = [];
+  const items: Ranked<FullPost>[] = [];
   const gone: string[] = [];
   for (const candidate of candidates) {
-    if (page.length === limit) break;
-    const post = byId.get(candidate.item[0]);
-    if (post) page.push({ ...candidate, item: post });
-    else gone.push(candidate.item[0]);
+    if (items.length === limit) break;
+    const [id] = candidate.item;
+    const post = byId.get(id);
+    if (post) items.push({ ...candidate, item: post });
+    else gone.push(id);
   }
-  return { page, gone };
+  return { items, gone };
 }
