@@ -7,7 +7,8 @@ import {
 } from '../commands/notifications.ts';
 import { statisticsOf } from '../domain/notifications/statistics.ts';
 import { PRIORITIES, STATUSES, type Status, TYPES } from '../domain/notifications/types.ts';
-import { found } from '../domain/refusal.ts';
+import { found, invalid } from '../domain/refusal.ts';
+import { findMembers } from '../projections/members/queries.ts';
 import { type InboxFilter, listInbox, listInboxChanges } from '../projections/notifications/inbox-queries.ts';
 import { countUnread, findNotification, tallyNotifications } from '../projections/notifications/queries.ts';
 import type { Paging, Slice } from '../projections/paging.ts';
@@ -24,6 +25,7 @@ import {
   instant,
   label,
   lastInstant,
+  storable,
   text,
 } from './shapes/fields.ts';
 import { Notification, presentNotification, rowVersion } from './shapes/notifications.ts';
@@ -32,6 +34,18 @@ import { presentEach, type Stage } from './shapes/stage.ts';
 const includeExpired = flag.default(false);
 const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
 const LISTING = { cursors: true, changes: true };
+
+function isJsonObject(json: string): boolean {
+  try {
+    return freeObject.safeParse(JSON.parse(json)).success;
+  } catch {
+    return false;
+  }
+}
+
+const actionData = z
+  .union([storable, freeObject.transform((data) => JSON.stringify(data))])
+  .pipe(text(4000).refine(isJsonObject, 'This must be an object, or the JSON of one.'));
 
 async function show(stage: Stage, notificationId: string): Promise<z.output<typeof Notification>> {
   return presentNotification(
@@ -191,7 +205,7 @@ export const notificationRoutes: Route[] = [
       senderId: guid.optional(),
       imageUrl: text(2000).optional(),
       actionUrl: text(2000).optional(),
-      actionData: z.union([text(4000), freeObject.transform((data) => JSON.stringify(data))]).optional(),
+      actionData: actionData.optional(),
       metadata: freeObject.optional(),
       expiresAt: instant.optional(),
       isPersistent: flag.optional(),
@@ -200,10 +214,11 @@ export const notificationRoutes: Route[] = [
     async handle({ command, body, view, platform }) {
       const { userId: memberId, type, senderId, expiresAt, isPersistent, ...custom } = body;
       const notice = { memberId, type, senderId, expiresAt: expiresAt?.toISOString(), isPersistent, custom };
-      return show(
-        { view: { ...view, viewerId: memberId }, platform },
-        await sendNotification(command, notice),
-      );
+      const theirView = { ...view, viewerId: memberId };
+      if (senderId && (await findMembers(theirView, [senderId])).length === 0) {
+        throw invalid('senderId', 'The recipient can see no such member.');
+      }
+      return show({ view: theirView, platform }, await sendNotification(command, notice));
     },
   }),
 ];

@@ -34,8 +34,9 @@ export const notificationHub: Hub = hub({
   summary: 'The notification hub',
   events,
   on: {
-    NotificationCreated: ({ data: { memberId, notificationId } }, context) =>
+    NotificationCreated: ({ data: { memberId, notificationId, expiresAt } }, context) =>
       tell(context, memberId, async (stage) => {
+        if (expiresAt && new Date(expiresAt) <= stage.view.now) return undefined;
         const row = await findNotification(stage.view, notificationId);
         return (
           row && [context.clients.prepare([memberId], 'ReceiveNotification', presentNotification(stage, row))]

@@ -51,7 +51,8 @@ const inboxPage = viewLookup<Asked, PageRow>(
     from (select) always left join (
       select * from inbox where ${after} is null or (priority, place) < (${after}[1], ${after}[2])
       order by priority desc, place desc offset ${offset} limit ${limit}
-    ) n on true`,
+    ) n on true
+    order by n.priority desc, n.place desc`,
 );
 
 /** Higher priority first, then by age. */
