@@ -21,7 +21,9 @@ export function listSuggestions(view: View, paging: Paging): Promise<Slice<Sugge
           where member_id = ${viewer.id} and ${canSeeMember(viewer, raw('f.friend_id'))}
           order by ordinal desc limit ${FRIENDS_CONSULTED}
         ) mine,
-        lateral (select friend_id from friendships where member_id = mine.friend_id limit ${FRIENDS_OF_EACH}) theirs
+        lateral (
+          select friend_id from friendships where member_id = mine.friend_id order by friend_id limit ${FRIENDS_OF_EACH}
+        ) theirs
         group by theirs.friend_id
       ) candidate join members m using (id)
       where m.id <> ${viewer.id} and not ${areFriends(viewer.id, raw('m.id'))} and ${canSeeMember(viewer, raw('m.id'))}
