@@ -91,6 +91,7 @@ export async function checkArchive(path: string, oversight: Oversight = {}): Pro
       else for await (const chunk of chunks) bytesRead += chunk.length;
       oversight.onProgress?.({ stage: 'checking', percent: percentOf(bytesRead, size) });
     }
+    oversight.onProgress?.({ stage: 'checking', percent: 100 });
     return { path, manifest, summary: Summary.parse(summary), checksum: checksum.soFar };
   } catch (error) {
     oversight.signal?.throwIfAborted();

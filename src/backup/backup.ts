@@ -91,6 +91,9 @@ async function copyLog(
       const last = records.findLast((record) => record.position <= reached);
       if (last) copy.reactors[name] = { eventId: last.id, stream: last.stream };
     }
+    for (const { type, metadata } of records) {
+      copy.eventVersions[type] = Math.max(copy.eventVersions[type] ?? 1, Number(metadata.version ?? 1));
+    }
     copy.counts.events += records.length;
     copy.report('events', percentScanned(records.at(-1)?.position ?? head, START, head));
   }
@@ -162,6 +165,7 @@ export async function backUp(
     counts: { jobs: 0, tables: 0, events: 0, media: 0 },
     reactors: {},
     sequences: {},
+    eventVersions: {},
   };
   const report: Copy['report'] = (stage, percent) => onProgress?.({ stage, percent });
   await withErasurePaused(db, () =>

@@ -32,6 +32,8 @@ export const Summary = z.object({
   /** The last event that each reactor had dealt with. Positions would mean nothing in another store. */
   reactors: z.record(z.string(), z.object({ eventId: z.string(), stream: z.string() }).nullable()),
   sequences: z.record(z.string(), z.string()),
+  /** The newest version of each type of event in the log. */
+  eventVersions: z.record(z.string(), z.int()),
 });
 export type Summary = z.output<typeof Summary>;
 

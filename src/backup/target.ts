@@ -1,4 +1,6 @@
+import { eventSchemas } from '../domain/events.ts';
 import * as Log from '../domain/log.ts';
+import type { Schemas } from '../eventstore/codec.ts';
 import { START } from '../eventstore/store.ts';
 import { masterKeyProof, readIdentity, unfinishedRestore } from '../eventstore/vault/identity.ts';
 import { withConnection } from '../platform/connection.ts';
@@ -56,6 +58,19 @@ async function requireEmptyOrBegun(data: DurableData, { checksum }: CheckedArchi
   );
 }
 
+async function unknownToThisRelease(db: Database, { manifest, summary }: CheckedArchive): Promise<string[]> {
+  const applied = await appliedMigrations(db);
+  const schemas: Schemas = eventSchemas;
+  const migrations = manifest.migrations.filter((name) => !applied.includes(name));
+  const events = Object.entries(summary.eventVersions).filter(
+    ([type, version]) => version > (schemas[type]?.version ?? 0),
+  );
+  return [
+    ...migrations.map((name) => `the migration ${name}`),
+    ...events.map(([type, version]) => `version ${version} of the event ${type}`),
+  ];
+}
+
 /** Changes nothing. */
 export async function requireFitTarget(
   data: DurableData,
@@ -66,12 +81,9 @@ export async function requireFitTarget(
   await requireEmptyOrBegun(data, archive);
   if (manifest.masterKeyProof !== masterKeyProof(data.vault).toString('hex')) throw new WrongMasterKey();
 
-  const known = await appliedMigrations(data.db);
-  const unknown = manifest.migrations.filter((name) => !known.includes(name));
+  const unknown = await unknownToThisRelease(data.db, archive);
   if (unknown.length > 0) {
-    throw new OperatorError(
-      `A later release made this backup, with the migrations ${unknown.join(', ')}. Upgrade Kith.`,
-    );
+    throw new OperatorError(`A later release made this backup: it has ${unknown.join(', ')}. Upgrade Kith.`);
   }
   const reason = misfit(manifest.tables, tables);
   if (reason) {
