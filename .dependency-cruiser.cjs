@@ -6,7 +6,7 @@ const room = (name, ...allowed) => ({
   to: { path: '^src/', pathNot: [`^src/${name}/`, ...allowed.map((path) => `^src/${path}`)] },
 });
 
-const queries = 'projections/(.*queries|audience|paging)\\.ts$';
+const queries = 'projections/(.*queries|.*audience|paging)\\.ts$';
 const progress = 'projections/core-progress\\.ts$';
 const asApi = ['domain/', 'commands/', 'platform/', queries];
 

@@ -15,8 +15,10 @@ import { type Clock, SECOND, systemClock } from './platform/clock.ts';
 import { withLock } from './platform/connection.ts';
 import { drain, listen } from './platform/http-server.ts';
 import type { Logger } from './platform/logger.ts';
+import { openOutside } from './platform/outside.ts';
 import { RateLimits } from './platform/rate-limits.ts';
 import type { Settings } from './platform/settings.ts';
+import { createSigner } from './platform/signer.ts';
 import { CoreProgress } from './projections/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { runTrack } from './projections/engine/runner.ts';
@@ -58,6 +60,8 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
     bus: inProcessBus(),
     cache: inProcessCache(),
     limits: new RateLimits(),
+    signer: createSigner(secrets.masterKey),
+    ...(await openOutside(settings, shutdown)),
     tokens: accessTokens(secrets.jwtSecret),
   };
   await withLock(db.url, 'prepare', async () => {

@@ -1,4 +1,9 @@
 import type { Settings } from '../platform/settings.ts';
+import { analyticsRoutes } from './analytics/index.ts';
+import { blogRoutes } from './blogs/index.ts';
+import { bootstrapRoute } from './bootstrap.ts';
+import { callRoutes } from './calls/index.ts';
+import { chatRoutes } from './chat/index.ts';
 import { commentRoutes } from './comments.ts';
 import { explorerRoutes } from './explorer.ts';
 import { feedRoutes } from './feed.ts';
@@ -8,12 +13,22 @@ import { healthRoutes } from './health.ts';
 import { type Areas, openApiDocument } from './http/openapi.ts';
 import { type Route, withAliases } from './http/route.ts';
 import { type HubListing, hubSchemas, negotiateRoutes } from './hubs.ts';
+import { mediaRoutes } from './media.ts';
+import { mediaFileRoutes } from './media-files.ts';
 import { memberRoutes } from './members.ts';
+import { moderationRoutes } from './moderation.ts';
 import { notificationRoutes } from './notifications.ts';
+import { pictureRoutes } from './pictures.ts';
 import { postRoutes } from './posts.ts';
 import { preferenceRoutes } from './preferences.ts';
+import { pushRoutes } from './push/index.ts';
 import { reactionRoutes } from './reactions.ts';
+import { searchRoutes } from './search/index.ts';
 import { sessionRoutes } from './sessions.ts';
+import { storyRoutes } from './stories.ts';
+import { storyFeedRoutes } from './story-feeds.ts';
+import { storyResponseRoutes } from './story-responses.ts';
+import { strangerRoutes } from './strangers/index.ts';
 
 const INTRODUCTION = `The backend of a social network. Register or log in under Accounts, then give the token to "Authorize".
 
@@ -22,14 +37,24 @@ Every write with a token takes an \`Idempotency-Key\` header, which makes it saf
 
 function areasWith(hubs: readonly HubListing[]): Areas {
   const areas: Areas = {
-    Accounts: [...sessionRoutes, ...memberRoutes],
+    Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
     Posts: [...feedRoutes, ...postRoutes],
     Comments: commentRoutes,
     Reactions: reactionRoutes,
     Notifications: [...notificationRoutes, ...preferenceRoutes],
+    Stories: [...storyRoutes, ...storyFeedRoutes, ...storyResponseRoutes],
+    Media: [...mediaRoutes, ...mediaFileRoutes],
+    Chat: chatRoutes,
+    Calls: callRoutes,
+    'Stranger chat': strangerRoutes,
+    Push: pushRoutes,
+    Discovery: searchRoutes,
+    Blogs: blogRoutes,
+    Analytics: analyticsRoutes,
+    Moderation: moderationRoutes,
     Hubs: negotiateRoutes(hubs),
-    Service: healthRoutes,
+    Service: [...healthRoutes, bootstrapRoute(hubs)],
   };
   return Object.fromEntries(
     Object.entries(areas).map(([name, routes]) => [name, routes.flatMap(withAliases)]),

@@ -42,9 +42,10 @@ export const postRoutes: Route[] = [
     summary: 'Write a post',
     access: 'User',
     params: { userId: callerId },
+    files: { field: 'mediaFiles', most: (settings) => settings.MAX_FILES },
     body: newPost,
     reply: created(Post),
-    handle: async (call) => showPost(call, await createPost(call.command, call.body)),
+    handle: async (call) => showPost(call, await createPost(call.command, call.body, { files: call.files })),
   }),
 
   route('GET /api/Post/{postId}', {

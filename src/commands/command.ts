@@ -9,8 +9,10 @@ import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database.ts';
 import { derivedId, newId } from '../platform/ids.ts';
 import type { Logger } from '../platform/logger.ts';
+import type { Outside } from '../platform/outside.ts';
 import type { RateLimits } from '../platform/rate-limits.ts';
 import type { Settings } from '../platform/settings.ts';
+import type { Signer } from '../platform/signer.ts';
 import type { View } from '../projections/audience.ts';
 import type { CoreProgress } from '../projections/core-progress.ts';
 
@@ -23,10 +25,11 @@ export interface Platform {
   readonly bus: Bus;
   readonly cache: Cache;
   readonly limits: RateLimits;
+  readonly signer: Signer;
 }
 
 /** With what only commands and jobs may use. */
-export interface Services extends Platform {
+export interface Services extends Platform, Outside {
   readonly store: EventStore;
   readonly vault: Vault;
   readonly blobs: BlobStore;

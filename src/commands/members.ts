@@ -1,9 +1,10 @@
 import * as Member from '../domain/members.ts';
-import { Refusal } from '../domain/refusal.ts';
+import { invalid, Refusal } from '../domain/refusal.ts';
 import * as Roles from '../domain/roles.ts';
 import { type Claim, holderOf, releaseAll, stake } from '../eventstore/vault/claims.ts';
 import { removeCredentials, storePassword } from '../eventstore/vault/credentials.ts';
 import { earlier, MINUTE } from '../platform/clock.ts';
+import { findMembers } from '../projections/members/queries.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
 import { changes, execute, requireWritable, stateOf } from './execute.ts';
 
@@ -63,6 +64,18 @@ export async function memberIdByEmail(services: Services, email: string): Promis
   const holder = await holderOf(services.vault, { kind: 'email', value: email });
   const isRegistered = holder && (await stateOf(services, Member.stream(holder.memberId))) === 'registered';
   return isRegistered ? holder.memberId : undefined;
+}
+
+/** Gives each id once, or refuses the field if one is not a member whom the actor may see. */
+export async function requireAllMembers(
+  { view }: AnyCommand,
+  field: string,
+  ids: readonly string[],
+): Promise<string[]> {
+  const known = new Set((await findMembers(view, ids)).map(({ id }) => id));
+  const unknown = ids.find((id) => !known.has(id));
+  if (unknown) throw invalid(field, `There is no member ${unknown}.`);
+  return [...new Set(ids)];
 }
 
 export function grantRole(command: AnyCommand, grant: Roles.Grant): Promise<boolean> {

@@ -4,6 +4,7 @@ import * as Preferences from '../domain/notifications/preferences.ts';
 import type { Status } from '../domain/notifications/types.ts';
 import { found } from '../domain/refusal.ts';
 import { derivedId } from '../platform/ids.ts';
+import { workThrough } from '../platform/work-through.ts';
 import { requireMember } from '../projections/members/queries.ts';
 import {
   findNotification,
@@ -17,8 +18,6 @@ import { changes, execute } from './execute.ts';
 export type Notice = Omit<Notification.Draft, 'notificationId' | 'context'> & {
   readonly context?: Notification.Context;
 };
-
-const BULK_READ_CHUNK = 500;
 
 /** Notices that agree in type, recipient, sender and context are one and the same. */
 export function notificationIdOf({ type, memberId, senderId = '', context = {} }: Notice): string {
@@ -66,12 +65,8 @@ export async function deleteNotification(command: Command, id: string): Promise<
 export async function markAllRead(command: Command, choice: UnreadChoice): Promise<number> {
   const markRead = (id: string): Promise<boolean> =>
     changes(command, Notification.stream(id), Notification.markReadInBulk);
-  let count = 0;
-  let chunk: string[];
-  do {
-    chunk = await unreadIds(command.view, choice, BULK_READ_CHUNK);
-    count += (await Promise.all(chunk.map(markRead))).filter(Boolean).length;
-  } while (chunk.length === BULK_READ_CHUNK);
+  const marked = await workThrough((limit) => unreadIds(command.view, choice, limit), markRead);
+  const count = marked.filter(Boolean).length;
   await execute(command, BulkRead.stream(idFor(command, 'bulk read')), () =>
     BulkRead.record(command.actorId, count),
   );

@@ -1,12 +1,14 @@
 import * as Post from '../domain/posts.ts';
-import { invalid } from '../domain/refusal.ts';
 import * as Save from '../domain/saves.ts';
 import { hashtagsIn, mentionsIn } from '../domain/tags.ts';
 import * as PostView from '../domain/views.ts';
+import type { UploadedFile } from '../platform/media/uploads.ts';
 import { requirePost } from '../projections/content/post-queries.ts';
-import { findMembers, idsOfUsernames } from '../projections/members/queries.ts';
-import { type Command, idFor } from './command.ts';
+import { idsOfUsernames } from '../projections/members/queries.ts';
+import { type AnyCommand, type Command, idFor } from './command.ts';
 import { execute } from './execute.ts';
+import { storeMedia } from './media.ts';
+import { requireAllMembers } from './members.ts';
 
 export interface PostInput {
   readonly caption: string;
@@ -26,22 +28,28 @@ async function readCaption(
   return { caption, hashtags, mentionedIds: await mentionedIn(command, caption) };
 }
 
-async function checkTagged({ view }: Command, userIds: readonly string[]): Promise<string[]> {
-  const known = new Set((await findMembers(view, userIds)).map(({ id }) => id));
-  const unknown = userIds.find((id) => !known.has(id));
-  if (unknown) throw invalid('taggedUserIds', `There is no member ${unknown}.`);
-  return [...new Set(userIds)];
+const isHeld = ({ services }: Command): boolean => services.settings.ContentModeration__Enabled;
+
+interface Attachments {
+  readonly files?: readonly UploadedFile[];
+  readonly sharedPostId?: string;
 }
 
 /** Gives the new post's id. */
-export async function createPost(command: Command, input: PostInput, sharedPostId?: string): Promise<string> {
+export async function createPost(
+  command: Command,
+  input: PostInput,
+  { files = [], sharedPostId }: Attachments = {},
+): Promise<string> {
   const ids = { postId: idFor(command, 'post'), authorId: command.actorId, sharedPostId };
+  const stream = Post.stream(ids.postId);
   const content = {
     visibility: input.visibility,
-    taggedIds: await checkTagged(command, input.taggedUserIds),
+    taggedIds: await requireAllMembers(command, 'taggedUserIds', input.taggedUserIds),
     ...(await readCaption(command, input.caption)),
+    mediaIds: await storeMedia(command, files, { use: 'Post', itemId: ids.postId, itemStream: stream.name }),
   };
-  await execute(command, Post.stream(ids.postId), (post) => Post.create(post, ids, content));
+  await execute(command, stream, (post) => Post.create(post, ids, content, isHeld(command)));
   return ids.postId;
 }
 
@@ -49,7 +57,7 @@ export async function createPost(command: Command, input: PostInput, sharedPostI
 export async function sharePost(command: Command, postId: string, input: PostInput): Promise<string> {
   const { shared_post_id } = await requirePost(command.view, postId);
   if (shared_post_id) await requirePost(command.view, shared_post_id);
-  return createPost(command, input, shared_post_id ?? postId);
+  return createPost(command, input, { sharedPostId: shared_post_id ?? postId });
 }
 
 export async function editPost(command: Command, postId: string, input: Partial<PostInput>): Promise<void> {
@@ -57,15 +65,21 @@ export async function editPost(command: Command, postId: string, input: Partial<
   await requirePost(command.view, postId);
   const changes = {
     ...(visibility && { visibility }),
-    ...(taggedUserIds && { taggedIds: await checkTagged(command, taggedUserIds) }),
+    ...(taggedUserIds && { taggedIds: await requireAllMembers(command, 'taggedUserIds', taggedUserIds) }),
     ...(caption !== undefined && (await readCaption(command, caption))),
   };
-  await execute(command, Post.stream(postId), (post) => Post.edit(post, command.actorId, changes));
+  await execute(command, Post.stream(postId), (post) =>
+    Post.edit(post, command.actorId, changes, isHeld(command)),
+  );
 }
 
 export async function deletePost(command: Command, postId: string): Promise<void> {
   await requirePost(command.view, postId);
   await execute(command, Post.stream(postId), (post) => Post.remove(post, command.actorId));
+}
+
+export async function discardPost(command: AnyCommand, postId: string): Promise<void> {
+  await execute(command, Post.stream(postId), Post.discard);
 }
 
 export async function viewPost(command: Command, postId: string): Promise<void> {

@@ -1,4 +1,4 @@
-import { unauthorized } from '../domain/refusal.ts';
+import { forbidden, unauthorized } from '../domain/refusal.ts';
 import type { Role } from '../domain/roles.ts';
 import * as Visit from '../domain/visits.ts';
 import { holderOf } from '../eventstore/vault/claims.ts';
@@ -62,7 +62,7 @@ async function grantFor(
   const { id: sessionId, memberId } = session;
   if (!(await findOpenSession(db, { sessionId }))) {
     await endSessions(command.services, { memberId, only: sessionId });
-    throw unauthorized('This account cannot be signed in to.');
+    throw forbidden('This account is suspended.');
   }
   await noteVisit(command, memberId);
   const expiresIn = settings.ACCESS_TOKEN_TTL_SECONDS;

@@ -1,16 +1,26 @@
+import * as blogs from './blogs/events.ts';
+import * as calls from './calls/events.ts';
+import * as chat from './chat/events.ts';
 import * as comments from './comments.ts';
 import * as friendshipIds from './friendship-ids.ts';
 import * as log from './log.ts';
+import * as media from './media.ts';
 import * as members from './members.ts';
+import * as moderation from './moderation.ts';
 import * as bulkRead from './notifications/bulk-read.ts';
 import * as notification from './notifications/notification.ts';
 import * as preferences from './notifications/preferences.ts';
+import * as pictures from './pictures.ts';
 import * as posts from './posts.ts';
 import * as reactions from './reactions.ts';
 import * as relationships from './relationships.ts';
+import * as reports from './reports.ts';
 import * as roles from './roles.ts';
 import * as saves from './saves.ts';
 import type { EventOf } from './schema.ts';
+import * as storyResponse from './stories/response.ts';
+import * as story from './stories/story.ts';
+import * as strangers from './strangers/events.ts';
 import * as views from './views.ts';
 import * as visits from './visits.ts';
 
@@ -30,6 +40,16 @@ export const eventSchemas = {
   ...notification.events,
   ...bulkRead.events,
   ...preferences.events,
+  ...media.events,
+  ...pictures.events,
+  ...moderation.events,
+  ...reports.events,
+  ...story.events,
+  ...storyResponse.events,
+  ...chat.events,
+  ...calls.events,
+  ...strangers.events,
+  ...blogs.events,
 };
 
 export type DomainEvent = EventOf<typeof eventSchemas>;

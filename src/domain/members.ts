@@ -25,6 +25,11 @@ export const events = {
     facts: { memberId: id },
     personal: { fields: identity, key: ({ memberId }) => memberKey(memberId) },
   }),
+  MemberDataPurged: event({
+    summary:
+      'Every read model drops what it holds of a closed account. It comes again if a write of theirs arrives late.',
+    facts: { memberId: id },
+  }),
   RegistrationAbandoned: event({
     summary: 'A sign-up never finished, so the email and username that it held were freed.',
     facts: { memberId: id },

@@ -12,7 +12,12 @@ export const stream = (postId: string): Aggregate<State, Event> => ({
 });
 
 const post = { postId: id, authorId: id, sharedPostId: id.optional() };
-const reach = { visibility: z.enum(VISIBILITIES), mentionedIds: z.array(id), taggedIds: z.array(id) };
+const reach = {
+  visibility: z.enum(VISIBILITIES),
+  mentionedIds: z.array(id),
+  taggedIds: z.array(id),
+  mediaIds: z.array(id),
+};
 const text = {
   fields: { caption: z.string(), hashtags: z.array(z.string()) },
   key: ({ postId, authorId }: Ids) => itemKey(postId, authorId),
@@ -23,13 +28,13 @@ export type Content = z.output<z.ZodObject<typeof reach & typeof text.fields>>;
 
 export const events = {
   PostCreated: event({
-    summary: 'A member wrote a post, or shared the one in `sharedPostId`.',
-    facts: { ...post, ...reach },
+    summary: 'A member wrote a post, or shared the one in `sharedPostId`. If `held`, it awaits screening.',
+    facts: { ...post, ...reach, held: z.boolean() },
     personal: text,
   }),
   PostEdited: event({
     summary: 'The author changed a post. The event holds the whole new version.',
-    facts: { ...post, ...reach },
+    facts: { ...post, ...reach, held: z.boolean() },
     personal: text,
   }),
   PostDeleted: event({ summary: 'A post was deleted, with its comments, reactions and saves.', facts: post }),
@@ -40,24 +45,13 @@ export type State = { readonly ids: Ids; readonly content: Content } | null;
 
 function evolve(_state: State, { type, data }: Event): State {
   if (type === 'PostDeleted') return null;
-  const {
-    postId,
-    authorId,
-    sharedPostId,
-    visibility,
-    mentionedIds,
-    taggedIds,
-    caption = '',
-    hashtags = [],
-  } = data;
-  return {
-    ids: { postId, authorId, sharedPostId },
-    content: { visibility, mentionedIds, taggedIds, caption, hashtags },
-  };
+  const { postId, authorId, sharedPostId, held: _, caption = '', hashtags = [], ...reach } = data;
+  return { ids: { postId, authorId, sharedPostId }, content: { ...reach, caption, hashtags } };
 }
 
-function requireSubstance({ sharedPostId }: Ids, { caption }: Content): void {
-  if (!sharedPostId && caption.trim() === '') throw invalid('caption', 'A post needs a caption.');
+function requireSubstance({ sharedPostId }: Ids, { caption, mediaIds }: Content): void {
+  if (sharedPostId || mediaIds.length > 0 || caption.trim() !== '') return;
+  throw invalid('caption', 'A post needs a caption or a file.');
 }
 
 function requireAuthor(state: State, memberId: string): NonNullable<State> {
@@ -66,19 +60,24 @@ function requireAuthor(state: State, memberId: string): NonNullable<State> {
   return post;
 }
 
-export function create(state: State, ids: Ids, content: Content): Event[] {
+export function create(state: State, ids: Ids, content: Content, held = false): Event[] {
   requireSubstance(ids, content);
-  return state ? [] : [{ type: 'PostCreated', data: { ...ids, ...content } }];
+  return state ? [] : [{ type: 'PostCreated', data: { ...ids, ...content, held } }];
 }
 
-export function edit(state: State, memberId: string, changes: Partial<Content>): Event[] {
+export function edit(state: State, memberId: string, changes: Partial<Content>, held = false): Event[] {
   const { ids, content } = requireAuthor(state, memberId);
   const edited = { ...content, ...changes };
   requireSubstance(ids, edited);
   if (JSON.stringify(edited) === JSON.stringify(content)) return [];
-  return [{ type: 'PostEdited', data: { ...ids, ...edited } }];
+  return [{ type: 'PostEdited', data: { ...ids, ...edited, held } }];
 }
 
 export function remove(state: State, memberId: string): Event[] {
-  return [{ type: 'PostDeleted', data: requireAuthor(state, memberId).ids }];
+  return discard(requireAuthor(state, memberId));
+}
+
+/** Deletes a post on a moderator's behalf. */
+export function discard(state: State): Event[] {
+  return state ? [{ type: 'PostDeleted', data: state.ids }] : [];
 }

@@ -3,11 +3,10 @@ import { viewAs } from '../commands/command.ts';
 import { type Notice, notify } from '../commands/notifications.ts';
 import type { Recorded } from '../domain/events.ts';
 import { POPULAR_REACTIONS } from '../domain/milestones.ts';
-import { findAuthorTotals, findPost } from '../projections/content/post-queries.ts';
+import { findAuthorTotals, findPost, type PostReach } from '../projections/content/post-queries.ts';
 import type { Reactor } from './engine/reactor.ts';
 import { celebrate } from './graph-notifications.ts';
 
-type PostData = Recorded<'PostCreated' | 'PostEdited'>['data'];
 type CommentData = Recorded<'CommentAdded' | 'CommentEdited'>['data'];
 
 function notifyEach(
@@ -19,7 +18,7 @@ function notifyEach(
 }
 
 /** Also after an edit, which may name someone new or let someone see the post for the first time. */
-async function announcePost(command: AnyCommand, post: PostData): Promise<void> {
+export async function announcePost(command: AnyCommand, post: PostReach): Promise<void> {
   const { postId, authorId: senderId, sharedPostId } = post;
   const original = sharedPostId ? await findPost(viewAs(command, senderId), sharedPostId) : undefined;
   await Promise.all([
@@ -37,7 +36,7 @@ async function announcePost(command: AnyCommand, post: PostData): Promise<void> 
 
 async function celebratePosting(
   command: AnyCommand,
-  { authorId: memberId, postId }: PostData,
+  { authorId: memberId, postId }: PostReach,
 ): Promise<void> {
   const totals = await findAuthorTotals(command.services.db, { memberId });
   await Promise.all([

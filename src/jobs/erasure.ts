@@ -47,6 +47,7 @@ export const erasureReactor: Reactor = {
       if (await findStrayComment(reaction.services.db, { id: commentId }))
         await discardComment(reaction, commentId);
     },
+    StoryDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.storyId] })),
     NotificationDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.notificationId] })),
   },
 };

@@ -6,6 +6,8 @@ import { OperatorError } from './errors.ts';
 const count = z.coerce.number('must be a whole number').int('must be a whole number').positive();
 const flag = z.stringbool('must be true or false');
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
+const phrases = z.string().transform((text) => text.split(/[,;\n]/).flatMap((phrase) => phrase.trim() || []));
+const share = z.coerce.number('must be a number from 0 to 1').min(0).max(1);
 const withoutTrailingSlash = (url: string): string => url.replace(/\/+$/, '');
 const webAddress = z
   .url({ protocol: /^https?$/, error: 'must be an http:// or https:// address' })
@@ -55,6 +57,43 @@ const schema = z.object({
   S3_SECRET_ACCESS_KEY: z.string().optional(),
   S3_FORCE_PATH_STYLE: flag.optional(),
 
+  MEDIA_URL_TTL_SECONDS: count.default(900),
+  FFMPEG_PATH: z.string().default('ffmpeg'),
+  VIDEO_TIME_LIMIT_SECONDS: count.default(600),
+  STORY_VIEWERS_KEPT_DAYS: count.default(7),
+  STORY_MEDIA_KEPT_DAYS: count.optional(),
+
+  ContentModeration__Enabled: flag.default(false),
+  ContentModeration__LowThreshold: share.default(0.3),
+  ContentModeration__MediumThreshold: share.default(0.6),
+  ContentModeration__HighThreshold: share.default(0.85),
+  ContentModeration__RejectWords: phrases.default([]),
+  ContentModeration__FlagWords: phrases.default([]),
+  ContentModeration__AllowWords: phrases.default([]),
+  ContentModeration__BaseUrl: webAddress.optional(),
+  ContentModeration__ApiKey: z.string().optional(),
+  ContentModeration__Model: z.string().optional(),
+  ContentModeration__MailAdmins: flag.default(false),
+
+  SITE_NAME: z.string().default('Kith'),
+  SMTP_URL: addressOf(/^smtps?:\/\//, 'smtp://user:password@host:587').optional(),
+  MAIL_FROM: z.string().default('Kith <kith@localhost>'),
+  VAPID_PRIVATE_KEY: z
+    .string()
+    .regex(/^[\w-]{43}$/, 'must be 32 bytes in base64url')
+    .optional(),
+  VAPID_SUBJECT: addressOf(/^(mailto|https):/, 'mailto:you@example.com').optional(),
+  EXPO_BASE_URL: webAddress.optional(),
+  EXPO_ACCESS_TOKEN: z.string().optional(),
+  OUTBOUND_ALLOW_PRIVATE: flag.default(false),
+  OUTBOUND_CA: z.string().optional(),
+
+  CALL_RING_SECONDS: count.default(45),
+  STUN_URLS: list.default([]),
+  TURN_URLS: list.default([]),
+  TURN_SECRET: z.string().optional(),
+  TURN_TTL_SECONDS: count.default(3600),
+
   JWT_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
   MASTER_KEY: z
     .string()
@@ -72,6 +111,10 @@ const schema = z.object({
   MAX_USERNAME_LENGTH: count.min(3).max(20).default(20),
   MAX_CAPTION_LENGTH: count.default(5000),
   MAX_COMMENT_LENGTH: count.default(5000),
+  MAX_MESSAGE_LENGTH: count.default(10_000),
+  MAX_BLOG_LENGTH: count.default(100_000),
+  MAX_GROUP_MEMBERS: count.default(256),
+  MAX_FILES: count.default(10),
   MAX_FILE_BYTES: count.default(100 * 1024 * 1024),
   MAX_IMAGE_PIXELS: count.max(120_000_000).default(120_000_000),
   MAX_FRIENDS: count.default(5000),
@@ -102,4 +145,13 @@ export function publicUrl({ PUBLIC_URL, HOST, PORT }: Settings): string {
 /** Where links for people lead. */
 export function clientUrl(settings: Settings): string {
   return settings.CLIENT_URL ?? publicUrl(settings);
+}
+
+/** Remembers what was made from the settings until they are replaced. */
+export function perSettings<Made>(make: (settings: Settings) => Made): (settings: Settings) => Made {
+  const made = new WeakMap<Settings, Made>();
+  return (settings) => {
+    if (!made.has(settings)) made.set(settings, make(settings));
+    return made.get(settings) as Made;
+  };
 }

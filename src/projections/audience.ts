@@ -36,16 +36,34 @@ export function areFriends(memberId: Sql, otherId: Sql): Sql {
   return sql`exists (select from friendships tie where tie.member_id = ${memberId} and tie.friend_id = ${otherId})`;
 }
 
+/** Neither has blocked the other, and the member is neither suspended nor gone. */
 export function canSeeMember(viewer: Viewer, memberId: Sql): Sql {
-  return sql`not exists (select from blocks wall where wall.member_id = ${viewer.id} and wall.other_id = ${memberId})`;
+  return sql`(not exists (select from blocks wall where wall.member_id = ${viewer.id} and wall.other_id = ${memberId})
+    and not exists (select from members absent where absent.id = ${memberId} and absent.suspended))`;
+}
+
+export function screeningStatusOf(itemAlias: string): Sql {
+  const item = raw(itemAlias);
+  return sql`case when not ${item}.held or ${item}.approved_revision = ${item}.revision then 'Approved'
+    when ${item}.rejected_revision = ${item}.revision then 'Rejected' else 'Pending' end`;
+}
+
+/** Screening and moderators both let the item be. */
+function isCleared(itemAlias: string): Sql {
+  const item = raw(itemAlias);
+  return sql`(not ${item}.hidden and (not ${item}.held or ${item}.approved_revision = ${item}.revision))`;
+}
+
+export function isTakenDown(itemAlias: string): Sql {
+  return sql`(${raw(itemAlias)}.hidden or ${screeningStatusOf(itemAlias)} = 'Rejected')`;
 }
 
 /** Leaves aside what the post shares. */
 export function isInAudienceOf(viewer: Viewer, postAlias: string): Sql {
   const post = raw(postAlias);
   const author = sql`${post}.author_id`;
-  return sql`(${author} = ${viewer.id} or (
-    (${post}.visibility = 'Public' or (${post}.visibility = 'Friends' and ${areFriends(viewer.id, author)}))
+  return sql`(${author} = ${viewer.id} or (${isCleared(postAlias)}
+    and (${post}.visibility = 'Public' or (${post}.visibility = 'Friends' and ${areFriends(viewer.id, author)}))
     and ${canSeeMember(viewer, author)}))`;
 }
 
@@ -64,11 +82,32 @@ export function canSeePostWithId(viewer: Viewer, postId: Sql): Sql {
 /** For a comment on a post that the viewer is known to see. */
 export function canSeeInThread(viewer: Viewer, commentAlias: string): Sql {
   const comment = raw(commentAlias);
-  return sql`(not ${comment}.deleted and ${canSeeMember(viewer, sql`${comment}.author_id`)})`;
+  return sql`(not ${comment}.deleted and not ${comment}.hidden and ${canSeeMember(viewer, sql`${comment}.author_id`)})`;
 }
 
 export function canSeeComment(viewer: Viewer, commentAlias: string): Sql {
   return sql`(${canSeeInThread(viewer, commentAlias)} and ${canSeePostWithId(viewer, raw(`${commentAlias}.post_id`))})`;
+}
+
+export function isRunning(viewer: Viewer, storyAlias: string): Sql {
+  const story = raw(storyAlias);
+  return sql`(${story}.archived_at is null and ${story}.expires_at > ${viewer.now})`;
+}
+
+/** It is text, or its file is ready. */
+export function isShowable(storyAlias: string): Sql {
+  const mediaId = raw(`${storyAlias}.media_id`);
+  return sql`(${mediaId} is null or exists (select from media shown where shown.id = ${mediaId} and shown.status = 'Ready'))`;
+}
+
+export function canSeeStory(viewer: Viewer, storyAlias: string): Sql {
+  const story = raw(storyAlias);
+  const author = sql`${story}.author_id`;
+  return sql`(${author} = ${viewer.id} or (
+    ${isRunning(viewer, storyAlias)} and ${isCleared(storyAlias)} and ${isShowable(storyAlias)}
+    and case ${story}.privacy when 'Public' then true when 'Friends' then ${areFriends(viewer.id, author)}
+      when 'Custom' then ${viewer.id} = any(${story}.allowed_ids) end
+    and ${canSeeMember(viewer, author)}))`;
 }
 
 /** Whether the viewer may know of a notification's sender and of everything that it is about. */
@@ -76,6 +115,8 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
   const about = raw(notificationAlias);
   return sql`(${canSeeMember(viewer, sql`${about}.sender_id`)}
     and (${about}.post_id is null or ${canSeePostWithId(viewer, sql`${about}.post_id`)})
+    and (${about}.story_id is null or (
+      select ${canSeeStory(viewer, 'tale')} from stories tale where tale.id = ${about}.story_id))
     and (${about}.comment_id is null or (
       select ${canSeeInThread(viewer, 'remark')} from comments remark where remark.id = ${about}.comment_id)))`;
 }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Stage } from '../api/shapes/stage.ts';
 import type { Command, Services } from '../commands/command.ts';
-import type { Handlers } from '../domain/events.ts';
+import { type Handlers, handle, type Recorded } from '../domain/events.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { Connection } from './signalr/connection.ts';
 import { outgoing } from './signalr/protocol.ts';
@@ -87,9 +87,8 @@ export function method<Shape extends z.ZodRawShape, Result = void>(declaration: 
   return declaration;
 }
 
-export interface Hub<Events extends EventSchemas = EventSchemas> {
-  readonly paths: readonly string[];
-  readonly summary: string;
+/** What one area adds to a hub. */
+export interface HubPart<Events extends EventSchemas = EventSchemas> {
   readonly events: Events;
   readonly methods?: Readonly<Record<string, HubMethod>>;
   /** What to send for an event of the log. It is called once the core shows that event. */
@@ -100,6 +99,31 @@ export interface Hub<Events extends EventSchemas = EventSchemas> {
   disconnected?(connection: Connection, context: HubContext<Events>): Promise<void>;
 }
 
-export function hub<Events extends EventSchemas>(declaration: Hub<Events>): Hub {
-  return declaration as Hub;
+export function hubPart<Events extends EventSchemas>(declaration: HubPart<Events>): HubPart {
+  return declaration as HubPart;
+}
+
+export interface Hub extends HubPart {
+  readonly paths: readonly string[];
+  readonly summary: string;
+}
+
+export function hub(paths: readonly string[], summary: string, ...parts: HubPart[]): Hub {
+  const prepare = async (event: Recorded, context: HubContext<EventSchemas>): Promise<Delivery[]> =>
+    (await Promise.all(parts.map(({ on = {} }) => handle(on, event, context) ?? []))).flat();
+  const types = parts.flatMap(({ on = {} }) => Object.keys(on));
+  return {
+    paths,
+    summary,
+    events: Object.assign({}, ...parts.map(({ events }) => events)),
+    methods: Object.assign({}, ...parts.map(({ methods }) => methods)),
+    on: Object.fromEntries(types.map((type) => [type, prepare])),
+    start(context): void {
+      for (const part of parts) part.start?.(context);
+    },
+    connected: async (connection, context) =>
+      void (await Promise.all(parts.map((part) => part.connected?.(connection, context)))),
+    disconnected: async (connection, context) =>
+      void (await Promise.all(parts.map((part) => part.disconnected?.(connection, context)))),
+  };
 }

@@ -3,7 +3,7 @@ import { id } from '../api/shapes/fields.ts';
 import { Notification, presentNotification } from '../api/shapes/notifications.ts';
 import type { Stage } from '../api/shapes/stage.ts';
 import { countUnread, findNotification } from '../projections/notifications/queries.ts';
-import { type Delivery, type Hub, type HubContext, hub } from './hub.ts';
+import { type Delivery, type HubContext, type HubPart, hubPart } from './hub.ts';
 
 const events = {
   ReceiveNotification: Notification,
@@ -29,9 +29,7 @@ async function tell(
     : [];
 }
 
-export const notificationHub: Hub = hub({
-  paths: ['/hubs/notification', '/notificationHub'],
-  summary: 'The notification hub',
+export const notifications: HubPart = hubPart({
   events,
   on: {
     NotificationCreated: ({ data: { memberId, notificationId, expiresAt } }, context) =>

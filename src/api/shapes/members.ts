@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ROLES } from '../../domain/roles.ts';
-import { earlier, MINUTE } from '../../platform/clock.ts';
 import type { PersonRow } from '../../projections/graph/queries.ts';
 import { cardOfRow, type MemberCard, type ProfileRow } from '../../projections/members/queries.ts';
 import { id, timestamp } from './fields.ts';
+import { mediaUrl } from './media.ts';
 import type { Stage } from './stage.ts';
 
 export const UserSummary = z
@@ -11,10 +11,10 @@ export const UserSummary = z
   .meta({ id: 'UserSummary' });
 
 export function presentUser(
-  _stage: Stage,
-  { id, fullName, username }: MemberCard,
+  stage: Stage,
+  { id, fullName, username, avatarId }: MemberCard,
 ): z.output<typeof UserSummary> {
-  return { id, fullName, username, profilePicture: null };
+  return { id, fullName, username, profilePicture: avatarId && mediaUrl(stage, avatarId, 'thumbnail') };
 }
 
 export function presentUsers(
@@ -45,7 +45,7 @@ export function presentProfile(stage: Stage, member: ProfileRow): z.output<typeo
     firstName: member.first_name,
     lastName: member.last_name,
     avatarUrl: summary.profilePicture,
-    wallpaperUrl: null,
+    wallpaperUrl: member.wallpaper_id && mediaUrl(stage, member.wallpaper_id),
     bio: member.bio,
     location: member.location,
     createdAt: member.created_at,
@@ -67,8 +67,6 @@ export const OwnProfile = Profile.extend({
 
 export const PEOPLE_ORDER = { sortBy: ['createdAt', 'userName'] } as const;
 
-const ACTIVE_FOR_MS = 5 * MINUTE;
-
 export const FriendItem = z
   .object({
     id,
@@ -85,8 +83,8 @@ export const FriendItem = z
   })
   .meta({ id: 'FriendItem' });
 
-export function presentPerson({ view }: Stage, person: PersonRow): z.output<typeof FriendItem> {
-  const { is_friend, last_active_at } = person;
+export function presentPerson(stage: Stage, person: PersonRow): z.output<typeof FriendItem> {
+  const { is_friend, last_active_at, online_until } = person;
   return {
     id: person.id,
     userName: person.username,
@@ -94,10 +92,10 @@ export function presentPerson({ view }: Stage, person: PersonRow): z.output<type
     lastName: person.last_name,
     fullName: person.full_name,
     email: is_friend ? person.email : null,
-    avatarUrl: null,
+    avatarUrl: presentUser(stage, cardOfRow(person)).profilePicture,
     createdAt: person.created_at,
     lastActiveAt: is_friend ? last_active_at : null,
-    isActive: is_friend && new Date(last_active_at) > earlier(view.now, ACTIVE_FOR_MS),
+    isActive: is_friend && online_until !== null && new Date(online_until) > stage.view.now,
     location: person.location,
   };
 }

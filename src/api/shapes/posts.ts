@@ -1,7 +1,9 @@
 import { z } from 'zod';
+import { SCREENING_STATUSES } from '../../domain/moderation.ts';
 import { VISIBILITIES } from '../../domain/posts.ts';
 import type { FullPost, PostRow } from '../../projections/content/post-queries.ts';
 import { id, timestamp } from './fields.ts';
+import { Media, presentAllMedia } from './media.ts';
 import { presentUser, presentUsers, UserSummary } from './members.ts';
 import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
 import type { Stage } from './stage.ts';
@@ -12,7 +14,7 @@ const PlainPost = z
     caption: z.string(),
     author: UserSummary,
     visibility: z.enum(VISIBILITIES),
-    media: z.array(z.never()),
+    media: z.array(Media),
     hashtags: z.array(z.string()),
     mentions: z.array(UserSummary),
     taggedUsers: z.array(UserSummary),
@@ -23,22 +25,21 @@ const PlainPost = z
     isSaved: z.boolean(),
     createdAt: timestamp,
     editedAt: timestamp.nullable(),
-    moderationStatus: z
-      .enum(['Pending', 'Approved', 'Rejected'])
-      .optional()
-      .meta({ description: 'For the author only.' }),
+    moderationStatus: z.enum(SCREENING_STATUSES).optional().meta({ description: 'For the author only.' }),
+    isHidden: z.boolean().optional().meta({ description: 'By a moderator. For the author only.' }),
   })
   .meta({ id: 'PlainPost' });
 
 export const Post = PlainPost.extend({ sharedPost: PlainPost.nullable() }).meta({ id: 'Post' });
 
 function presentPlain(stage: Stage, post: PostRow): z.output<typeof PlainPost> {
+  const isOwn = post.author.id === stage.view.viewerId;
   return {
     id: post.id,
     caption: post.caption,
     author: presentUser(stage, post.author),
     visibility: post.visibility,
-    media: [],
+    media: presentAllMedia(stage, post.media),
     hashtags: post.hashtags,
     mentions: presentUsers(stage, post.mentions),
     taggedUsers: presentUsers(stage, post.tagged),
@@ -49,7 +50,8 @@ function presentPlain(stage: Stage, post: PostRow): z.output<typeof PlainPost> {
     isSaved: post.isSaved,
     createdAt: post.createdAt,
     editedAt: post.editedAt,
-    moderationStatus: post.author.id === stage.view.viewerId ? 'Approved' : undefined,
+    moderationStatus: isOwn ? post.screening : undefined,
+    isHidden: isOwn ? post.hidden : undefined,
   };
 }
 

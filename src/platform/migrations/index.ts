@@ -2,10 +2,18 @@ import knex, { type Knex } from 'knex';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
+import { push } from './push.ts';
+import { search } from './search.ts';
 import { vault } from './vault.ts';
 
 /** The durable tables. Add to the end; a released migration never changes. */
-const migrations: Readonly<Record<string, string>> = { '001-log': log, '002-vault': vault, '003-jobs': jobs };
+const migrations: Readonly<Record<string, string>> = {
+  '001-log': log,
+  '002-vault': vault,
+  '003-jobs': jobs,
+  '004-push': push,
+  '005-search': search,
+};
 
 const migrationSource: Knex.MigrationSource<string> = {
   getMigrations: async () => Object.keys(migrations),

@@ -1,9 +1,11 @@
+import type { ScreeningStatus } from '../../domain/moderation.ts';
 import type { Visibility } from '../../domain/posts.ts';
 import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
 import { lookupOne } from '../../platform/lookup.ts';
-import { canSeePost, type View, viewerOf, viewLookup } from '../audience.ts';
+import { canSeePost, screeningStatusOf, type View, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
+import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { cardOf, cardsOf, type MemberCard } from '../members/queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
 import { type Reacted, reactionsTo } from './reaction-queries.ts';
@@ -23,6 +25,9 @@ export interface PostRow extends Reacted {
   readonly createdAt: string;
   readonly editedAt: string | null;
   readonly sharedPostId: string | null;
+  readonly media: MediaCard[] | null;
+  readonly screening: ScreeningStatus;
+  readonly hidden: boolean;
 }
 
 export type FullPost = PostRow & { readonly shared?: PostRow };
@@ -34,7 +39,8 @@ const visiblePosts = viewLookup<{ ids: readonly string[] }, PostRow>(
       ${cardsOf(viewer, raw('p.mentioned_ids'))} as mentions, ${cardsOf(viewer, raw('p.tagged_ids'))} as tagged,
       ${reactionsTo(viewer, 'p')}, p.comment_count as "commentsCount", p.share_count as "sharesCount",
       exists (select from saves where post_id = p.id and member_id = ${viewer.id}) as "isSaved",
-      p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId"
+      p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId",
+      ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden
     from posts p where p.id = any(${ids}) and ${canSeePost(viewer, 'p')}`,
 );
 
@@ -113,6 +119,23 @@ export function listSavedPosts(view: View, paging: Paging): Promise<Slice<FullPo
     orderBy: [sql`s.ordinal`],
   });
 }
+
+/** Whom a post concerns, named as in its events. */
+export interface PostReach {
+  readonly postId: string;
+  readonly authorId: string;
+  readonly sharedPostId?: string | null;
+  readonly mentionedIds: readonly string[];
+  readonly taggedIds: readonly string[];
+}
+
+export const findPostReach = lookupOne<{ id: string }, PostReach>(
+  { id: 'uuid' },
+  ({ id }) => sql`
+    select id as "postId", author_id as "authorId", shared_post_id as "sharedPostId",
+      mentioned_ids as "mentionedIds", tagged_ids as "taggedIds"
+    from posts where id = ${id}`,
+);
 
 export const findAuthorTotals = lookupOne<{ memberId: string }, Row<typeof authorTotals>>(
   { memberId: 'uuid' },

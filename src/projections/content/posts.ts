@@ -1,21 +1,24 @@
 import type { Recorded } from '../../domain/events.ts';
 import { sql } from '../../platform/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
-import type { Row } from '../engine/table.ts';
+import type { NewRow } from '../engine/table.ts';
 import { authorTotals, posts, postViews, saves } from './tables.ts';
 
-type Content = Pick<
-  Row<typeof posts>,
-  'visibility' | 'caption' | 'hashtags' | 'mentioned_ids' | 'tagged_ids'
->;
+type Placement = 'id' | 'author_id' | 'created_at' | 'ordinal';
 
-function contentOf({ data }: Recorded<'PostCreated' | 'PostEdited'>): Content {
+function contentOf({
+  data,
+  revision,
+}: Recorded<'PostCreated' | 'PostEdited'>): Omit<NewRow<typeof posts>, Placement> {
   return {
     visibility: data.visibility,
     caption: data.caption ?? '',
     hashtags: data.hashtags ?? [],
     mentioned_ids: data.mentionedIds,
     tagged_ids: data.taggedIds,
+    media_ids: data.mediaIds,
+    held: data.held,
+    revision,
   };
 }
 

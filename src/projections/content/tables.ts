@@ -13,6 +13,7 @@ import {
   uuid,
   uuids,
 } from '../engine/table.ts';
+import { hideable, screenable } from '../moderation/columns.ts';
 
 const reactionCounters = {
   like_count: counter,
@@ -36,6 +37,7 @@ export const posts = table({
     comment_count: counter,
     share_count: counter,
     view_count: counter,
+    ...screenable,
     visibility: oneOf<Visibility>(),
     shared_post_id: nullable(uuid),
     edited_at: nullable(timestamp),
@@ -43,6 +45,7 @@ export const posts = table({
     hashtags: texts,
     mentioned_ids: uuids,
     tagged_ids: uuids,
+    media_ids: uuids,
   },
   key: ['id'],
   indexes: ['(author_id, created_at desc, ordinal desc)'],
@@ -60,6 +63,7 @@ export const comments = table({
     ...reactionCounters,
     reply_count: counter,
     deleted: flag,
+    ...hideable,
     parent_id: nullable(uuid),
     edited_at: nullable(timestamp),
     content: text,

@@ -1,3 +1,4 @@
+import { attentionGained } from '../../domain/stories/response.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { counter, table, uuid } from '../engine/table.ts';
@@ -21,6 +22,9 @@ export const feedProjection: Projection = {
   on: {
     ReactionAdded: ({ data }, rows) => interact(rows, data.memberId, data.authorId, data.replaces ? 0 : 1),
     ReactionRemoved: ({ data }, rows) => interact(rows, data.memberId, data.authorId, -1),
+    StoryViewed: ({ data }, rows) => interact(rows, data.memberId, data.authorId, attentionGained(data)),
+    StoryReacted: ({ data }, rows) => interact(rows, data.memberId, data.authorId, data.replaces ? 0 : 1),
+    StoryReplied: ({ data }, rows) => interact(rows, data.memberId, data.authorId, 2),
     CommentAdded: ({ data }, rows) => interact(rows, data.authorId, data.postAuthorId, 2),
   },
 };

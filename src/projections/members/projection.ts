@@ -1,4 +1,5 @@
 import type { Projection } from '../engine/projection.ts';
+import { presenceHandlers } from './presence.ts';
 import { memberRoles, members } from './tables.ts';
 
 export const membersProjection: Projection = {
@@ -20,8 +21,18 @@ export const membersProjection: Projection = {
         last_active_at: time,
       });
     },
-    MemberSeen: ({ data, time }, rows) =>
-      rows.patch(members, { id: data.memberId }, { last_active_at: time }),
+    PictureChanged({ data: { memberId, slot, mediaId = null } }, rows) {
+      rows.patch(
+        members,
+        { id: memberId },
+        slot === 'Avatar' ? { avatar_id: mediaId } : { wallpaper_id: mediaId },
+      );
+    },
+    ModeratorActed({ data: { action, targetId } }, rows) {
+      if (action === 'suspend' || action === 'reinstate')
+        rows.patch(members, { id: targetId }, { suspended: action === 'suspend' });
+    },
+    ...presenceHandlers,
     RoleGranted: ({ data }, rows) => rows.put(memberRoles, { member_id: data.memberId, role: data.role }),
     RoleRevoked: ({ data }, rows) => rows.remove(memberRoles, { member_id: data.memberId, role: data.role }),
   },

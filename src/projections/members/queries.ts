@@ -13,15 +13,17 @@ export interface MemberCard {
   readonly id: string;
   readonly fullName: string;
   readonly username: string;
+  readonly avatarId: string | null;
 }
 
-export function cardOfRow({ id, full_name, username }: MemberRow): MemberCard {
-  return { id, fullName: full_name, username };
+export function cardOfRow({ id, full_name, username, avatar_id }: MemberRow): MemberCard {
+  return { id, fullName: full_name, username, avatarId: avatar_id };
 }
 
 export function cardFrom(memberAlias: string): Sql {
   const member = raw(memberAlias);
-  return sql`json_build_object('id', ${member}.id, 'fullName', ${member}.full_name, 'username', ${member}.username)`;
+  return sql`json_build_object('id', ${member}.id, 'fullName', ${member}.full_name, 'username', ${member}.username,
+    'avatarId', ${member}.avatar_id)`;
 }
 
 export function cardOf(memberId: Sql): Sql {
@@ -88,9 +90,29 @@ export const findOpenSession = lookupOne<{ sessionId: string }, { roles: StaffRo
   ({ sessionId }) => sql`
     select array(select role from member_roles r where r.member_id = m.id order by role) as roles
     from vault_sessions s join members m on m.id = s.member_id
-    where s.id = ${sessionId}`,
+    where s.id = ${sessionId} and not m.suspended`,
 );
 
 export async function hasMembers(db: Queryable): Promise<boolean> {
   return (await db.query(sql`select from members limit 1`)).length > 0;
+}
+
+/** Where to write to a member, unless they are suspended or gone. */
+export const findAddressee = lookupOne<{ id: string }, MemberRow>(
+  { id: 'uuid' },
+  ({ id }) => sql`select * from members where id = ${id} and not suspended`,
+);
+
+export async function adminIds(db: Queryable): Promise<string[]> {
+  const rows = await db.query<{ id: string }>(
+    sql`select member_id as id from member_roles where role = 'Admin'`,
+  );
+  return rows.map(({ id }) => id);
+}
+
+export async function friendIdsOf(db: Queryable, memberId: string): Promise<string[]> {
+  const rows = await db.query<{ id: string }>(
+    sql`select friend_id as id from friendships where member_id = ${memberId}`,
+  );
+  return rows.map(({ id }) => id);
 }

@@ -1,5 +1,5 @@
 import type { StaffRole } from '../../domain/roles.ts';
-import { bigint, date, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+import { bigint, date, flag, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
 
 export const members = table({
   name: 'members',
@@ -16,9 +16,13 @@ export const members = table({
     created_at: timestamp,
     ordinal: bigint,
     last_active_at: timestamp,
+    online_until: nullable(timestamp),
+    avatar_id: nullable(uuid),
+    wallpaper_id: nullable(uuid),
+    suspended: flag,
   },
   key: ['id'],
-  indexes: ['(lower(username))'],
+  indexes: ['(lower(username))', '(id) where suspended'],
 });
 
 export const memberRoles = table({

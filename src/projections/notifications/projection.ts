@@ -19,6 +19,7 @@ export const notificationsProjection: Projection = {
         status: 'Unread',
         post_id: guardingPost(data.context),
         comment_id: data.context.commentId,
+        story_id: data.context.storyId,
         context: data.context,
         custom: data.custom,
         is_persistent: data.isPersistent,

@@ -111,10 +111,18 @@ interface Proposal {
   readonly sender_id?: string;
   readonly post_id?: string;
   readonly comment_id?: string;
+  readonly story_id?: string;
 }
 
 const welcome = viewLookup<Proposal, object>(
-  { id: 'uuid', preference: 'text', sender_id: 'uuid', post_id: 'uuid', comment_id: 'uuid' },
+  {
+    id: 'uuid',
+    preference: 'text',
+    sender_id: 'uuid',
+    post_id: 'uuid',
+    comment_id: 'uuid',
+    story_id: 'uuid',
+  },
   (viewer, { id, preference }) => sql`
     select from preferences
     where member_id = ${viewer.id} and chosen -> ${preference} is distinct from 'false'
@@ -126,7 +134,12 @@ export async function isWelcome(
   view: View,
   { notificationId, memberId, type, senderId, context }: Draft,
 ): Promise<boolean> {
-  const about = { sender_id: senderId, post_id: guardingPost(context), comment_id: context.commentId };
+  const about = {
+    sender_id: senderId,
+    post_id: guardingPost(context),
+    comment_id: context.commentId,
+    story_id: context.storyId,
+  };
   const proposal = { id: notificationId, preference: rulesOf(type).preference, ...about };
   return (await welcome({ ...view, viewerId: memberId }, proposal)).length > 0;
 }

@@ -21,6 +21,7 @@ export const notifications = table({
     sender_id: nullable(uuid),
     post_id: nullable(uuid),
     comment_id: nullable(uuid),
+    story_id: nullable(uuid),
     read_at: nullable(timestamp),
     expires_at: nullable(timestamp),
     context: json<Context>(),

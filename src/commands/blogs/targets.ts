@@ -1,0 +1,3 @@
+import type { Targets } from '../moderation-target.ts';
+
+export const blogTargets: Targets = {};

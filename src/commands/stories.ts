@@ -1,0 +1,87 @@
+import { invalid } from '../domain/refusal.ts';
+import * as Response from '../domain/stories/response.ts';
+import * as Story from '../domain/stories/story.ts';
+import type { UploadedFile } from '../platform/media/uploads.ts';
+import { requireStory, type StoryRow } from '../projections/stories/queries.ts';
+import { type AnyCommand, type Command, idFor } from './command.ts';
+import { execute } from './execute.ts';
+import { storeMedia } from './media.ts';
+import { requireAllMembers } from './members.ts';
+
+export interface StoryInput extends Pick<Story.Draft, 'privacy' | 'caption' | 'content' | 'backgroundColor'> {
+  readonly type?: Story.Draft['type'];
+  readonly allowedUserIds: readonly string[];
+}
+
+/** Gives the new story's id. A file's own bytes say whether it is an image or a video. */
+export async function createStory(
+  command: Command,
+  input: StoryInput,
+  files: readonly UploadedFile[],
+): Promise<string> {
+  const { privacy, caption, content, backgroundColor } = input;
+  const type = files[0]?.kind ?? 'text';
+  if (type === 'text' && input.type && input.type !== 'text')
+    throw invalid('media', `A story of type ${input.type} needs a file.`);
+
+  const storyId = idFor(command, 'story');
+  const stream = Story.stream(storyId);
+  const draft = {
+    storyId,
+    authorId: command.actorId,
+    type,
+    privacy,
+    caption,
+    content,
+    backgroundColor,
+    allowedIds: await requireAllMembers(command, 'allowedUserIds', input.allowedUserIds),
+    held: command.services.settings.ContentModeration__Enabled,
+  } as const;
+  Story.requireComplete(draft);
+  const [mediaId] = await storeMedia(command, files, {
+    use: 'Story',
+    itemId: storyId,
+    itemStream: stream.name,
+  });
+  await execute(command, stream, (story) => Story.create(story, { ...draft, mediaId }, command.now));
+  return storyId;
+}
+
+export async function archiveStory(command: Command, storyId: string): Promise<void> {
+  await requireStory(command.view, storyId);
+  await execute(command, Story.stream(storyId), (story) => Story.archive(story, command.actorId));
+}
+
+export async function deleteStory(command: Command, storyId: string): Promise<void> {
+  await requireStory(command.view, storyId);
+  await execute(command, Story.stream(storyId), (story) => Story.remove(story, command.actorId));
+}
+
+export async function discardStory(command: AnyCommand, storyId: string): Promise<void> {
+  await execute(command, Story.stream(storyId), Story.discard);
+}
+
+async function respond(
+  command: Command,
+  storyId: string,
+  decide: (state: Response.State, ids: Response.Ids, story: StoryRow) => Response.Event[],
+): Promise<void> {
+  const story = await requireStory(command.view, storyId);
+  const ids = { storyId, authorId: story.author_id, memberId: command.actorId };
+  await execute(command, Response.stream(ids), (state) => decide(state, ids, story));
+}
+
+export function viewStory(command: Command, storyId: string, seconds: number): Promise<void> {
+  return respond(command, storyId, (state, ids, { media }) =>
+    Response.view(state, ids, seconds, media?.durationSeconds ?? Response.STILL_SECONDS),
+  );
+}
+
+export function reactToStory(command: Command, storyId: string, reaction: Response.Reaction): Promise<void> {
+  return respond(command, storyId, (state, ids) => Response.react(state, ids, reaction));
+}
+
+/** Counts a reply. The reply itself is a direct message. */
+export function countStoryReply(command: Command, storyId: string): Promise<void> {
+  return respond(command, storyId, (_state, ids) => Response.reply(ids));
+}

@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import pMap from 'p-map';
+import type { Services } from '../../commands/command.ts';
+import { stateOf } from '../../commands/execute.ts';
+import { discardMedia } from '../../commands/media.ts';
+import * as Media from '../../domain/media.ts';
+import { id } from '../../domain/schema.ts';
+import { erasing } from '../../eventstore/vault/erasure.ts';
+import type { BlobEntry } from '../../platform/blobs/store.ts';
+import { DAY, earlier, HOUR } from '../../platform/clock.ts';
+import type { Schedule } from '../engine/schedule.ts';
+import type { Job } from '../engine/worker.ts';
+import { scratchFolder } from './workbench.ts';
+
+/** No upload or job takes this long, so what is still unclaimed by then was left by a crash. */
+export const ORPHANED_AFTER_MS = HOUR;
+
+// These ask the log, never a read model, which might be in the middle of a rebuild.
+
+async function unkeptKeys(services: Services, mediaId: string): Promise<string[]> {
+  const kept = Media.variantsKept(await stateOf(services, Media.stream(mediaId)));
+  return Media.VARIANTS.filter((variant) => !kept.includes(variant)).map((variant) =>
+    Media.blobKey(mediaId, variant),
+  );
+}
+
+function removeFiles({ db, blobs }: Services, keys: readonly string[]): Promise<void> {
+  return erasing(db, async () => void (await Promise.all(keys.map((key) => blobs.remove(key)))));
+}
+
+export async function removeUnkeptFiles(services: Services, mediaId: string): Promise<void> {
+  await removeFiles(services, await unkeptKeys(services, mediaId));
+}
+
+export const eraseFiles: Job<{ mediaId: string }> = {
+  name: 'erase-files',
+  maxAttempts: 1000,
+  run: ({ mediaId }, { services }) => removeUnkeptFiles(services, mediaId),
+};
+
+export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = {
+  name: 'drop-unclaimed-media',
+  async run({ mediaId, itemStream }, command) {
+    const records = await command.services.store.readStream(itemStream);
+    const isClaimed = records.some(({ data }) => Object.values(data).flat().includes(mediaId));
+    if (!isClaimed) await discardMedia(command, mediaId);
+  },
+};
+
+async function sweepScratch(folder: string, before: Date): Promise<void> {
+  for (const name of existsSync(folder) ? await readdir(folder) : []) {
+    const entry = await stat(join(folder, name)).catch(() => undefined);
+    if (entry && entry.mtime < before) await rm(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+export const sweepMedia: Schedule = {
+  name: 'sweep-media',
+  everyMs: DAY,
+  async run(_period, { services, now }, { signal }) {
+    const before = earlier(now, ORPHANED_AFTER_MS);
+    const sweep = async ({ key, modifiedAt }: BlobEntry): Promise<void> => {
+      const mediaId = id.safeParse(key.split('.')[0]).data;
+      if (!mediaId || modifiedAt >= before) return;
+      if ((await unkeptKeys(services, mediaId)).includes(key)) await removeFiles(services, [key]);
+    };
+    await sweepScratch(scratchFolder(services.settings), before);
+    await pMap(services.blobs.list(), sweep, { concurrency: 4, signal });
+  },
+};

@@ -1,0 +1,29 @@
+import { createWriteStream } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { Services } from '../../commands/command.ts';
+import { UnreadableMedia } from '../../platform/media/errors.ts';
+import type { Settings } from '../../platform/settings.ts';
+
+/** Holds files while they arrive and while they are worked on. */
+export const scratchFolder = ({ DATA_DIR }: Settings): string => join(DATA_DIR, 'uploads');
+
+/** Lends a blob as a local file, in a folder of its own that is removed afterwards. */
+export async function withLocalCopy<Result>(
+  { blobs, settings }: Services,
+  key: string,
+  work: (path: string, folder: string) => Promise<Result>,
+): Promise<Result> {
+  await mkdir(scratchFolder(settings), { recursive: true, mode: 0o700 });
+  const folder = await mkdtemp(join(scratchFolder(settings), 'work-'));
+  try {
+    const blob = await blobs.read(key);
+    if (!blob) throw new UnreadableMedia('The file is missing from storage.');
+    const path = join(folder, 'source');
+    await pipeline(blob.stream, createWriteStream(path, { mode: 0o600 }));
+    return await work(path, folder);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

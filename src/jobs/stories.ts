@@ -1,0 +1,42 @@
+import { execute } from '../commands/execute.ts';
+import { discardMedia } from '../commands/media.ts';
+import { notify } from '../commands/notifications.ts';
+import * as Story from '../domain/stories/story.ts';
+import { DAY, earlier, HOUR } from '../platform/clock.ts';
+import { workThrough } from '../platform/work-through.ts';
+import { expiredStoryIds, oldStoryMediaIds, storyIdsWithOldViewers } from '../projections/stories/queries.ts';
+import type { Reactor } from './engine/reactor.ts';
+import type { Schedule } from './engine/schedule.ts';
+
+export const storyNotifications: Reactor['on'] = {
+  StoryViewed: ({ data: { storyId, authorId, memberId, improves } }, command) =>
+    improves ||
+    notify(command, { type: 'StoryViewed', memberId: authorId, senderId: memberId, context: { storyId } }),
+  StoryReacted: ({ data: { storyId, authorId, memberId } }, command) =>
+    notify(command, { type: 'StoryReacted', memberId: authorId, senderId: memberId, context: { storyId } }),
+};
+
+/** Only housekeeping: the audience rule ends a story on time without it. */
+export const archiveStories: Schedule = {
+  name: 'archive-stories',
+  everyMs: HOUR,
+  async run(_period, command) {
+    const { now, services } = command;
+    const { db, settings } = services;
+    const daysAgo = (days: number): Date => earlier(now, days * DAY);
+    await workThrough(
+      (limit) => expiredStoryIds(db, now, limit),
+      (storyId) => execute(command, Story.stream(storyId), Story.expire),
+    );
+    await workThrough(
+      (limit) => storyIdsWithOldViewers(db, daysAgo(settings.STORY_VIEWERS_KEPT_DAYS), limit),
+      (storyId) => execute(command, Story.stream(storyId), Story.forgetViewers),
+    );
+    const mediaDays = settings.STORY_MEDIA_KEPT_DAYS;
+    if (mediaDays === undefined) return;
+    await workThrough(
+      (limit) => oldStoryMediaIds(db.adHoc, daysAgo(mediaDays), limit),
+      (mediaId) => discardMedia(command, mediaId),
+    );
+  },
+};

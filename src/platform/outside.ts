@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import type { Shutdown } from './background.ts';
+import { createMailer, type Mailer } from './mail/index.ts';
+import { createOutbound, type Outbound } from './outbound.ts';
+import { type BrowserSender, createBrowserSender, newVapidKey } from './push/browser.ts';
+import { createExpoSender, type ExpoSender } from './push/expo.ts';
+import { createEndpointScorer, type EndpointScorer } from './scorers/endpoint.ts';
+import { createImageScorer, type ImageScorer, requireImagePackages } from './scorers/image.ts';
+import { keptSecret } from './secrets.ts';
+import type { Settings } from './settings.ts';
+
+/** The ways to other people's services, and to the models that screen content. */
+export interface Outside {
+  readonly mailer: Mailer;
+  readonly outbound: Outbound;
+  readonly push: { readonly browser: BrowserSender; readonly expo: ExpoSender };
+  readonly scorers: { readonly image: ImageScorer; readonly endpoint: EndpointScorer | undefined };
+}
+
+function scorersFor(settings: Settings, shutdown: Shutdown): Outside['scorers'] {
+  if (settings.ContentModeration__Enabled) requireImagePackages();
+  const {
+    ContentModeration__BaseUrl: baseUrl,
+    ContentModeration__ApiKey: apiKey,
+    ContentModeration__Model: model,
+  } = settings;
+  return {
+    image: shutdown.add(createImageScorer()),
+    endpoint: baseUrl ? createEndpointScorer({ baseUrl, apiKey, model }) : undefined,
+  };
+}
+
+export async function openOutside(settings: Settings, shutdown: Shutdown): Promise<Outside> {
+  const { DATA_DIR, PUBLIC_URL } = settings;
+  const outbound = createOutbound({
+    allowPrivate: settings.OUTBOUND_ALLOW_PRIVATE,
+    ca: settings.OUTBOUND_CA,
+  });
+  const privateKey =
+    settings.VAPID_PRIVATE_KEY ?? (await keptSecret(DATA_DIR, 'VAPID_PRIVATE_KEY', newVapidKey));
+  const subject =
+    settings.VAPID_SUBJECT ?? (PUBLIC_URL?.startsWith('https:') ? PUBLIC_URL : 'mailto:admin@kith.invalid');
+  return {
+    mailer: createMailer({
+      from: settings.MAIL_FROM,
+      smtpUrl: settings.SMTP_URL,
+      folder: join(DATA_DIR, 'outbox'),
+    }),
+    outbound,
+    push: {
+      browser: createBrowserSender({ outbound, privateKey, subject }),
+      expo: createExpoSender({ baseUrl: settings.EXPO_BASE_URL, accessToken: settings.EXPO_ACCESS_TOKEN }),
+    },
+    scorers: scorersFor(settings, shutdown),
+  };
+}

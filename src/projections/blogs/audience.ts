@@ -1,0 +1,4 @@
+import { sql } from '../../platform/database.ts';
+import type { HolderRule } from '../media/holder-rule.ts';
+
+export const canSeeBlogFile: HolderRule = () => sql`false`;

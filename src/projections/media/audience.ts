@@ -1,0 +1,33 @@
+import type { Use } from '../../domain/media.ts';
+import { join, raw, type Sql, sql } from '../../platform/database.ts';
+import { canSeeMember, canSeePost, canSeeStory, isTakenDown, type Viewer } from '../audience.ts';
+import { canSeeBlogFile } from '../blogs/audience.ts';
+import { canSeeMessageFile } from '../chat/audience.ts';
+import type { HolderRule } from './holder-rule.ts';
+
+const picture =
+  (column: string): HolderRule =>
+  (viewer, { id, itemId }) =>
+    sql`exists (
+    select from members m where m.id = ${itemId} and m.${raw(column)} = ${id} and ${canSeeMember(viewer, itemId)})`;
+
+// What moderation has taken down stays readable to its author, but its files go dark for them too.
+const RULES: Record<Use, HolderRule> = {
+  Post: (viewer, { itemId }) => sql`exists (
+    select from posts p where p.id = ${itemId} and ${canSeePost(viewer, 'p')} and not ${isTakenDown('p')})`,
+  Story: (viewer, { itemId }) => sql`exists (
+    select from stories s where s.id = ${itemId} and ${canSeeStory(viewer, 's')} and not ${isTakenDown('s')})`,
+  Message: canSeeMessageFile,
+  Blog: canSeeBlogFile,
+  Avatar: picture('avatar_id'),
+  Wallpaper: picture('wallpaper_id'),
+  Library: (viewer, { itemId }) => sql`${itemId} = ${viewer.id}`,
+};
+
+export function canSeeMedia(viewer: Viewer, mediaAlias: string): Sql {
+  const file = { id: raw(`${mediaAlias}.id`), itemId: raw(`${mediaAlias}.item_id`) };
+  const cases = Object.entries(RULES).map(
+    ([use, rule]) => sql`when ${raw(`'${use}'`)} then ${rule(viewer, file)}`,
+  );
+  return sql`case ${raw(mediaAlias)}.use ${join(cases, ' ')} end`;
+}

@@ -1,0 +1,26 @@
+import type { Kind, Status, Use } from '../../domain/media.ts';
+import { bigint, integer, nullable, oneOf, real, table, text, timestamp, uuid } from '../engine/table.ts';
+
+export const media = table({
+  name: 'media',
+  columns: {
+    id: uuid,
+    owner_id: uuid,
+    item_id: uuid,
+    created_at: timestamp,
+    bytes: bigint,
+    use: oneOf<Use>(),
+    kind: oneOf<Kind>(),
+    status: oneOf<Status>(),
+    content_type: nullable(text),
+    thumbnail_type: nullable(text),
+    width: nullable(integer),
+    height: nullable(integer),
+    duration_seconds: nullable(real),
+    processing_ms: nullable(integer),
+    finished_at: nullable(timestamp),
+    failure: nullable(text),
+  },
+  key: ['id'],
+  indexes: ['(item_id)', '(owner_id)', '(finished_at)'],
+});

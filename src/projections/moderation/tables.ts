@@ -1,0 +1,52 @@
+import type { Action, TargetType } from '../../domain/moderation.ts';
+import {
+  bigint,
+  integer,
+  nullable,
+  oneOf,
+  real,
+  table,
+  text,
+  texts,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
+
+const target = { target_type: oneOf<TargetType>(), target_id: uuid, owner_id: uuid };
+
+/** What awaits a moderator, or has had one: members' reports, and the alerts that screening raises. */
+export const cases = table({
+  name: 'moderation_cases',
+  columns: {
+    id: uuid,
+    kind: oneOf<'report' | 'alert'>(),
+    ...target,
+    reporter_id: nullable(uuid),
+    reason: nullable(text),
+    severity: integer,
+    score: nullable(real),
+    reasons: texts,
+    created_at: timestamp,
+    ordinal: bigint,
+    action: nullable(oneOf<Action>()),
+    closed_at: nullable(timestamp),
+  },
+  key: ['id'],
+  indexes: ['(kind, severity, ordinal)', '(target_id)'],
+});
+
+export const moderationLog = table({
+  name: 'moderation_log',
+  columns: {
+    id: uuid,
+    moderator_id: uuid,
+    action: oneOf<Action>(),
+    ...target,
+    case_id: nullable(uuid),
+    note: nullable(text),
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(ordinal)'],
+});

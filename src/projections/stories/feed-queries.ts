@@ -1,0 +1,82 @@
+import { randomInt } from 'node:crypto';
+import { type Ranked, rank, type Signals, scored } from '../../domain/ranking.ts';
+import type { Cache } from '../../platform/cache.ts';
+import { MINUTE } from '../../platform/clock.ts';
+import { raw, sql } from '../../platform/database.ts';
+import { canSeeStory, isRunning, isShowable, type View, viewerOf } from '../audience.ts';
+import { interactionsWith, MOST_COUNTED, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
+import type { FeedRequest } from '../feed/queries.ts';
+import { requireCursorOfLength, type Slice } from '../paging.ts';
+import { findStories, type StoryRow } from './queries.ts';
+
+type Candidate = Signals & { readonly id: string };
+
+interface Snapshot {
+  readonly id: number;
+  readonly takenAt: number;
+  readonly order: readonly Ranked<string>[];
+}
+
+const FROZEN_FOR_MS = 30 * MINUTE;
+const BYTES_PER_ENTRY = 250;
+
+/** Running stories by the viewer, their friends and those they follow, and any that name the viewer. */
+function findCandidates(view: View): Promise<Candidate[]> {
+  const viewer = viewerOf(view);
+  return view.db.query(sql`
+    select s.id, ${tieTo(viewer, raw('s.author_id'))} as tie, ${interactionsWith(viewer, raw('s.author_id'))} as interactions,
+      date_part('epoch', ${viewer.now} - s.created_at) * 1000 as "ageMs",
+      s.attention / 2.0::float + s.reaction_count + 2 * s.reply_count as engagement
+    from (
+      select story.id from ${sourcesOf(viewer)} source
+      join stories story on story.author_id = source.id and story.expires_at > ${viewer.now}
+      union
+      select id from stories where privacy = 'Custom' and expires_at > ${viewer.now} and ${viewer.id} = any(allowed_ids)
+    ) offered join stories s using (id)
+    where ${isRunning(viewer, 's')} and ${isShowable('s')} and ${canSeeStory(viewer, 's')}
+    order by s.created_at desc, s.ordinal desc limit ${MOST_COUNTED}`);
+}
+
+async function takeSnapshot(view: View, sort: FeedRequest['sort']): Promise<Snapshot> {
+  const candidates = await findCandidates(view);
+  const inOrder =
+    sort === 'ranked' ? rank(candidates, (each) => each) : candidates.map((each) => scored(each, each));
+  return {
+    id: randomInt(2 ** 32),
+    takenAt: view.now.getTime(),
+    order: inOrder.map((each) => ({ ...each, item: each.item.id })),
+  };
+}
+
+/** A first page fixes the order for those after it. A story that ends meanwhile leaves its page one short. */
+export async function readStoryFeed(
+  view: View,
+  cache: Cache,
+  { sessionId, sort, paging }: FeedRequest,
+): Promise<Slice<Ranked<StoryRow>>> {
+  requireCursorOfLength(paging.cursor, 2);
+  const [snapshotId, offset = paging.offset] = paging.cursor ?? [];
+  const keyOf = (id: number | 'latest'): string => `stories ${sessionId} ${sort} ${id}`;
+
+  let snapshot = offset > 0 ? await cache.get<Snapshot>(keyOf(snapshotId ?? 'latest')) : undefined;
+  if (!snapshot || view.now.getTime() - snapshot.takenAt >= FROZEN_FOR_MS) {
+    snapshot = await takeSnapshot(view, sort);
+    const cost = { bytes: snapshot.order.length * BYTES_PER_ENTRY, ttlMs: FROZEN_FOR_MS };
+    await Promise.all([
+      cache.set(keyOf(snapshot.id), snapshot, cost),
+      cache.set(keyOf('latest'), snapshot, cost),
+    ]);
+  }
+
+  const end = offset + paging.limit;
+  const page = snapshot.order.slice(offset, end);
+  const byId = new Map(
+    (await findStories(view, { ids: page.map(({ item }) => item) })).map((story) => [story.id, story]),
+  );
+  const items = page.flatMap((entry) => {
+    const story = byId.get(entry.item);
+    return story ? [{ ...entry, item: story }] : [];
+  });
+  const total = snapshot.order.length;
+  return { items, total, offset, next: end < total ? [snapshot.id, end] : undefined };
+}

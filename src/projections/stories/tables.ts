@@ -1,0 +1,63 @@
+import type { Quality, Reaction } from '../../domain/stories/response.ts';
+import type { Draft, Privacy } from '../../domain/stories/story.ts';
+import {
+  bigint,
+  counter,
+  flag,
+  integer,
+  nullable,
+  oneOf,
+  table,
+  text,
+  timestamp,
+  uuid,
+  uuids,
+} from '../engine/table.ts';
+import { screenable } from '../moderation/columns.ts';
+
+export const stories = table({
+  name: 'stories',
+  columns: {
+    id: uuid,
+    author_id: uuid,
+    created_at: timestamp,
+    expires_at: timestamp,
+    ordinal: bigint,
+    view_count: counter,
+    attention: counter,
+    reaction_count: counter,
+    reply_count: counter,
+    viewers_forgotten: flag,
+    ...screenable,
+    archived_at: nullable(timestamp),
+    media_id: nullable(uuid),
+    type: oneOf<Draft['type']>(),
+    privacy: oneOf<Privacy>(),
+    allowed_ids: uuids,
+    caption: text,
+    content: text,
+    background_color: nullable(text),
+  },
+  key: ['id'],
+  indexes: [
+    '(author_id, expires_at)',
+    '(expires_at) where archived_at is null',
+    "(expires_at, privacy) where privacy = 'Custom'",
+    '(archived_at) where not viewers_forgotten',
+  ],
+});
+
+/** One may react or reply without having reported a view. */
+export const storyResponses = table({
+  name: 'story_responses',
+  columns: {
+    story_id: uuid,
+    member_id: uuid,
+    replies: counter,
+    viewed_at: nullable(timestamp),
+    duration_seconds: nullable(integer),
+    quality: nullable(oneOf<Quality>()),
+    reaction: nullable(oneOf<Reaction>()),
+  },
+  key: ['story_id', 'member_id'],
+});

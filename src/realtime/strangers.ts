@@ -1,0 +1,3 @@
+import { type HubPart, hubPart } from './hub.ts';
+
+export const strangers: HubPart = hubPart({ events: {} });
