@@ -1,4 +1,5 @@
 import type { Settings } from '../platform/settings.ts';
+import { accountRoutes } from './accounts/index.ts';
 import { analyticsRoutes } from './analytics/index.ts';
 import { blogRoutes } from './blogs/index.ts';
 import { bootstrapRoute } from './bootstrap.ts';
@@ -37,7 +38,7 @@ Every write with a token takes an \`Idempotency-Key\` header, which makes it saf
 
 function areasWith(hubs: readonly HubListing[]): Areas {
   const areas: Areas = {
-    Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes],
+    Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
     Posts: [...feedRoutes, ...postRoutes],
     Comments: commentRoutes,

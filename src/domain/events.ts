@@ -1,3 +1,4 @@
+import * as accounts from './accounts/events.ts';
 import * as blogs from './blogs/events.ts';
 import * as calls from './calls/events.ts';
 import * as chat from './chat/events.ts';
@@ -28,6 +29,7 @@ import * as visits from './visits.ts';
 export const eventSchemas = {
   ...log.events,
   ...members.events,
+  ...accounts.events,
   ...visits.events,
   ...roles.events,
   ...friendshipIds.events,

@@ -1,3 +1,4 @@
+import { accountWork } from './accounts/index.ts';
 import { blogWork } from './blogs/index.ts';
 import { callWork } from './calls/index.ts';
 import { chatWork } from './chat/index.ts';
@@ -34,6 +35,7 @@ const areas: readonly Work[] = [
   },
   { reactors: [screeningReactor], jobs: [screenItem, sendAlertMail] },
   { schedules: [archiveStories] },
+  accountWork,
   chatWork,
   callWork,
   strangerWork,

@@ -15,6 +15,16 @@ const webAddress = z
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
+/** "name issuer client-id", with further client ids if there are several apps. */
+const oidcProvider = z
+  .string()
+  .transform((entry) => entry.trim().split(/[\s,]+/))
+  .refine(
+    ([, issuer = '', clientId]) => /^https?:\/\//.test(issuer) && clientId,
+    'must be "name issuer client-id", with ";" between providers',
+  )
+  .transform(([name = '', issuer = '', ...clientIds]) => ({ name: name.toLowerCase(), issuer, clientIds }));
+
 /** A number of proxies, `true` for one, `false` for none, or their addresses and ranges. */
 function proxyTrust(text: string, context: z.RefinementCtx): (address: string, hop: number) => boolean {
   const hops = { true: 1, false: 0 }[text.toLowerCase()] ?? Number(text);
@@ -101,6 +111,13 @@ const schema = z.object({
     .optional(),
   ACCESS_TOKEN_TTL_SECONDS: count.default(3600),
   REFRESH_TOKEN_TTL_SECONDS: count.default(604_800),
+
+  IMPERSONATION_TTL_SECONDS: count.default(900),
+  OIDC_PROVIDERS: z
+    .string()
+    .transform((text) => text.split(/[;\n]/).filter((entry) => entry.trim()))
+    .pipe(z.array(oidcProvider))
+    .default([]),
 
   RATE_LIMIT_USER: count.default(1000),
   RATE_LIMIT_ANONYMOUS: count.default(100),

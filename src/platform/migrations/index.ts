@@ -1,5 +1,6 @@
 import knex, { type Knex } from 'knex';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
+import { accounts } from './accounts.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
 import { push } from './push.ts';
@@ -13,6 +14,7 @@ const migrations: Readonly<Record<string, string>> = {
   '003-jobs': jobs,
   '004-push': push,
   '005-search': search,
+  '006-accounts': accounts,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

@@ -19,6 +19,7 @@ export const members = table({
     online_until: nullable(timestamp),
     avatar_id: nullable(uuid),
     wallpaper_id: nullable(uuid),
+    email_verified: flag,
     suspended: flag,
   },
   key: ['id'],
