@@ -14,7 +14,7 @@ async function printUrl({ hold }: { hold?: boolean }): Promise<void> {
   if (hold) {
     console.error('The database stays up until you press Ctrl-C.');
     await untilAborted(released);
-  } else if (process.stdout.isTTY) {
+  } else if (process.stderr.isTTY) {
     console.error('The embedded database runs only while Kith does. If the service is stopped, add --hold.');
   }
   await server.stop();
