@@ -1,1 +1,6 @@
-export const events = {};
+import * as group from './group.ts';
+import * as message from './message.ts';
+import * as reaction from './reaction.ts';
+import * as seat from './seat.ts';
+
+export const events = { ...message.events, ...reaction.events, ...seat.events, ...group.events };

@@ -1,4 +1,40 @@
-import { sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/database.ts';
+import { canSeeMember, type Viewer } from '../audience.ts';
 import type { HolderRule } from '../media/holder-rule.ts';
 
-export const canSeeMessageFile: HolderRule = () => sql`false`;
+/** The viewer's own seat, in a conversation that is open to them. A direct one is hidden with its other side. */
+export function holdsSeat(viewer: Viewer, seatAlias: string): Sql {
+  const seat = raw(seatAlias);
+  return sql`(${seat}.member_id = ${viewer.id} and not ${seat}.has_left and ${canSeeMember(viewer, sql`${seat}.partner_id`)})`;
+}
+
+/** Someone who is in the conversation now, and whom the viewer may see. */
+export function canSeeSeat(viewer: Viewer, seatAlias: string): Sql {
+  const seat = raw(seatAlias);
+  return sql`(not ${seat}.has_left and ${canSeeMember(viewer, sql`${seat}.member_id`)})`;
+}
+
+/** Neither unsent nor hidden by a moderator. */
+export function stands(messageAlias: string): Sql {
+  const message = raw(messageAlias);
+  return sql`not (${message}.deleted or ${message}.hidden)`;
+}
+
+/** From a seat that the viewer is known to hold: they may know of the message, if only that it is gone. */
+export function reachesSeat(viewer: Viewer, messageAlias: string, seatAlias: string): Sql {
+  const message = raw(messageAlias);
+  const seat = raw(seatAlias);
+  return sql`(${message}.conversation_id = ${seat}.conversation_id and ${message}.sequence > ${seat}.joined_after
+    and ${canSeeMember(viewer, sql`${message}.sender_id`)})`;
+}
+
+export function canKnowOfMessage(viewer: Viewer, messageAlias: string): Sql {
+  // A scalar subquery, which the planner cannot turn round into a walk through the viewer's conversations.
+  return sql`coalesce((
+    select ${holdsSeat(viewer, 'own')} and ${reachesSeat(viewer, messageAlias, 'own')} from conversation_seats own
+    where own.conversation_id = ${raw(messageAlias)}.conversation_id and own.member_id = ${viewer.id}), false)`;
+}
+
+export const canSeeMessageFile: HolderRule = (viewer, { id, itemId }) => sql`exists (
+  select from messages m
+  where m.id = ${itemId} and ${id} = any(m.media_ids) and ${stands('m')} and ${canKnowOfMessage(viewer, 'm')})`;

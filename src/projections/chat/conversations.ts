@@ -1,0 +1,69 @@
+import type { Role } from '../../domain/chat/group.ts';
+import type { Ids } from '../../domain/chat/seat.ts';
+import type { ProjectionHandlers } from '../engine/projection.ts';
+import type { Rows } from '../engine/rows.ts';
+import type { KeyOf } from '../engine/table.ts';
+import type { Ledger } from './ledger.ts';
+import { conversations, seats } from './tables.ts';
+
+interface Moment {
+  readonly time: string;
+  readonly ordinal: number;
+}
+
+export const seatKey = ({ conversationId, memberId }: Ids): KeyOf<typeof seats> => ({
+  conversation_id: conversationId,
+  member_id: memberId,
+});
+
+/** Someone who comes back has a row already, whose counts go on. */
+function seat(
+  rows: Rows,
+  ledger: Ledger,
+  { time, ordinal }: Moment,
+  ids: Ids,
+  role: Role,
+  partnerId?: string,
+): void {
+  const joined_after = ledger.lastSequence(ids.conversationId);
+  const place = { role, joined_at: time, ordinal, has_left: false };
+  rows.tally(seats, { ...seatKey(ids), ...place, partner_id: partnerId }, {});
+  rows.patch(seats, seatKey(ids), { ...place, joined_after });
+  ledger.setSeated(ids.conversationId, ids.memberId, true);
+}
+
+/** A direct conversation begins with whichever of its messages is first in the log. */
+export function openDirect(rows: Rows, ledger: Ledger, moment: Moment, ids: Ids, partnerId: string): void {
+  if (ledger.lastSequence(ids.conversationId) > 0) return;
+  rows.put(conversations, { id: ids.conversationId, type: 'direct', created_at: moment.time });
+  seat(rows, ledger, moment, ids, 'Member', partnerId);
+  seat(rows, ledger, moment, { ...ids, memberId: partnerId }, 'Member', ids.memberId);
+}
+
+export const conversationHandlers = (ledger: Ledger): ProjectionHandlers => ({
+  GroupCreated(event, rows) {
+    const { conversationId, byId, memberIds, name } = event.data;
+    rows.put(conversations, {
+      id: conversationId,
+      type: 'group',
+      name,
+      named_by: byId,
+      created_at: event.time,
+    });
+    seat(rows, ledger, event, { conversationId, memberId: byId }, 'Owner');
+    for (const memberId of memberIds) seat(rows, ledger, event, { conversationId, memberId }, 'Member');
+  },
+  GroupRenamed: ({ data }, rows) =>
+    rows.patch(conversations, { id: data.conversationId }, { name: data.name ?? null, named_by: data.byId }),
+  GroupMembersAdded(event, rows) {
+    const { conversationId, memberIds } = event.data;
+    for (const memberId of memberIds) seat(rows, ledger, event, { conversationId, memberId }, 'Member');
+  },
+  GroupMemberRemoved({ data }, rows) {
+    rows.patch(seats, seatKey(data), { has_left: true });
+    ledger.setSeated(data.conversationId, data.memberId, false);
+  },
+  GroupRoleChanged: ({ data }, rows) => rows.patch(seats, seatKey(data), { role: data.role }),
+  ConversationRead: ({ data }, rows) => rows.patch(seats, seatKey(data), { read_sequence: data.sequence }),
+  ConversationMuteChanged: ({ data }, rows) => rows.patch(seats, seatKey(data), { muted: data.isMuted }),
+});

@@ -1,0 +1,93 @@
+import type { Role } from '../../domain/chat/group.ts';
+import type { MessageType } from '../../domain/chat/message.ts';
+import type { Reaction } from '../../domain/reactions.ts';
+import {
+  bigint,
+  counter,
+  flag,
+  integer,
+  nullable,
+  oneOf,
+  table,
+  text,
+  timestamp,
+  uuid,
+  uuids,
+} from '../engine/table.ts';
+import { hideable } from '../moderation/columns.ts';
+
+export const conversations = table({
+  name: 'conversations',
+  columns: {
+    id: uuid,
+    created_at: timestamp,
+    last_sequence: counter,
+    type: oneOf<'direct' | 'group'>(),
+    named_by: nullable(uuid),
+    name: nullable(text),
+  },
+  key: ['id'],
+  indexes: ['(named_by) where named_by is not null'],
+});
+
+/** A member's place in a conversation. It outlasts their leaving, as their messages do. */
+export const seats = table({
+  name: 'conversation_seats',
+  columns: {
+    conversation_id: uuid,
+    member_id: uuid,
+    joined_at: timestamp,
+    ordinal: bigint,
+    /** The conversation's last sequence when they joined. They can read what follows it. */
+    joined_after: counter,
+    read_sequence: counter,
+    sent_count: counter,
+    last_sent_sequence: counter,
+    has_left: flag,
+    muted: flag,
+    role: oneOf<Role>(),
+    /** The other side of a direct conversation. */
+    partner_id: nullable(uuid),
+  },
+  key: ['conversation_id', 'member_id'],
+  indexes: ['(member_id)'],
+});
+
+/** A deleted message leaves a row without text, so that a client can learn of the deletion. */
+export const messages = table({
+  name: 'messages',
+  columns: {
+    id: uuid,
+    conversation_id: uuid,
+    sender_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    changed_ordinal: bigint,
+    sequence: integer,
+    /** Its number among its sender's messages here. Two of these give a count without visiting what lies between. */
+    sender_sequence: integer,
+    deleted: flag,
+    ...hideable,
+    type: oneOf<MessageType>(),
+    reply_to_id: nullable(uuid),
+    story_id: nullable(uuid),
+    edited_at: nullable(timestamp),
+    client_message_id: nullable(text),
+    content: text,
+    media_ids: uuids,
+  },
+  key: ['id'],
+  indexes: [
+    '(conversation_id, sequence)',
+    '(conversation_id, changed_ordinal)',
+    '(sender_id, conversation_id, sequence)',
+    '(sender_id, conversation_id, sequence) where deleted or hidden',
+  ],
+});
+
+export const messageReactions = table({
+  name: 'message_reactions',
+  columns: { message_id: uuid, member_id: uuid, ordinal: bigint, reaction: oneOf<Reaction>() },
+  key: ['message_id', 'member_id'],
+  indexes: ['(member_id)'],
+});
