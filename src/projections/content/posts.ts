@@ -1,6 +1,7 @@
 import type { Recorded } from '../../domain/events.ts';
 import { sql } from '../../platform/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
+import type { Rows } from '../engine/rows.ts';
 import type { NewRow } from '../engine/table.ts';
 import { authorTotals, posts, postViews, saves } from './tables.ts';
 
@@ -22,6 +23,15 @@ function contentOf({
   };
 }
 
+/** A share that only its author can see is not counted, so that a count never hints at it. */
+const weightOf = ({ visibility }: { visibility: string }): number => (visibility === 'OnlyMe' ? 0 : 1);
+
+function reweighShare(rows: Rows, shareId: string, weight: number): void {
+  rows.run(sql`
+    update posts original set share_count = original.share_count + ${weight} - (share.visibility <> 'OnlyMe')::int
+    from posts share where share.id = ${shareId} and original.id = share.shared_post_id`);
+}
+
 export const postHandlers: ProjectionHandlers = {
   PostCreated(event, rows) {
     const { postId, authorId, sharedPostId } = event.data;
@@ -34,15 +44,17 @@ export const postHandlers: ProjectionHandlers = {
       ...contentOf(event),
     });
     rows.tally(authorTotals, { member_id: authorId, first_post_id: postId }, { posts: 1 });
-    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: 1 });
+    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: weightOf(event.data) });
   },
   PostEdited(event, rows) {
-    rows.patch(posts, { id: event.data.postId }, { ...contentOf(event), edited_at: event.time });
+    const { postId, sharedPostId } = event.data;
+    if (sharedPostId) reweighShare(rows, postId, weightOf(event.data));
+    rows.patch(posts, { id: postId }, { ...contentOf(event), edited_at: event.time });
   },
   PostDeleted({ data: { postId, authorId, sharedPostId } }, rows) {
+    if (sharedPostId) reweighShare(rows, postId, 0);
     rows.remove(posts, { id: postId });
     rows.tally(authorTotals, { member_id: authorId }, { posts: -1 });
-    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: -1 });
     rows.run(sql`
       with unsaved as (delete from saves where post_id = ${postId}),
         unviewed as (delete from post_views where post_id = ${postId}),
