@@ -35,6 +35,10 @@ function begin(db: Database, archive: CheckedArchive): Promise<void> {
     await tx.query(sql`insert into unfinished_restore values (${archive.checksum}) on conflict do nothing`);
     await emptyTables(tx, [...tableNames(archive), 'reactor_checkpoints']);
     await dropJobs(tx);
+    // The first event of a service that was only started makes way for the archive's.
+    await tx.query(sql`
+      with reset as (update log_head set position = 0 where position = 1 returning position)
+      delete from events where exists(select from reset)`);
     await setSequences(tx, archive.summary.sequences);
   });
 }

@@ -68,25 +68,22 @@ async function fill(
 async function restoreAction(file: string, { json }: { json?: boolean }): Promise<void> {
   const settings = readSettings(process.env);
   const signal = interruption();
-  const { manifest, summary } = await withStages(async (onProgress) => {
-    const archive = await checkArchive(resolve(file), { onProgress, signal });
-    // Opening the stores would generate a key, which could only be the wrong one.
-    if (!settings.MASTER_KEY && !existsSync(keyFile(settings))) {
+  const archive = await withStages((onProgress) => checkArchive(resolve(file), { onProgress, signal }));
+  // Opening the stores would generate a key, which could only be the wrong one.
+  if (!settings.MASTER_KEY && !existsSync(keyFile(settings))) {
+    throw new OperatorError(`There is no MASTER_KEY here, and nothing was restored.\n${keyAdvice(settings)}`);
+  }
+  await withStores(settings, async (stores) => {
+    await withStages((onProgress) => fill(stores, settings, archive, { onProgress, signal }));
+    console.error('Building the read models and finishing erasures.');
+    await catchUp({ settings, logger: commandLogger() }, signal).catch((error: unknown) => {
       throw new OperatorError(
-        `There is no MASTER_KEY here, and nothing was restored.\n${keyAdvice(settings)}`,
+        `${errorMessage(error)}\nAll of the data is restored. Start Kith to finish the read models and erasures. ` +
+          'It may send again what was about to be sent when the backup was made.',
       );
-    }
-    await withStores(settings, async (stores) => {
-      await fill(stores, settings, archive, { onProgress, signal });
-      await catchUp({ settings, logger: commandLogger() }, onProgress, signal).catch((error: unknown) => {
-        throw new OperatorError(
-          `${errorMessage(error)}\nAll of the data is restored. Start Kith to finish the read models and erasures. ` +
-            'It may send again what was about to be sent when the backup was made.',
-        );
-      });
     });
-    return archive;
   });
+  const { manifest, summary } = archive;
   if (json) return console.log(JSON.stringify({ createdAt: manifest.createdAt, counts: summary.counts }));
   console.log(
     `Restored ${holdings(summary.counts)}, as of ${manifest.createdAt}. Everyone must sign in again.`,

@@ -140,7 +140,7 @@ for (const eventStoreDb of [false, true]) {
         },
       });
       const options = { settings: readSettings(target.env), logger: silentLogger };
-      await catchUp(options, () => undefined, new AbortController().signal).finally(() => reactors.pop());
+      await catchUp(options, new AbortController().signal).finally(() => reactors.pop());
 
       expect(seen).to.deep.equal([late.id]);
       expect(await target.sql(jobs)).to.deep.equal(pending);
@@ -151,6 +151,7 @@ for (const eventStoreDb of [false, true]) {
 
     it('fills a service that was started and never used, under whatever key', async () => {
       const member = await kith.member();
+      await kith.settled();
       const path = await backupOf(kith);
       const target = await newTarget({ ...otherStore, MASTER_KEY: undefined });
       await target.start();
@@ -161,6 +162,9 @@ for (const eventStoreDb of [false, true]) {
 
       await restoreInto(target, path);
       await target.start();
+      const [log, original] = [await logOf(target.services.store), await logOf(kith.services.store)];
+      const ownEvents = otherStore.eventStoreDb ? 1 : 0;
+      expect(log.slice(ownEvents)).to.deep.equal(original.slice(ownEvents));
       expect((await target.logIn(member)).id).to.equal(member.id);
     });
 
