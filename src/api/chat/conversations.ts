@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { muteConversation, readConversation } from '../../commands/chat/conversations.ts';
+import { countUnreadMessages, listConversations } from '../../projections/chat/conversation-queries.ts';
+import { list } from '../http/lists.ts';
+import { noContent, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { Conversation, presentConversation, showConversation } from '../shapes/chat.ts';
+import { flag, wholeNumber } from '../shapes/fields.ts';
+import { presentEach } from '../shapes/stage.ts';
+
+export const conversationRoutes: Route[] = [
+  route('GET /api/Chat/conversations', {
+    summary: "The caller's conversations, the most recently active first",
+    access: 'User',
+    reply: list(Conversation, { cursors: true }),
+    handle: (call) => presentEach(call, presentConversation, listConversations(call.view, call.paging)),
+  }),
+
+  route('GET /api/Chat/conversations/{conversationId}', {
+    summary: 'Read a conversation',
+    access: 'User',
+    reply: ok(Conversation),
+    handle: (call) => showConversation(call, call.params.conversationId),
+  }),
+
+  route('GET /api/Chat/unread-count', {
+    summary: 'How many messages the caller has not read, and in how many conversations',
+    access: 'User',
+    reply: ok(z.object({ unreadCount: z.int(), unreadConversations: z.int() })),
+    handle: ({ view }) => countUnreadMessages(view),
+  }),
+
+  route('POST /api/Chat/conversations/{conversationId}/read', {
+    summary: 'Mark a conversation read, and its notifications too',
+    description: 'Up to `sequence`, or else to the end.',
+    access: 'User',
+    body: z.object({ sequence: wholeNumber(0).optional() }),
+    reply: ok(Conversation),
+    async handle(call) {
+      await readConversation(call.command, call.params.conversationId, call.body.sequence);
+      return showConversation(call, call.params.conversationId);
+    },
+  }),
+
+  route('POST /api/Chat/conversations/{conversationId}/mute', {
+    summary: 'Mute a conversation: its messages still arrive, but make no notifications',
+    access: 'User',
+    body: z.object({ isMuted: flag.default(true) }),
+    reply: ok(Conversation),
+    async handle(call) {
+      await muteConversation(call.command, call.params.conversationId, call.body.isMuted);
+      return showConversation(call, call.params.conversationId);
+    },
+  }),
+
+  route('DELETE /api/Chat/conversations/{conversationId}/mute', {
+    summary: 'Unmute a conversation',
+    access: 'User',
+    reply: noContent,
+    handle: ({ command, params }) => muteConversation(command, params.conversationId, false),
+  }),
+];

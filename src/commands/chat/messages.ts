@@ -1,0 +1,134 @@
+import * as Message from '../../domain/chat/message.ts';
+import * as Reaction from '../../domain/chat/reaction.ts';
+import { conflict, invalid } from '../../domain/refusal.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { UploadedFile } from '../../platform/media/uploads.ts';
+import { findJustSent, type MessageRow, requireMessage } from '../../projections/chat/message-queries.ts';
+import { requireSeat } from '../../projections/chat/queries.ts';
+import { requireMember } from '../../projections/members/queries.ts';
+import { requireStory } from '../../projections/stories/queries.ts';
+import { type AnyCommand, type Command, idFor } from '../command.ts';
+import { changes, execute, stateOf } from '../execute.ts';
+import { storeMedia } from '../media.ts';
+import { countStoryReply } from '../stories.ts';
+
+export interface MessageInput {
+  readonly recipientId?: string;
+  readonly conversationId?: string;
+  readonly content: string;
+  readonly type?: Message.MessageType;
+  readonly clientMessageId?: string;
+  readonly replyToId?: string;
+}
+
+export interface Sent {
+  readonly message: MessageRow;
+  /** False for a resend. */
+  readonly isNew: boolean;
+}
+
+/** The pair decides the id, so two first messages that cross are in one conversation. */
+export function directConversationId(memberId: string, otherId: string): string {
+  return derivedId('direct conversation', ...[memberId, otherId].sort());
+}
+
+async function destinationOf(
+  { view, actorId }: Command,
+  { recipientId, conversationId }: MessageInput,
+): Promise<Pick<Message.Draft, 'conversationId' | 'recipientId'>> {
+  if (conversationId) {
+    const { partnerId } = await requireSeat(view, conversationId);
+    if (recipientId && recipientId !== partnerId)
+      throw invalid('recipientId', 'This is not the other side of the conversation in conversationId.');
+    return { conversationId, recipientId: partnerId ?? undefined };
+  }
+  if (!recipientId) throw invalid('recipientId', 'Give either this or conversationId.');
+  if (recipientId === actorId) throw invalid('recipientId', 'You cannot send a message to yourself.');
+  await requireMember(view, recipientId);
+  return { conversationId: directConversationId(actorId, recipientId), recipientId };
+}
+
+interface Attachments {
+  readonly files?: readonly UploadedFile[];
+  readonly storyId?: string;
+}
+
+/** A file's own bytes say whether it is an image or a video. */
+export async function sendMessage(
+  command: Command,
+  input: MessageInput,
+  { files = [], storyId }: Attachments = {},
+): Promise<Sent> {
+  const { view, actorId: senderId } = command;
+  const { content, clientMessageId, replyToId } = input;
+  const type = files[0]?.kind ?? 'text';
+  if (type === 'text' && input.type && input.type !== 'text')
+    throw invalid('files', `A message of type ${input.type} needs a file.`);
+
+  const { conversationId, recipientId } = await destinationOf(command, input);
+  const messageId = clientMessageId
+    ? derivedId('message', senderId, conversationId, clientMessageId)
+    : idFor(command, 'message');
+  const stream = Message.stream(messageId);
+
+  async function write(): Promise<boolean> {
+    if (replyToId && (await requireMessage(view, replyToId)).conversationId !== conversationId)
+      throw invalid('replyToId', 'That message is in another conversation.');
+    const mediaIds = await storeMedia(command, files, {
+      use: 'Message',
+      itemId: messageId,
+      itemStream: stream.name,
+    });
+    const ids = { messageId, conversationId, senderId, recipientId, replyToId, storyId };
+    const draft: Message.Draft = { ...ids, type, content, mediaIds, clientMessageId };
+    return changes(command, stream, (state) => Message.send(state, draft));
+  }
+
+  // A resend must not store its files again, nor fail because what it replies to has since gone.
+  const isResend = (files.length > 0 || replyToId) && (await stateOf(command.services, stream));
+  const isNew = isResend ? await changes(command, stream, () => []) : await write();
+
+  const message = await findJustSent(view, messageId);
+  if (message) return { message, isNew };
+  await requireSeat(view, conversationId);
+  throw conflict('This message came while you were out of the group. Send it with a new clientMessageId.');
+}
+
+export async function replyToStory(
+  command: Command,
+  storyId: string,
+  input: Pick<MessageInput, 'content' | 'clientMessageId'>,
+): Promise<Sent> {
+  const { author_id: recipientId } = await requireStory(command.view, storyId);
+  if (recipientId === command.actorId) throw invalid('storyId', 'You cannot reply to your own story.');
+  const sent = await sendMessage(command, { ...input, recipientId }, { storyId });
+  if (sent.isNew) await countStoryReply(command, storyId);
+  return sent;
+}
+
+export async function editMessage(command: Command, messageId: string, content: string): Promise<void> {
+  await requireMessage(command.view, messageId);
+  await execute(command, Message.stream(messageId), (message) =>
+    Message.edit(message, command.actorId, content),
+  );
+}
+
+export async function unsendMessage(command: Command, messageId: string): Promise<void> {
+  await requireMessage(command.view, messageId);
+  await execute(command, Message.stream(messageId), (message) => Message.unsend(message, command.actorId));
+}
+
+export async function discardMessage(command: AnyCommand, messageId: string): Promise<void> {
+  await execute(command, Message.stream(messageId), Message.discard);
+}
+
+/** A null reaction takes the earlier one back. */
+export async function reactToMessage(
+  command: Command,
+  messageId: string,
+  reaction: Reaction.State,
+): Promise<void> {
+  const { conversationId } = await requireMessage(command.view, messageId);
+  const ids = { messageId, conversationId, memberId: command.actorId };
+  await execute(command, Reaction.stream(ids), (current) => Reaction.react(current, ids, reaction));
+}

@@ -1,0 +1,50 @@
+import type { AnyCommand } from '../../commands/command.ts';
+import { type Notice, notify } from '../../commands/notifications.ts';
+import type { Recorded } from '../../domain/events.ts';
+import { type RosterEntry, rosterOf } from '../../projections/chat/queries.ts';
+import type { Reactor } from '../engine/reactor.ts';
+
+type Change = Recorded<'GroupCreated' | 'GroupMembersAdded' | 'GroupMemberRemoved' | 'GroupRoleChanged'>;
+
+/** Tells the members who pass a test, but not the one who made the change. Its revision keeps like changes apart. */
+async function tell(
+  command: AnyCommand,
+  { data: { conversationId, byId }, revision }: Change,
+  isConcerned: (member: RosterEntry) => boolean,
+  notice: Omit<Notice, 'memberId'>,
+): Promise<void> {
+  const roster = await rosterOf(command.services.db, { conversationId });
+  const context = { conversationId, revision, ...notice.context };
+  const told = roster.filter((member) => member.id !== byId && !member.muted && isConcerned(member));
+  await Promise.all(told.map(({ id }) => notify(command, { ...notice, memberId: id, context })));
+}
+
+function invite(event: Recorded<'GroupCreated' | 'GroupMembersAdded'>, command: AnyCommand): Promise<void> {
+  const { memberIds, byId } = event.data;
+  return tell(command, event, ({ id }) => memberIds.includes(id), { type: 'GroupInvite', senderId: byId });
+}
+
+export const groupNotifications: Reactor['on'] = {
+  GroupCreated: invite,
+  GroupMembersAdded(event, command) {
+    const { memberIds } = event.data;
+    const joined = { type: 'GroupJoined', senderId: memberIds[0] } as const;
+    return Promise.all([
+      invite(event, command),
+      tell(command, event, ({ id }) => !memberIds.includes(id), joined),
+    ]);
+  },
+  GroupMemberRemoved: (event, command) =>
+    tell(command, event, ({ role }) => role !== 'Member', {
+      type: 'GroupLeft',
+      senderId: event.data.memberId,
+    }),
+  GroupRoleChanged(event, command) {
+    const { memberId, byId, role } = event.data;
+    return tell(command, event, ({ id }) => id === memberId, {
+      type: 'GroupRoleChanged',
+      senderId: byId,
+      context: { role },
+    });
+  },
+};

@@ -1,0 +1,85 @@
+import type { Role } from '../../domain/chat/group.ts';
+import { found } from '../../domain/refusal.ts';
+import { raw, type Sql, sql } from '../../platform/database.ts';
+import { type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import { cardOf, type MemberCard } from '../members/queries.ts';
+import { type Paging, type Slice, slice } from '../paging.ts';
+import { canSeeSeat, holdsSeat, reachesSeat, stands } from './audience.ts';
+import { countMessages, findMessage, type MessageRow } from './message-queries.ts';
+import type { ConversationType } from './queries.ts';
+
+export interface ConversationRow {
+  readonly id: string;
+  readonly type: ConversationType;
+  readonly name: string | null;
+  readonly members: { card: MemberCard; role: Role; readSequence: number }[];
+  readonly lastMessage: MessageRow | undefined;
+  readonly unreadCount: number;
+  readonly isMuted: boolean;
+  readonly createdAt: string;
+}
+
+const unreadAt = (viewer: Viewer): Sql =>
+  countMessages(
+    viewer,
+    sql`greatest(seat.read_sequence, seat.joined_after)`,
+    sql`writer.member_id <> seat.member_id`,
+  );
+
+const ofLastMessage = (viewer: Viewer, column: 'id' | 'ordinal'): Sql => sql`(
+  select m.${raw(column)} from messages m where ${reachesSeat(viewer, 'm', 'seat')} and ${stands('m')}
+  order by m.sequence desc limit 1)`;
+
+type Header = Omit<ConversationRow, 'lastMessage'> & { readonly lastMessageId: string | null };
+
+const ownConversation = viewLookup<{ id: string }, Header>(
+  { id: 'uuid' },
+  (viewer, { id }) => sql`
+    select c.id, c.type, c.name, c.created_at as "createdAt", seat.muted as "isMuted",
+      ${unreadAt(viewer)} as "unreadCount", ${ofLastMessage(viewer, 'id')} as "lastMessageId",
+      (select json_agg(json_build_object('card', ${cardOf(raw('other.member_id'))}, 'role', other.role,
+          'readSequence', other.read_sequence) order by other.ordinal, other.member_id)
+        from conversation_seats other where other.conversation_id = c.id and ${canSeeSeat(viewer, 'other')}) as members
+    from conversation_seats seat, conversations c
+    where seat.conversation_id = ${id} and c.id = ${id} and ${holdsSeat(viewer, 'seat')}`,
+);
+
+async function findConversation(view: View, id: string): Promise<ConversationRow | undefined> {
+  const [header] = await ownConversation(view, { id });
+  if (!header) return undefined;
+  const { lastMessageId, ...conversation } = header;
+  return { ...conversation, lastMessage: lastMessageId ? await findMessage(view, lastMessageId) : undefined };
+}
+
+export async function requireConversation(view: View, id: string): Promise<ConversationRow> {
+  return found(await findConversation(view, id), 'Conversation');
+}
+
+/** By the last message that the viewer can see, so that one they cannot see moves nothing. */
+export async function listConversations(view: View, paging: Paging): Promise<Slice<ConversationRow>> {
+  const viewer = viewerOf(view);
+  const { items, ...place } = await slice<{ id: string }>(view.db, paging, {
+    select: sql`seat.conversation_id as id`,
+    from: sql`conversation_seats seat where ${holdsSeat(viewer, 'seat')}`,
+    orderBy: [sql`coalesce(${ofLastMessage(viewer, 'ordinal')}, seat.ordinal)`],
+  });
+  const loaded = await Promise.all(items.map(({ id }) => findConversation(view, id)));
+  return { ...place, items: loaded.filter((conversation) => conversation !== undefined) };
+}
+
+export interface UnreadMessages {
+  readonly unreadCount: number;
+  readonly unreadConversations: number;
+}
+
+const unreadTotals = viewLookup<object, UnreadMessages>(
+  {},
+  (viewer) => sql`
+    select coalesce(sum(unread), 0) as "unreadCount", count(*) filter (where unread > 0) as "unreadConversations"
+    from (select ${unreadAt(viewer)} as unread from conversation_seats seat where ${holdsSeat(viewer, 'seat')} offset 0) seats`,
+);
+
+export async function countUnreadMessages(view: View): Promise<UnreadMessages> {
+  const [totals] = await unreadTotals(view, {});
+  return totals ?? { unreadCount: 0, unreadConversations: 0 };
+}

@@ -1,0 +1,142 @@
+import { presentMessage } from '../../api/shapes/chat.ts';
+import type { Stage } from '../../api/shapes/stage.ts';
+import type { Recorded } from '../../domain/events.ts';
+import { findMessage, findPlaceOfMessage, type MessageRow } from '../../projections/chat/message-queries.ts';
+import { rosterOf, visibleMemberIds } from '../../projections/chat/queries.ts';
+import { findMembers } from '../../projections/members/queries.ts';
+import type { Delivery, HubContext, HubPart } from '../hub.ts';
+import type { events } from './events.ts';
+
+type Context = HubContext<typeof events>;
+
+/** What to send one member about a message, given that message as they may see it. */
+type Telling = (memberIds: [string], message: MessageRow, stage: Stage) => Delivery | undefined;
+
+async function everyoneIn({ services }: Context, conversationId: string): Promise<string[]> {
+  return (await rosterOf(services.db, { conversationId })).map(({ id }) => id);
+}
+
+/** Those in the conversation who may see this member. A block hides each from the other, so one look serves all. */
+async function witnessesOf(
+  { stageFor }: Context,
+  conversationId: string,
+  memberId: string,
+): Promise<string[]> {
+  const { view } = stageFor(memberId);
+  const [[self], memberIds] = await Promise.all([
+    findMembers(view, [memberId]),
+    visibleMemberIds(view, conversationId),
+  ]);
+  return self ? memberIds : [];
+}
+
+async function aboutMessage(
+  context: Context,
+  messageId: string,
+  memberIds: readonly string[],
+  tell: Telling,
+): Promise<Delivery[]> {
+  const connected = memberIds.filter((memberId) => context.clients.has(memberId));
+  const deliveries = await Promise.all(
+    connected.map(async (memberId) => {
+      const stage = context.stageFor(memberId);
+      const message = await findMessage(stage.view, messageId);
+      return message && tell([memberId], message, stage);
+    }),
+  );
+  return deliveries.filter((delivery) => delivery !== undefined);
+}
+
+const whole =
+  ({ clients }: Context, name: 'ReceiveMessage' | 'MessageEdited' | 'MessageUpdated'): Telling =>
+  (to, message, stage) =>
+    message.isDeleted ? undefined : clients.prepare(to, name, presentMessage(stage, message));
+
+const gone =
+  ({ clients }: Context): Telling =>
+  (to, message, stage) =>
+    message.isDeleted
+      ? clients.prepare(to, 'MessageDeleted', { ...presentMessage(stage, message), messageId: message.id })
+      : undefined;
+
+/** For an event that does not name the message's conversation. */
+async function aboutMessageWithId(context: Context, id: string, tell: Telling): Promise<Delivery[]> {
+  const place = await findPlaceOfMessage(context.services.db, { id });
+  return place ? aboutMessage(context, id, await everyoneIn(context, place.conversationId), tell) : [];
+}
+
+async function fileChanged(
+  { data }: Recorded<'MediaProcessed' | 'MediaFailed' | 'MediaDeleted'>,
+  context: Context,
+): Promise<Delivery[]> {
+  return data.use === 'Message'
+    ? aboutMessageWithId(context, data.itemId, whole(context, 'MessageUpdated'))
+    : [];
+}
+
+async function groupChanged(
+  {
+    type,
+    data,
+  }: Recorded<
+    'GroupCreated' | 'GroupRenamed' | 'GroupMembersAdded' | 'GroupMemberRemoved' | 'GroupRoleChanged'
+  >,
+  context: Context,
+): Promise<Delivery[]> {
+  const { conversationId } = data;
+  const told = new Set(await everyoneIn(context, conversationId));
+  if (type === 'GroupMemberRemoved') told.add(data.memberId);
+  return [context.clients.prepare([...told], 'ConversationUpdated', { conversationId })];
+}
+
+export const deliveries: HubPart<typeof events>['on'] = {
+  async MessageSent({ data: { messageId, conversationId, senderId, recipientId } }, context) {
+    const memberIds = recipientId ? [senderId, recipientId] : await everyoneIn(context, conversationId);
+    return aboutMessage(context, messageId, memberIds, whole(context, 'ReceiveMessage'));
+  },
+  MessageEdited: async ({ data }, context) =>
+    aboutMessage(
+      context,
+      data.messageId,
+      await everyoneIn(context, data.conversationId),
+      whole(context, 'MessageEdited'),
+    ),
+  MessageDeleted: async ({ data }, context) =>
+    aboutMessage(context, data.messageId, await everyoneIn(context, data.conversationId), gone(context)),
+  async MessageReactionChanged({ data: { messageId, conversationId, memberId, reaction } }, context) {
+    const news = { messageId, conversationId, userId: memberId, type: reaction };
+    return aboutMessage(
+      context,
+      messageId,
+      await witnessesOf(context, conversationId, memberId),
+      (to, message, stage) =>
+        context.clients.prepare(to, 'MessageReaction', { ...news, message: presentMessage(stage, message) }),
+    );
+  },
+  async ModeratorActed({ data: { targetType, targetId, action } }, context) {
+    if (targetType !== 'Message' || (action !== 'hide' && action !== 'unhide')) return [];
+    return aboutMessageWithId(
+      context,
+      targetId,
+      action === 'hide' ? gone(context) : whole(context, 'MessageUpdated'),
+    );
+  },
+  MediaProcessed: fileChanged,
+  MediaFailed: fileChanged,
+  MediaDeleted: fileChanged,
+
+  async ConversationRead({ data: { conversationId, memberId, sequence } }, context) {
+    const witnesses = await witnessesOf(context, conversationId, memberId);
+    return [
+      context.clients.prepare(witnesses, 'MessageRead', { conversationId, userId: memberId, sequence }),
+    ];
+  },
+  ConversationMuteChanged: async ({ data: { conversationId, memberId } }, { clients }) => [
+    clients.prepare([memberId], 'ConversationUpdated', { conversationId }),
+  ],
+  GroupCreated: groupChanged,
+  GroupRenamed: groupChanged,
+  GroupMembersAdded: groupChanged,
+  GroupMemberRemoved: groupChanged,
+  GroupRoleChanged: groupChanged,
+};

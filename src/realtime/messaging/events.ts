@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { Message } from '../../api/shapes/chat.ts';
+import { id } from '../../api/shapes/fields.ts';
+import { REACTIONS } from '../../domain/reactions.ts';
+
+export const events = {
+  ReceiveMessage: Message,
+  MessageEdited: Message,
+  /** A file of its has become ready, failed or gone; or a moderator has restored it. */
+  MessageUpdated: Message,
+  MessageDeleted: Message.extend({ messageId: id }),
+  MessageReaction: z.object({
+    messageId: id,
+    conversationId: id,
+    userId: id,
+    type: z.enum(REACTIONS).nullable().describe('Null when the reaction is taken back.'),
+    message: Message,
+  }),
+  MessageRead: z.object({ conversationId: id, userId: id, sequence: z.int() }),
+  UserTyping: z.object({ conversationId: id, userId: id, isTyping: z.boolean() }),
+  ConversationUpdated: z
+    .object({ conversationId: id })
+    .describe(
+      'Its name, members, roles or muting have changed. Fetch it again; a 404 means that you are out of it.',
+    ),
+};
