@@ -1,0 +1,75 @@
+import type { Services } from '../../commands/command.ts';
+import type { NotificationType } from '../../domain/notifications/types.ts';
+import { quietMinutesLeft } from '../../domain/quiet-hours.ts';
+import { HOUR, MINUTE } from '../../platform/clock.ts';
+import { enqueue, job } from '../../platform/job-queue.ts';
+import type { MailMessage } from '../../platform/mail/index.ts';
+import { clientUrl, type Settings } from '../../platform/settings.ts';
+import { findAddressee } from '../../projections/members/queries.ts';
+import { preferencesOf } from '../../projections/notifications/queries.ts';
+import type { Job } from '../engine/worker.ts';
+import { sendMail } from '../mail.ts';
+import { findNews, type News, type NewsIds } from './news.ts';
+
+const ALWAYS_MAILED: NotificationType = 'SecurityAlert';
+/** Rare, and addressed to the member in person. */
+const MAILED_IF_WANTED: readonly NotificationType[] = [
+  'FriendRequest',
+  'PostMentioned',
+  'PostTagged',
+  'GroupInvite',
+  'EventInvite',
+  'EventCancelled',
+  'SystemAnnouncement',
+];
+
+/** So that nobody can fill another member's mailbox. */
+const WANTED_MAIL = { name: 'notification mail', limit: 20, seconds: 3600 };
+
+/** Where a member gets mail about this type of notification, if they do. */
+export async function addressFor(
+  { db }: Services,
+  memberId: string,
+  type: NotificationType,
+): Promise<string | undefined> {
+  if (type !== ALWAYS_MAILED && !MAILED_IF_WANTED.includes(type)) return undefined;
+  const member = await findAddressee(db, { id: memberId });
+  if (type === ALWAYS_MAILED) return member?.email;
+  const isWanted = member?.email_verified && (await preferencesOf(db, memberId)).emailNotifications;
+  return isWanted ? member.email : undefined;
+}
+
+function compose(settings: Settings, to: string, news: News): MailMessage {
+  const { notification, title, message, actionUrl } = news;
+  const home = clientUrl(settings);
+  const link = URL.parse(actionUrl.startsWith('/') ? home + actionUrl : actionUrl);
+  const wayOut = 'You can switch mail like this off in your notification settings.';
+  return {
+    id: notification.id,
+    to,
+    subject: `${settings.SITE_NAME}: ${title}`,
+    paragraphs: notification.type === ALWAYS_MAILED ? [message] : [message, wayOut],
+    action: {
+      label: `Open ${settings.SITE_NAME}`,
+      url: link?.protocol.startsWith('http') ? link.href : home,
+    },
+    headers: { 'Auto-Submitted': 'auto-generated' },
+  };
+}
+
+export const sendNotificationMail: Job<NewsIds> = {
+  name: 'send-notification-mail',
+  async run(ids, command) {
+    const { services, now } = command;
+    const news = await findNews(command, ids);
+    const to = news && (await addressFor(services, ids.memberId, news.notification.type));
+    if (!news || !to) return;
+    if (news.priority !== 'Urgent') {
+      const quietMs = quietMinutesLeft(news.preferences, now) * MINUTE;
+      // It looks again every hour, because the clocks or the quiet hours may be changed meanwhile.
+      if (quietMs > 0) return enqueue(services.db, [job(sendNotificationMail, ids, Math.min(quietMs, HOUR))]);
+      if (!(await services.limits.use(WANTED_MAIL, ids.memberId)).isAllowed) return;
+    }
+    await sendMail(services, compose(services.settings, to, news));
+  },
+};
