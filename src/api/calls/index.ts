@@ -1,3 +1,89 @@
-import type { Route } from '../http/route.ts';
+import { z } from 'zod';
+import { type Response, respondToCall, startCall } from '../../commands/calls/calls.ts';
+import { accept, decline, hangUp } from '../../domain/calls/call.ts';
+import { CALL_TYPES } from '../../domain/calls/events.ts';
+import { iceConfiguration } from '../../platform/turn.ts';
+import { findCurrentCall, listCalls, requireCall } from '../../projections/calls/queries.ts';
+import { list } from '../http/lists.ts';
+import { created, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { Call, presentCall } from '../shapes/calls.ts';
+import { choice, guid, timestamp } from '../shapes/fields.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
 
-export const callRoutes: Route[] = [];
+const IceConfiguration = z.object({
+  iceServers: z.array(
+    z.object({
+      urls: z.array(z.string()),
+      username: z.string().optional(),
+      credential: z.string().optional(),
+    }),
+  ),
+  expiresAt: timestamp.nullable().meta({ description: 'When the TURN credentials stop working.' }),
+});
+
+async function showCall(stage: Stage, callId: string): Promise<z.output<typeof Call>> {
+  return presentCall(stage, await requireCall(stage.view, callId));
+}
+
+function responseRoute(action: 'accept' | 'decline' | 'end', summary: string, respond: Response): Route {
+  return route(`POST /api/Call/{callId}/${action}`, {
+    summary,
+    access: 'User',
+    reply: ok(Call),
+    async handle(request) {
+      await respondToCall(request.command, request.params.callId, respond);
+      return showCall(request, request.params.callId);
+    },
+  });
+}
+
+export const callRoutes: Route[] = [
+  route('POST /api/Call', {
+    summary: 'Call a member, or the others in a conversation',
+    description: 'The call is `Busy` if all of them are in another call or being rung by one.',
+    access: 'User',
+    body: z.object({
+      recipientId: guid.optional(),
+      conversationId: guid.optional(),
+      type: choice(CALL_TYPES, { voice: 'audio' }).default('audio'),
+    }),
+    reply: created(Call),
+    handle: async (request) => showCall(request, await startCall(request.command, request.body)),
+  }),
+
+  responseRoute('accept', 'Answer a ringing call', accept),
+  responseRoute('decline', 'Turn a ringing call down', decline),
+  responseRoute('end', 'Hang up. A call goes on while two are left in it', hangUp),
+
+  route('GET /api/Call/history', {
+    summary: 'Calls placed and received',
+    access: 'User',
+    reply: list(Call, { cursors: true }),
+    handle: (request) => presentEach(request, presentCall, listCalls(request.view, request.paging)),
+  }),
+
+  route('GET /api/Call/current', {
+    summary: 'The call that one is in or being rung by, or null',
+    access: 'User',
+    reply: ok(Call.nullable()),
+    async handle(request) {
+      const call = await findCurrentCall(request.view);
+      return call ? presentCall(request, call) : null;
+    },
+  }),
+
+  route('GET /api/Call/ice-servers', {
+    summary: 'STUN and TURN servers for an RTCPeerConnection, with credentials that expire',
+    access: 'User',
+    reply: ok(IceConfiguration),
+    handle: ({ platform, caller, view }) => iceConfiguration(platform.settings, caller.id, view.now),
+  }),
+
+  route('GET /api/Call/{callId}', {
+    summary: 'Read a call',
+    access: 'User',
+    reply: ok(Call),
+    handle: (request) => showCall(request, request.params.callId),
+  }),
+];

@@ -1,1 +1,27 @@
-export const events = {};
+import { z } from 'zod';
+import { type EventOf, event, id, instant, itemKey } from '../schema.ts';
+
+const pair = { pairId: id, memberIds: z.array(id) };
+
+export const events = {
+  StrangerQueued: event({
+    summary: 'A member began or went on waiting for a stranger, other than the one in `skippedId`.',
+    facts: { memberId: id, waitsUntil: instant, skippedId: id.optional() },
+  }),
+  StrangerUnqueued: event({ summary: 'A member stopped waiting for a stranger.', facts: { memberId: id } }),
+  StrangersMatched: event({
+    summary: 'Two members were paired. Neither may ever be shown this event, or any other of their pair.',
+    facts: pair,
+  }),
+  StrangerMessageSent: event({
+    summary: 'One of a pair wrote to the other.',
+    facts: { pairId: id, messageId: id, senderId: id, recipientId: id, keyId: id },
+    personal: { fields: { content: z.string() }, key: ({ keyId, senderId }) => itemKey(keyId, senderId) },
+  }),
+  StrangersParted: event({
+    summary: 'A pair ended: one of them left, or else it fell silent or was ended for them.',
+    facts: { ...pair, leaverId: id.optional() },
+  }),
+  StrangersForgotten: event({ summary: 'An ended pair was dropped, with all that it wrote.', facts: pair }),
+};
+export type Event = EventOf<typeof events>;

@@ -1,0 +1,60 @@
+import { found } from '../../domain/refusal.ts';
+import * as Pair from '../../domain/strangers/pair.ts';
+import { withTranscript } from '../../domain/strangers/transcript.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { Paging } from '../../projections/paging.ts';
+import {
+  findSide,
+  findStrangerMessage,
+  listStrangerMessages,
+  type SideRow,
+  type StrangerMessageRow,
+} from '../../projections/strangers/queries.ts';
+import { type AnyCommand, type Command, idFor } from '../command.ts';
+import { execute } from '../execute.ts';
+import { fileReport } from '../moderation.ts';
+
+const QUOTED_IN_A_REPORT: Paging = { offset: 0, limit: 200, sortBy: 'createdAt', sortOrder: 'desc' };
+
+/** Seals all that one side writes. Either side could test guesses against it, so neither may see it. */
+export function keyIdOf(pairId: string, memberId: string): string {
+  return derivedId('stranger text', pairId, memberId);
+}
+
+export async function endPair(command: AnyCommand, side: SideRow, leaverId?: string): Promise<void> {
+  if (side.hasParted) return;
+  const pair = { pairId: side.pairId, memberIds: [side.memberId, side.partnerId] };
+  await execute(command, Pair.stream(pair.pairId), (state) => Pair.part(state, pair, leaverId));
+}
+
+export async function writeToStranger(
+  command: Command,
+  content: string,
+  wantedPairId?: string,
+): Promise<StrangerMessageRow> {
+  const { view, actorId: senderId, now } = command;
+  const side = await findSide(view, wantedPairId);
+  if (!side?.isLive) throw Pair.notPaired();
+
+  const { pairId, partnerId: recipientId } = side;
+  const id = idFor(command, 'stranger message');
+  // Only the stream's last event is loaded, which is not enough to recognise a retry.
+  const sentBefore = await findStrangerMessage(view.db, { pairId, id });
+  if (sentBefore) return sentBefore;
+
+  const message = { pairId, messageId: id, senderId, recipientId, keyId: keyIdOf(pairId, senderId), content };
+  await execute(command, Pair.stream(pairId), (state) => Pair.write(state, message));
+  return { id, pairId, senderId, content, createdAt: now.toISOString() };
+}
+
+/** Ends the pair, and gives the id of a report that has its own copy of the chat. */
+export async function reportStranger(command: Command, reason: string, pairId?: string): Promise<string> {
+  const { view, actorId } = command;
+  const side = found(await findSide(view, pairId), 'Chat');
+  await endPair(command, side, actorId);
+
+  const { items, total } = await listStrangerMessages(view, side, QUOTED_IN_A_REPORT);
+  const lines = items.map(({ senderId, content }) => ({ isReporters: senderId === actorId, content }));
+  const target = { targetType: 'Member', targetId: side.partnerId, ownerId: side.partnerId } as const;
+  return fileReport(command, target, withTranscript(reason, lines, total), side.pairId);
+}

@@ -1,0 +1,27 @@
+import type { CallStatus, CallType, ParticipantStatus } from '../../domain/calls/events.ts';
+import { bigint, nullable, oneOf, table, timestamp, uuid } from '../engine/table.ts';
+
+/** A status here is the last one recorded. The queries apply the deadlines to it. */
+export const calls = table({
+  name: 'calls',
+  columns: {
+    id: uuid,
+    caller_id: uuid,
+    conversation_id: nullable(uuid),
+    type: oneOf<CallType>(),
+    status: oneOf<CallStatus>(),
+    created_at: timestamp,
+    rings_until: timestamp,
+    lasts_until: timestamp,
+    answered_at: nullable(timestamp),
+    ended_at: nullable(timestamp),
+  },
+  key: ['id'],
+});
+
+export const callParticipants = table({
+  name: 'call_participants',
+  columns: { call_id: uuid, member_id: uuid, status: oneOf<ParticipantStatus>(), ordinal: bigint },
+  key: ['call_id', 'member_id'],
+  indexes: ['(member_id, ordinal)', "(member_id) where status in ('Ringing', 'Joined')"],
+});
