@@ -16,12 +16,15 @@ async function inTurn<Result>(name: string, work: () => Promise<Result>): Promis
   }
 }
 
-/** Runs a request unless it has been answered before, in which case it gives that answer again. */
-export function answerOnce(
+/**
+ * Runs a request unless it has been answered before, in which case it gives that answer again.
+ * An answer that is streamed cannot be kept: its request runs again, as the same command.
+ */
+export function answerOnce<Streamed extends (...args: never[]) => unknown = never>(
   { vault, clock }: Services,
   request: KeyedRequest,
-  run: (commandId: string) => Promise<Answer>,
-): Promise<Answer> {
+  run: (commandId: string) => Promise<Answer | Streamed>,
+): Promise<Answer | Streamed> {
   return inTurn(`${request.memberId} ${request.key}`, async () => {
     const { commandId, isSameRequest, answer } = await reserve(vault, request, clock.now());
     if (!isSameRequest) throw conflict('This Idempotency-Key has been used for a different request.');
@@ -29,7 +32,7 @@ export function answerOnce(
       throw new Refusal('NOT_FOUND', 'This request was carried out, and its result since deleted.');
     if (answer) return answer;
     const first = await run(commandId);
-    await storeAnswer(vault, request, commandId, first);
+    if (typeof first !== 'function') await storeAnswer(vault, request, commandId, first);
     return first;
   });
 }

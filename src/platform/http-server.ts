@@ -1,10 +1,30 @@
 import { once } from 'node:events';
-import type { Server } from 'node:http';
+import { createServer, IncomingMessage, type RequestListener, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { SECOND } from './clock.ts';
 import { errorMessage, OperatorError } from './errors.ts';
 
 const DRAIN_MS = 10 * SECOND;
+
+/**
+ * Node hands every request with an Upgrade header to the sockets' listener. Some clients, Java's among
+ * them, offer HTTP/2 that way on ordinary calls, which must be answered as if they had not.
+ */
+class Request extends IncomingMessage {
+  declare private offersUpgrade: boolean;
+
+  get upgrade(): boolean {
+    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() !== 'h2c';
+  }
+
+  set upgrade(offered: boolean) {
+    this.offersUpgrade = offered;
+  }
+}
+
+export function httpServer(listener: RequestListener): Server {
+  return createServer({ IncomingMessage: Request }, listener);
+}
 
 /** Gives the port, which the system chooses if 0 was asked for. */
 export async function listen(server: Server, host: string, port: number): Promise<number> {

@@ -1,10 +1,11 @@
-import type { IncomingMessage } from 'node:http';
+import { randomUUID } from 'node:crypto';
+import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Services } from '../commands/command.ts';
 import { type Caller, sessionsEnded } from '../commands/sessions.ts';
 import { handle } from '../domain/events.ts';
-import { conflict } from '../domain/refusal.ts';
+import { conflict, invalid } from '../domain/refusal.ts';
 import { keepRunning, type Stoppable } from '../platform/background.ts';
 import { SECOND } from '../platform/clock.ts';
 import { isOutage } from '../platform/errors.ts';
@@ -38,6 +39,10 @@ export class HubServer implements Stoppable {
       noServer: true,
       maxPayload: 4 * services.settings.MAX_HUB_MESSAGE_BYTES,
     });
+    // This fires within handleUpgrade, so the refusal is answered like any other.
+    this.#sockets.on('wsClientError', ({ message }) => {
+      throw invalid('headers', `${message}.`);
+    });
     this.#position = services.core.position;
     this.#feed = keepRunning('feeding the hubs', services.logger, (signal) => this.#feedFromLog(signal));
     this.#timers = [
@@ -52,11 +57,13 @@ export class HubServer implements Stoppable {
 
   async upgrade(request: IncomingMessage, socket: Duplex, head: Buffer): Promise<void> {
     socket.on('error', () => socket.destroy());
+    const requestId = randomUUID();
+    const response = new ServerResponse(request).setHeader('X-Request-Id', requestId);
     try {
-      const { hub, caller } = await admitSocket(this.#services, [...this.#hubs.keys()], request);
+      const { hub, caller } = await admitSocket(this.#services, [...this.#hubs.keys()], response);
       this.#accept(hub, caller, request, socket, head);
     } catch (error) {
-      refuseSocket(socket, error);
+      refuseSocket(this.#services, response, requestId, error);
     }
   }
 

@@ -18,30 +18,40 @@ export function clientAddress(request: IncomingMessage, { TRUST_PROXY }: Setting
   return (TRUST_PROXY ? proxyAddress(request, TRUST_PROXY) : request.socket.remoteAddress) ?? 'unknown';
 }
 
-async function identify(
+export function bearerToken({ headers }: IncomingMessage): string | undefined {
+  return headers.authorization?.replace(/^bearer\s+/i, '');
+}
+
+export function generalBucket(settings: Settings, caller: Caller | undefined): Bucket {
+  return caller
+    ? { name: 'user', limit: settings.RATE_LIMIT_USER, seconds: HOUR_SECONDS }
+    : { name: 'anonymous', limit: settings.RATE_LIMIT_ANONYMOUS, seconds: HOUR_SECONDS };
+}
+
+/** Finds out whose token it is, and counts the request. One with a bad token counts as anonymous. */
+export async function identifyAndCount(
   services: Services,
-  request: IncomingMessage,
-  { access }: Route,
+  response: ServerResponse,
+  token: string | undefined,
+  bucketFor: (caller: Caller | undefined) => Bucket,
 ): Promise<Caller | undefined> {
-  const header = request.headers.authorization;
-  if (access === 'public' || !header) return undefined;
-  return authenticate(services, header.replace(/^bearer\s+/i, ''));
+  let caller: Caller | undefined;
+  try {
+    caller = token ? await authenticate(services, token) : undefined;
+    return caller;
+  } finally {
+    const who = caller?.id ?? clientAddress(response.req, services.settings);
+    await count(services, response, bucketFor(caller), who);
+  }
 }
 
 async function count(
-  { settings, limits, clock }: Services,
-  request: IncomingMessage,
+  { limits, clock }: Services,
   response: ServerResponse,
-  route: Route,
-  caller: Caller | undefined,
+  bucket: Bucket,
+  who: string,
 ): Promise<void> {
-  const general = caller
-    ? { name: 'user', limit: settings.RATE_LIMIT_USER, seconds: HOUR_SECONDS }
-    : { name: 'anonymous', limit: settings.RATE_LIMIT_ANONYMOUS, seconds: HOUR_SECONDS };
-  const allowance = await limits.use(
-    route.rateLimit?.(settings) ?? general,
-    caller?.id ?? clientAddress(request, settings),
-  );
+  const allowance = await limits.use(bucket, who);
   response.setHeader('X-RateLimit-Limit', allowance.limit);
   response.setHeader('X-RateLimit-Remaining', allowance.remaining);
   response.setHeader('X-RateLimit-Reset', Math.floor(clock.now().getTime() / SECOND) + allowance.secondsLeft);
@@ -55,14 +65,15 @@ export async function admit(
   response: ServerResponse,
   route: Route,
 ): Promise<Caller | undefined> {
-  let caller: Caller | undefined;
-  try {
-    caller = await identify(services, request, route);
-  } finally {
-    // A bad token is counted too, as an anonymous request.
-    await count(services, request, response, route, caller);
-  }
-  const { access } = route;
+  const { settings } = services;
+  const { access, rateLimit } = route;
+  const token = access === 'public' ? undefined : bearerToken(request);
+  const caller = await identifyAndCount(
+    services,
+    response,
+    token,
+    (known) => rateLimit?.(settings) ?? generalBucket(settings, known),
+  );
   if (access === 'public' || access === 'optional') return caller;
   if (!caller) throw unauthorized('Sign in, and send the token as "Authorization: Bearer <token>".');
   if (!mayActAs(caller.roles, access)) throw forbidden(`This needs the ${access} role.`);

@@ -42,7 +42,7 @@ function areaOf(path: string): string {
 function routersByArea(services: Services, routes: readonly Route[]): Map<string, Router> {
   const routers = new Map<string, Router>();
   // "{" sorts after every letter, so "/saved" is tried before "/{postId}".
-  for (const each of routes.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+  for (const each of routes.toSorted((a, b) => (a.path.toLowerCase() < b.path.toLowerCase() ? -1 : 1))) {
     const router = routers.get(areaOf(each.path)) ?? Router();
     const method = each.method.toLowerCase() as Lowercase<Route['method']>;
     router[method](each.path.replace(/{(\w+)}/g, ':$1'), serveRoute(services, each));
@@ -59,7 +59,8 @@ export function createHttpApp(services: Services, routes: readonly Route[]): Exp
 
   const app = express().disable('x-powered-by');
   if (origins.length > 0) {
-    const origin = origins.includes('*') || origins;
+    // A browser names its origin in one way only: in lower case, with no path and no default port.
+    const origin = origins.includes('*') || origins.map((address) => new URL(address).origin);
     app.use(
       cors({
         origin,

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import { newCommand, type Services } from '../../commands/command.ts';
 import { answerOnce } from '../../commands/idempotency.ts';
@@ -66,11 +67,7 @@ async function run(
       key: parseInput(idempotencyKey, key, 'Idempotency-Key'),
       fingerprint,
     };
-    return await answerOnce(
-      services,
-      keyed,
-      (commandId) => handle(commandId).catch(refusalAsAnswer) as Promise<Answer>,
-    );
+    return await answerOnce<Writer>(services, keyed, (commandId) => handle(commandId).catch(refusalAsAnswer));
   } finally {
     await discard();
   }
@@ -82,15 +79,21 @@ function refusalAsAnswer(error: unknown): Answer {
   throw error;
 }
 
-function send(response: Response, { status, body }: Answer): void {
+function send(response: ServerResponse, { status, body }: Answer): void {
   if (body !== '') response.setHeader('Content-Type', 'application/json; charset=utf-8');
   response.statusCode = status;
   response.end(body);
 }
 
-function sendFailure({ logger }: Services, response: Response, requestId: string, error: unknown): void {
+export function sendFailure(
+  { logger }: Services,
+  response: ServerResponse,
+  requestId: string,
+  error: unknown,
+): void {
   const problem = problemOf(error);
   if (problem.code === 'INTERNAL_ERROR') logger.error({ err: error, requestId }, 'request failed');
+  if (problem.code === 'SERVICE_UNAVAILABLE') logger.warn({ err: error, requestId }, 'request put off');
   if (response.headersSent) return void response.destroy();
   if (problem.retryAfter) response.setHeader('Retry-After', problem.retryAfter);
   if (problem.code === 'UNAUTHORIZED') response.setHeader('WWW-Authenticate', 'Bearer');

@@ -23,13 +23,18 @@ export function inputSchemas({ path, params, query, body, reply }: Route, settin
 
 type Values = Record<string, unknown>;
 
-function requireOwn(claimed: unknown, caller: Caller | undefined): void {
-  if (claimed === undefined || claimed === caller?.id) return;
+export function requireOwn(claimed: unknown, caller: Caller | undefined): void {
+  if (claimed === caller?.id) return;
   throw forbidden('The user named in the request is not the one that the token belongs to.');
 }
 
 /** Wherever a route does not give these a meaning of its own, they can only name the caller. */
-const claimsToBeCaller = z.object({ userId: guid.optional(), requestingUserId: guid.optional() });
+const NAMES_FOR_CALLER = ['userId', 'requestingUserId'];
+
+function namesCaller(declared: z.ZodType | undefined): boolean {
+  const meaning = declared instanceof z.ZodOptional ? declared.unwrap() : declared;
+  return (meaning ?? callerId) === callerId;
+}
 
 /** Reads the path and the query, and holds every claim about who is calling against the token. */
 export function readAddress(
@@ -42,10 +47,10 @@ export function readAddress(
   const query = parseInput(schemas.query, filled, 'query');
 
   for (const name in params) if (schemas.params.shape[name] === callerId) requireOwn(params[name], caller);
-  for (const [name, claimed] of Object.entries(parseInput(claimsToBeCaller, filled, 'query'))) {
-    const declared = schemas.query.shape[name];
-    const meaning = declared instanceof z.ZodOptional ? declared.unwrap() : declared;
-    if (caller && (meaning ?? callerId) === callerId) requireOwn(claimed, caller);
+  for (const name of NAMES_FOR_CALLER) {
+    if (caller && name in filled && namesCaller(schemas.query.shape[name])) {
+      requireOwn(parseInput(guid, filled[name], name), caller);
+    }
   }
   return { params, query };
 }

@@ -8,6 +8,11 @@ const required = (expected: string) => ({
     input === undefined ? 'This is required.' : `This must be ${expected}.`,
 });
 
+/** Tidies a value before it is checked. Without `nonoptional` it would be documented as one that may be left out. */
+function lenient<Output>(tidy: (value: unknown) => unknown, schema: z.ZodType<Output>): z.ZodType<Output> {
+  return z.preprocess(tidy, schema).nonoptional();
+}
+
 /** The longest emoji take about 35 bytes, but marks can be piled on one letter without end. */
 const BYTES_PER_CHARACTER = 48;
 
@@ -24,20 +29,28 @@ function fits(value: string, most: number): boolean {
   return Buffer.byteLength(value) <= most * BYTES_PER_CHARACTER && countGraphemes(value) <= most;
 }
 
-/** Kept as typed. Its length is counted as people would count it. */
-export function text(most: number): z.ZodString {
-  return storable
+function upTo(most: number, schema: z.ZodString): z.ZodString {
+  return schema
     .refine((value) => fits(value, most), `The limit is ${most} characters.`)
     .meta({ maxLength: most });
 }
 
+function filled(schema: z.ZodString): z.ZodString {
+  return schema.refine((value) => value.trim() !== '', 'This cannot be empty.');
+}
+
+/** Kept as typed. Its length is counted as people would count it. */
+export function text(most: number): z.ZodString {
+  return upTo(most, storable);
+}
+
 export function filledText(most: number): z.ZodString {
-  return text(most).refine((value) => value.trim() !== '', 'This cannot be empty.');
+  return filled(text(most));
 }
 
 /** A name, title or query: the white space around it means nothing. */
 export function label(most: number): z.ZodString {
-  return filledText(most).trim();
+  return filled(upTo(most, storable.trim()));
 }
 
 export const guid: z.ZodType<string> = z
@@ -61,7 +74,7 @@ export function choice<const Word extends string>(
   ]);
   const respell = (value: unknown): unknown =>
     typeof value === 'string' ? (spellings.get(value.trim().toLowerCase()) ?? value) : value;
-  return z.preprocess(respell, z.enum(words, required(`one of ${words.join(', ')}`)));
+  return lenient(respell, z.enum(words, required(`one of ${words.join(', ')}`)));
 }
 
 const TRUTHS = new Map([
@@ -71,7 +84,7 @@ const TRUTHS = new Map([
   ['0', false],
 ]);
 
-export const flag: z.ZodType<boolean> = z.preprocess(
+export const flag: z.ZodType<boolean> = lenient(
   (value) => (typeof value === 'string' ? (TRUTHS.get(value.trim().toLowerCase()) ?? value) : value),
   z.boolean(required('true or false')),
 );
@@ -80,7 +93,7 @@ const INT32_MAX = 2 ** 31 - 1;
 
 export function wholeNumber(least: number, most: number = INT32_MAX): z.ZodType<number> {
   const error = required(`a whole number from ${least} to ${most}`);
-  return z.preprocess(
+  return lenient(
     (value) => (typeof value === 'string' && /^\s*-?\d+\s*$/.test(value) ? Number(value) : value),
     z.int(error).min(least, error).max(most, error),
   );
@@ -90,10 +103,7 @@ export function wholeNumber(least: number, most: number = INT32_MAX): z.ZodType<
 export function guids(most: number): z.ZodType<string[]> {
   const split = (value: unknown): unknown =>
     typeof value === 'string' ? (value.match(/[^\s,[\]"]+/g) ?? []) : value;
-  return z.preprocess(
-    split,
-    z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`),
-  );
+  return lenient(split, z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`));
 }
 
 export const email: z.ZodType<string> = storable

@@ -27,6 +27,8 @@ const PING_EVERY_MS = 15_000;
 /** Clients ping every 15 seconds, but a browser may slow a hidden tab's timers to once a minute. */
 const SILENCE_MS = 75_000;
 
+const flooding = (): Error => new ProtocolViolation('Too many messages at once.');
+
 /** One client's socket, speaking SignalR. Its invocations run one at a time, in the order sent. */
 export class Connection {
   readonly id: string = randomUUID();
@@ -48,7 +50,8 @@ export class Connection {
     this.#reader = new MessageReader(largestMessage);
     socket.on('message', (data) => this.#receive(data.toString()));
     socket.on('error', () => this.#end());
-    socket.on('close', () => this.#end());
+    // What a client sent just before it left is still carried out.
+    socket.on('close', () => void this.#turn.then(() => this.#end()));
   }
 
   send(frame: string): void {
@@ -83,9 +86,14 @@ export class Connection {
   }
 
   #receive(text: string): void {
+    if (this.#state === 'closed') return;
     this.#silentMs = 0;
     try {
-      for (const message of this.#reader.read(text)) this.#take(message);
+      const messages = this.#reader.read(text);
+      // A frame that completes no message costs time too.
+      this.#messagesThisSecond += Math.max(messages.length, 1);
+      if (this.#messagesThisSecond > MOST_MESSAGES_A_SECOND) throw flooding();
+      for (const message of messages) this.#take(message);
     } catch (error) {
       if (!(error instanceof ProtocolViolation)) throw error;
       this.close(error.message, false);
@@ -93,9 +101,7 @@ export class Connection {
   }
 
   #take(message: unknown): void {
-    if (++this.#messagesThisSecond > MOST_MESSAGES_A_SECOND || this.#waiting > MOST_WAITING_INVOCATIONS) {
-      throw new ProtocolViolation('Too many messages at once.');
-    }
+    if (this.#waiting > MOST_WAITING_INVOCATIONS) throw flooding();
     if (this.#state === 'greeting') {
       this.#greet(message);
       return;
