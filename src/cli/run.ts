@@ -6,11 +6,16 @@ import { OperatorError } from '../platform/errors.ts';
 import { createLogger, type Logger } from '../platform/logger.ts';
 import { readSettings } from '../platform/settings.ts';
 
+/** Under npm one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
+const ECHO_MS = 1000;
+
 /** Fires on the first Ctrl-C or SIGTERM, so that work can end in good order. A second one ends the process. */
 export function interruption(): AbortSignal {
   const controller = new AbortController();
+  let firstAt: number | undefined;
   const interrupt = (): void => {
-    if (controller.signal.aborted) process.exit(130);
+    firstAt ??= performance.now();
+    if (performance.now() - firstAt > ECHO_MS) process.exit(130);
     controller.abort(new OperatorError('Interrupted.'));
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);

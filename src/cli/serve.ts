@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { destination } from 'pino';
 import { ROLES, type Role, startKith } from '../app.ts';
 import { untilAborted } from '../platform/connection.ts';
+import { isOutage } from '../platform/errors.ts';
 import { createLogger } from '../platform/logger.ts';
 import { publicUrl, readSettings, type Settings } from '../platform/settings.ts';
 import { interruption, oneOfArgument } from './run.ts';
@@ -15,6 +16,11 @@ function greeting(settings: Settings, roles: readonly Role[]): string {
 async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
   const settings = readSettings(process.env);
   const logger = createLogger(settings.LOG_LEVEL, destination({ sync: false }));
+  // The job queue's library leaves some of its queries unwatched. An outage must not end the process.
+  process.on('unhandledRejection', (error) => {
+    if (!isOutage(error)) throw error;
+    logger.warn({ err: error }, 'a background query failed');
+  });
   const stopping = interruption();
   const kith = await startKith({ settings, logger, roles });
   const words = greeting(kith.services.settings, roles);

@@ -61,6 +61,10 @@ export class Shutdown implements Stoppable {
   }
 
   async stop(): Promise<void> {
-    for (const part of this.#parts.splice(0).reverse()) await part.stop();
+    const failures: unknown[] = [];
+    for (const part of this.#parts.splice(0).reverse()) {
+      await part.stop().catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
   }
 }

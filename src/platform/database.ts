@@ -48,12 +48,18 @@ function queryable(client: pg.Pool | pg.ClientBase, toQuery: (statement: Sql) =>
 }
 
 export function connectionConfig(url: string, settings: readonly string[] = []): pg.ClientConfig {
+  // Options in the address would take the place of Kith's own, so the two are joined.
+  const [address, query] = url.split('?');
+  const parameters = new URLSearchParams(query);
+  const theirs = parameters.getAll('options');
+  const ours = [...SESSION_SETTINGS, ...settings].map((setting) => `-c ${setting}`);
+  parameters.delete('options');
   return {
-    connectionString: url,
+    connectionString: theirs.length > 0 ? `${address}?${parameters}` : url,
     application_name: 'kith',
     connectionTimeoutMillis: 3000,
     keepAlive: true,
-    options: [...SESSION_SETTINGS, ...settings].map((setting) => `-c ${setting}`).join(' '),
+    options: [...theirs, ...ours].join(' '),
     types,
   };
 }

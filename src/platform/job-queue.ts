@@ -6,9 +6,10 @@ import {
   runMigrations,
   type WorkerEvents,
 } from 'graphile-worker';
+import type { Pool } from 'pg';
 import { keepRunning, pause, type Stoppable } from './background.ts';
 import { SECOND } from './clock.ts';
-import { withConnection } from './connection.ts';
+import { untilAborted, withConnection } from './connection.ts';
 import { connectionConfig, openPool, type Queryable, sql } from './database.ts';
 import type { Logger } from './logger.ts';
 
@@ -88,8 +89,18 @@ function unlockJobsOfDeadWorkers(url: string, ownName: string, logger: Logger): 
   );
 }
 
-export async function startWorkers(url: string, tasks: Tasks, logger: Logger): Promise<Stoppable> {
-  const pgPool = openPool({ ...connectionConfig(url), max: CONCURRENCY }, logger);
+/** The library tries only once to record how a job ended, so a job must not end during an outage. */
+async function untilReachable(pool: Pool, signal: AbortSignal): Promise<void> {
+  while (!signal.aborted && !(await pool.query('select').catch(() => undefined))) await pause(SECOND, signal);
+}
+
+async function work(
+  url: string,
+  pgPool: Pool,
+  tasks: Tasks,
+  logger: Logger,
+  signal: AbortSignal,
+): Promise<void> {
   const events = new EventEmitter() as WorkerEvents;
   let watcher: Stoppable | undefined;
   events.once('pool:create', ({ workerPool }) => {
@@ -98,7 +109,9 @@ export async function startWorkers(url: string, tasks: Tasks, logger: Logger): P
   const taskList = Object.entries(tasks).map(([name, task]) => [
     name,
     (payload: unknown, { job, abortSignal }: JobHelpers) =>
-      task(payload, { jobId: job.id, isLast: job.attempts >= job.max_attempts, signal: abortSignal }),
+      task(payload, { jobId: job.id, isLast: job.attempts >= job.max_attempts, signal: abortSignal }).finally(
+        () => untilReachable(pgPool, abortSignal),
+      ),
   ]);
   const runner = await run({
     pgPool,
@@ -111,10 +124,20 @@ export async function startWorkers(url: string, tasks: Tasks, logger: Logger): P
     noHandleSignals: true,
     logger: queueLogger(logger),
   });
+  try {
+    await Promise.race([runner.promise, untilAborted(signal).then(() => runner.stop())]);
+  } finally {
+    await watcher?.stop();
+  }
+}
+
+/** Should the library give up, its successor has a new name, and so frees what it had locked. */
+export async function startWorkers(url: string, tasks: Tasks, logger: Logger): Promise<Stoppable> {
+  const pgPool = openPool({ ...connectionConfig(url), max: CONCURRENCY }, logger);
+  const workers = keepRunning('running jobs', logger, (signal) => work(url, pgPool, tasks, logger, signal));
   return {
     async stop(): Promise<void> {
-      await runner.stop();
-      await watcher?.stop();
+      await workers.stop();
       await pgPool.end();
     },
   };

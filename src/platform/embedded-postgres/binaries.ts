@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { OperatorError } from '../errors.ts';
 
 const OLDEST_MAJOR = 15;
@@ -27,7 +27,7 @@ function majorVersion(folder: string): number {
 export function findBinaries(chosenFolder: string | undefined, dataVersion: number | undefined): string {
   const installed = (chosenFolder ? [chosenFolder] : usualFolders())
     .filter((folder) => ['postgres', 'initdb', 'pg_ctl'].every((name) => existsSync(join(folder, name))))
-    .map((folder) => ({ folder, major: majorVersion(folder) }))
+    .map((folder) => ({ folder: resolve(folder), major: majorVersion(folder) }))
     .sort((a, b) => b.major - a.major);
   const fitting = installed.find(({ major }) =>
     dataVersion ? major === dataVersion : major >= OLDEST_MAJOR,
@@ -38,5 +38,6 @@ export function findBinaries(chosenFolder: string | undefined, dataVersion: numb
     ? `The embedded database was made by PostgreSQL ${dataVersion} and needs that version`
     : `Kith needs PostgreSQL ${OLDEST_MAJOR} or later`;
   const found = installed.length > 0 ? `version ${installed[0]?.major}` : 'none';
-  throw new OperatorError(`${needed}, but found ${found}. ${INSTALL_ADVICE}`);
+  const where = chosenFolder ? ` in ${chosenFolder}` : '';
+  throw new OperatorError(`${needed}, but found ${found}${where}. ${INSTALL_ADVICE}`);
 }

@@ -6,9 +6,10 @@ import { errorMessage, OperatorError } from '../errors.ts';
 
 /** Runs PostgreSQL's own programs as a user whom they accept: they refuse root. */
 export interface Programs {
+  /** Runs in the cluster's home. */
   run(name: string, args: readonly string[]): Promise<void>;
-  /** Lets that user use a folder that this process made. */
-  handOver(folder: string): void;
+  /** Lets that user use a file or folder that this process made. */
+  handOver(path: string): void;
 }
 
 interface Identity {
@@ -46,13 +47,13 @@ export function programsIn(binaries: string, home: string): Programs {
     async run(name, args): Promise<void> {
       const [program = '', ...rest] = [...wrapper, join(binaries, name), ...args];
       const env = { PATH: process.env.PATH, LC_ALL: 'C' };
-      await promisify(execFile)(program, rest, { ...user, cwd: '/', env }).catch((error: unknown) => {
+      await promisify(execFile)(program, rest, { ...user, cwd: home, env }).catch((error: unknown) => {
         const advice = user ? `It ran as user ${user.uid}, who must be able to reach ${home}.` : '';
         throw new OperatorError(`PostgreSQL's ${name} failed. ${advice}\n${errorMessage(error)}`);
       });
     },
-    handOver(folder): void {
-      if (user) chownSync(folder, user.uid, user.gid);
+    handOver(path): void {
+      if (user) chownSync(path, user.uid, user.gid);
     },
   };
 }
