@@ -7,7 +7,7 @@ const room = (name, ...allowed) => ({
 });
 
 const queries = 'projections/(.*queries|.*audience|paging)\\.ts$';
-const progress = 'projections/core-progress\\.ts$';
+const upkeep = 'projections/(core-progress|tracks|engine/(rebuild|status|verify|exclusion))\\.ts$';
 const asApi = ['domain/', 'commands/', 'platform/', queries];
 
 module.exports = {
@@ -17,10 +17,10 @@ module.exports = {
     room('eventstore', 'domain/', 'platform/'),
     room('projections', 'domain/', 'eventstore/', 'platform/'),
     room('backup', 'domain/', 'eventstore/', 'platform/'),
-    room('commands', 'domain/', 'eventstore/', 'platform/', queries, progress),
+    room('commands', 'backup/', 'domain/', 'eventstore/', 'platform/', queries, upkeep),
     room('api', ...asApi),
-    room('realtime', ...asApi, 'api/shapes/'),
-    room('jobs', ...asApi, 'eventstore/'),
+    room('realtime', ...asApi, 'api/shapes/', 'api/http/'),
+    room('jobs', ...asApi, 'eventstore/', upkeep),
     {
       name: 'domain-is-pure',
       severity: 'error',

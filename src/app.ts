@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { createHttpApp } from './api/http/app.ts';
 import { allRoutes } from './api/index.ts';
+import { followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
 import { registerReactors, runReactor } from './jobs/engine/reactor.ts';
@@ -48,7 +49,7 @@ type Wiring = Services & { settings: Settings };
 async function wire({ settings, logger, clock = systemClock }: Options, shutdown: Shutdown): Promise<Wiring> {
   const { db, store, vault, blobs, wakeups, secrets } = await openStores(settings, logger, shutdown);
   const core = new CoreProgress(store, vault, wakeups);
-  const services = {
+  const services: Wiring = {
     settings,
     clock,
     logger,
@@ -62,6 +63,10 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
     limits: new RateLimits(),
     signer: createSigner(secrets.masterKey),
     ...(await openOutside(settings, shutdown)),
+    secrets,
+    overrideSettings(chosen): void {
+      services.settings = { ...settings, ...chosen, PORT: services.settings.PORT };
+    },
     tokens: accessTokens(secrets.jwtSecret),
   };
   await withLock(db.url, 'prepare', async () => {
@@ -88,7 +93,8 @@ async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
   const hubServer = new HubServer(services, hubs);
   server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));
   shutdown.add({ stop: async () => void (await Promise.all([drain(server), hubServer.stop()])) });
-  services.settings = { ...settings, PORT: await listen(server, settings.HOST, settings.PORT) };
+  const port = await listen(server, settings.HOST, settings.PORT);
+  services.settings = { ...services.settings, PORT: port };
   return hubServer;
 }
 
@@ -100,6 +106,7 @@ export async function startKith(options: Options): Promise<Kith> {
     const services = await wire(options, shutdown);
     if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
     if (options.roles.length > 0) await untilCoreIsCurrent(services);
+    shutdown.add(await followSettings(services));
     if (plays('worker')) {
       for (const reactor of reactors) shutdown.add(runReactor(services, reactor));
       shutdown.add(await runJobs(services, jobs));

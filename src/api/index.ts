@@ -1,10 +1,15 @@
 import type { Settings } from '../platform/settings.ts';
 import { accountRoutes } from './accounts/index.ts';
+import { adminRoutes } from './admin/index.ts';
 import { analyticsRoutes } from './analytics/index.ts';
+import { announcementRoutes } from './announcements/index.ts';
+import { assistantRoutes } from './assistant/index.ts';
 import { blogRoutes } from './blogs/index.ts';
 import { bootstrapRoute } from './bootstrap.ts';
 import { callRoutes } from './calls/index.ts';
+import { campaignRoutes } from './campaigns/index.ts';
 import { chatRoutes } from './chat/index.ts';
+import { closureRoutes } from './closure.ts';
 import { commentRoutes } from './comments.ts';
 import { explorerRoutes } from './explorer.ts';
 import { feedRoutes } from './feed.ts';
@@ -14,6 +19,7 @@ import { healthRoutes } from './health.ts';
 import { type Areas, openApiDocument } from './http/openapi.ts';
 import { type Route, withAliases } from './http/route.ts';
 import { type HubListing, hubSchemas, negotiateRoutes } from './hubs.ts';
+import { licenseRoutes } from './licenses/index.ts';
 import { mediaRoutes } from './media.ts';
 import { mediaFileRoutes } from './media-files.ts';
 import { memberRoutes } from './members.ts';
@@ -30,6 +36,8 @@ import { storyRoutes } from './stories.ts';
 import { storyFeedRoutes } from './story-feeds.ts';
 import { storyResponseRoutes } from './story-responses.ts';
 import { strangerRoutes } from './strangers/index.ts';
+import { supportRoutes } from './support/index.ts';
+import { webhookRoutes } from './webhooks/index.ts';
 
 const INTRODUCTION = `The backend of a social network. Register or log in under Accounts, then give the token to "Authorize".
 
@@ -38,7 +46,7 @@ Every write with a token takes an \`Idempotency-Key\` header, which makes it saf
 
 function areasWith(hubs: readonly HubListing[]): Areas {
   const areas: Areas = {
-    Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes],
+    Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes, ...closureRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
     Posts: [...feedRoutes, ...postRoutes],
     Comments: commentRoutes,
@@ -54,6 +62,13 @@ function areasWith(hubs: readonly HubListing[]): Areas {
     Blogs: blogRoutes,
     Analytics: analyticsRoutes,
     Moderation: moderationRoutes,
+    Announcements: announcementRoutes,
+    Support: supportRoutes,
+    Campaigns: campaignRoutes,
+    Licences: licenseRoutes,
+    Assistant: assistantRoutes,
+    Webhooks: webhookRoutes,
+    Administration: adminRoutes,
     Hubs: negotiateRoutes(hubs),
     Service: [...healthRoutes, bootstrapRoute(hubs)],
   };

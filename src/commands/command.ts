@@ -11,6 +11,7 @@ import { derivedId, newId } from '../platform/ids.ts';
 import type { Logger } from '../platform/logger.ts';
 import type { Outside } from '../platform/outside.ts';
 import type { RateLimits } from '../platform/rate-limits.ts';
+import type { Secrets } from '../platform/secrets.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { Signer } from '../platform/signer.ts';
 import type { View } from '../projections/audience.ts';
@@ -35,6 +36,9 @@ export interface Services extends Platform, Outside {
   readonly blobs: BlobStore;
   readonly core: CoreProgress;
   readonly tokens: AccessTokens;
+  readonly secrets: Secrets;
+  /** Lays what admins have chosen over the environment's settings, in place of what they chose before. */
+  overrideSettings(chosen: Partial<Settings>): void;
 }
 
 /** One attempt to change something: who makes it, when, and with what. */

@@ -1,9 +1,14 @@
 import * as accounts from './accounts/events.ts';
+import * as admin from './admin/events.ts';
+import * as announcements from './announcements/events.ts';
+import * as assistant from './assistant/events.ts';
 import * as blogs from './blogs/events.ts';
 import * as calls from './calls/events.ts';
+import * as campaigns from './campaigns/events.ts';
 import * as chat from './chat/events.ts';
 import * as comments from './comments.ts';
 import * as friendshipIds from './friendship-ids.ts';
+import * as licenses from './licenses/events.ts';
 import * as log from './log.ts';
 import * as media from './media.ts';
 import * as members from './members.ts';
@@ -22,8 +27,10 @@ import type { EventOf } from './schema.ts';
 import * as storyResponse from './stories/response.ts';
 import * as story from './stories/story.ts';
 import * as strangers from './strangers/events.ts';
+import * as support from './support/events.ts';
 import * as views from './views.ts';
 import * as visits from './visits.ts';
+import * as webhooks from './webhooks/events.ts';
 
 /** Every event that the log can hold. */
 export const eventSchemas = {
@@ -52,6 +59,13 @@ export const eventSchemas = {
   ...calls.events,
   ...strangers.events,
   ...blogs.events,
+  ...announcements.events,
+  ...support.events,
+  ...campaigns.events,
+  ...licenses.events,
+  ...assistant.events,
+  ...webhooks.events,
+  ...admin.events,
 };
 
 export type DomainEvent = EventOf<typeof eventSchemas>;

@@ -17,7 +17,8 @@ export interface Pair {
 
 const pair = { memberId: id, otherId: id };
 const friendship = { ...pair, friendshipId: z.int32() };
-const byBlock = z.boolean();
+/** Brought about by a block or a closed account, and so not announced. */
+const isAutomatic = z.boolean();
 
 export const events = {
   FriendRequestSent: event({
@@ -28,12 +29,15 @@ export const events = {
   FriendRequestAccepted: event({ summary: "A member accepted the other's request.", facts: friendship }),
   FriendRequestDeclined: event({ summary: "A member declined the other's request.", facts: friendship }),
   FriendRequestCancelled: event({
-    summary: 'A request was withdrawn by its sender, or ended by a block.',
-    facts: { ...friendship, byBlock },
+    summary: 'A request was withdrawn by its sender, or ended by a block or a closed account.',
+    facts: { ...friendship, isAutomatic },
   }),
-  FriendshipEnded: event({ summary: 'A member ended a friendship.', facts: { ...friendship, byBlock } }),
+  FriendshipEnded: event({ summary: 'A member ended a friendship.', facts: { ...friendship, isAutomatic } }),
   MemberFollowed: event({ summary: 'A member began to follow the other.', facts: pair }),
-  MemberUnfollowed: event({ summary: 'A member stopped following the other.', facts: { ...pair, byBlock } }),
+  MemberUnfollowed: event({
+    summary: 'A member stopped following the other.',
+    facts: { ...pair, isAutomatic },
+  }),
   MemberBlocked: event({ summary: 'A member blocked the other.', facts: pair }),
   MemberUnblocked: event({ summary: 'A member lifted their block on the other.', facts: pair }),
 };
@@ -106,12 +110,12 @@ export function cancel(state: State, pair: Pair, friendshipId: number): Event[] 
   if (requirePending(state, friendshipId).askedBy !== pair.memberId) {
     throw forbidden('Only the sender can cancel a request.');
   }
-  return [{ type: 'FriendRequestCancelled', data: { ...pair, friendshipId, byBlock: false } }];
+  return [{ type: 'FriendRequestCancelled', data: { ...pair, friendshipId, isAutomatic: false } }];
 }
 
 export function unfriend({ friendship }: State, pair: Pair): Event[] {
   if (!friendship?.accepted) throw conflict('You are not friends.');
-  return [{ type: 'FriendshipEnded', data: { ...pair, friendshipId: friendship.id, byBlock: false } }];
+  return [{ type: 'FriendshipEnded', data: { ...pair, friendshipId: friendship.id, isAutomatic: false } }];
 }
 
 export function follow(state: State, pair: Pair): Event[] {
@@ -121,22 +125,36 @@ export function follow(state: State, pair: Pair): Event[] {
 
 export function unfollow({ followers }: State, pair: Pair): Event[] {
   if (!followers.includes(pair.memberId)) return [];
-  return [{ type: 'MemberUnfollowed', data: { ...pair, byBlock: false } }];
+  return [{ type: 'MemberUnfollowed', data: { ...pair, isAutomatic: false } }];
+}
+
+const reversed = ({ memberId, otherId }: Pair): Pair => ({ memberId: otherId, otherId: memberId });
+const actedBy = (memberId: string, pair: Pair): Pair => (memberId === pair.memberId ? pair : reversed(pair));
+
+function endTies({ friendship, followers }: State, pair: Pair): Event[] {
+  const unfollows = followers.map(
+    (follower): Event => ({
+      type: 'MemberUnfollowed',
+      data: { ...actedBy(follower, pair), isAutomatic: true },
+    }),
+  );
+  if (!friendship) return unfollows;
+  const type = friendship.accepted ? 'FriendshipEnded' : 'FriendRequestCancelled';
+  return [{ type, data: { ...pair, friendshipId: friendship.id, isAutomatic: true } }, ...unfollows];
 }
 
 /** The block comes first, so that no reader of the log ever sees the endings without it. */
-export function block({ friendship, followers, blockers }: State, pair: Pair): Event[] {
-  if (blockers.includes(pair.memberId)) return [];
-  const events: Event[] = [{ type: 'MemberBlocked', data: pair }];
-  if (friendship) {
-    const type = friendship.accepted ? 'FriendshipEnded' : 'FriendRequestCancelled';
-    events.push({ type, data: { ...pair, friendshipId: friendship.id, byBlock: true } });
-  }
-  for (const memberId of followers) {
-    const otherId = memberId === pair.memberId ? pair.otherId : pair.memberId;
-    events.push({ type: 'MemberUnfollowed', data: { memberId, otherId, byBlock: true } });
-  }
-  return events;
+export function block(state: State, pair: Pair): Event[] {
+  if (state.blockers.includes(pair.memberId)) return [];
+  return [{ type: 'MemberBlocked', data: pair }, ...endTies(state, pair)];
+}
+
+/** Leaves nothing between the two, as when one closes their account. */
+export function dissolve(state: State, pair: Pair): Event[] {
+  const unblocks = state.blockers.map(
+    (blocker): Event => ({ type: 'MemberUnblocked', data: actedBy(blocker, pair) }),
+  );
+  return [...endTies(state, pair), ...unblocks];
 }
 
 export function unblock(state: State, pair: Pair): Event[] {

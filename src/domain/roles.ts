@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { conflict } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id } from './schema.ts';
 
 /** Every member is a `User`. The others are granted. */
@@ -32,6 +33,20 @@ export function grant(grants: State, wanted: Grant): Event[] {
 
 export function revoke(grants: State, unwanted: Grant): Event[] {
   return grants.some((held) => same(held, unwanted)) ? [{ type: 'RoleRevoked', data: unwanted }] : [];
+}
+
+/** For what a member does through the API. The command line can always appoint another admin, so it need not ask. */
+export function requireAnotherAdmin(grants: State, memberId: string): void {
+  const admins = grants.filter(({ role }) => role === 'Admin');
+  if (admins.length === 1 && admins[0]?.memberId === memberId)
+    throw conflict('This is the last admin. Appoint another first.');
+}
+
+export function revokeAll(grants: State, memberId: string): Event[] {
+  requireAnotherAdmin(grants, memberId);
+  return grants
+    .filter((held) => held.memberId === memberId)
+    .map((held) => ({ type: 'RoleRevoked', data: held }));
 }
 
 export function mayActAs(roles: readonly Role[], needed: Role): boolean {

@@ -8,6 +8,7 @@ import { earlier, HOUR, SECOND } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
 import { job } from '../platform/job-queue.ts';
 import { deletedCommentIds, findStrayComment } from '../projections/content/comment-queries.ts';
+import { dropAbandonedShadow } from '../projections/engine/rebuild.ts';
 import type { Reactor } from './engine/reactor.ts';
 import type { Schedule } from './engine/schedule.ts';
 import type { Job } from './engine/worker.ts';
@@ -34,22 +35,19 @@ export const eraseKeys: Job<{ ids: string[] }> = {
   },
 };
 
-export const erasureReactor: Reactor = {
-  name: 'erasure',
-  on: {
-    async PostDeleted({ data: { postId } }, { services, enqueue }) {
-      enqueue(job(eraseKeys, { ids: [postId, ...(await deletedCommentIds(services.db, postId))] }));
-    },
-    async CommentDeleted({ data: { postId, commentId } }, { services, enqueue }) {
-      enqueue(job(eraseKeys, { ids: await deletedCommentIds(services.db, postId, commentId) }));
-    },
-    async CommentAdded({ data: { commentId } }, reaction) {
-      if (await findStrayComment(reaction.services.db, { id: commentId }))
-        await discardComment(reaction, commentId);
-    },
-    StoryDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.storyId] })),
-    NotificationDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.notificationId] })),
+export const deletionReactions: Reactor['on'] = {
+  async PostDeleted({ data: { postId } }, { services, enqueue }) {
+    enqueue(job(eraseKeys, { ids: [postId, ...(await deletedCommentIds(services.db, postId))] }));
   },
+  async CommentDeleted({ data: { postId, commentId } }, { services, enqueue }) {
+    enqueue(job(eraseKeys, { ids: await deletedCommentIds(services.db, postId, commentId) }));
+  },
+  async CommentAdded({ data: { commentId } }, reaction) {
+    if (await findStrayComment(reaction.services.db, { id: commentId }))
+      await discardComment(reaction, commentId);
+  },
+  StoryDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.storyId] })),
+  NotificationDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.notificationId] })),
 };
 
 export const sweepVault: Schedule = {
@@ -58,5 +56,6 @@ export const sweepVault: Schedule = {
   async run(_period, { services: { db, settings }, now }) {
     await forgetSessionsExpiredBefore(db, earlier(now, settings.ACCESS_TOKEN_TTL_SECONDS * SECOND));
     await forgetOldAnswers(db, now);
+    await dropAbandonedShadow(db);
   },
 };

@@ -43,11 +43,11 @@ export const graphNotifications: Reactor['on'] = {
       celebrateTies(command, data.memberId, 'friends'),
       celebrateTies(command, data.otherId, 'friends'),
     ]),
-  FriendshipEnded: ({ data }, command) => data.byBlock || tellOther(command, 'FriendRemoved', data),
+  FriendshipEnded: ({ data }, command) => data.isAutomatic || tellOther(command, 'FriendRemoved', data),
   MemberFollowed: ({ data }, command) =>
     Promise.all([
       tellOther(command, 'UserFollowed', data),
       celebrateTies(command, data.otherId, 'followers'),
     ]),
-  MemberUnfollowed: ({ data }, command) => data.byBlock || tellOther(command, 'UserUnfollowed', data),
+  MemberUnfollowed: ({ data }, command) => data.isAutomatic || tellOther(command, 'UserUnfollowed', data),
 };

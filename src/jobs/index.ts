@@ -1,13 +1,18 @@
 import { accountWork } from './accounts/index.ts';
+import { adminWork } from './admin/index.ts';
+import { announcementWork } from './announcements/index.ts';
+import { assistantWork } from './assistant/index.ts';
 import { blogWork } from './blogs/index.ts';
 import { callWork } from './calls/index.ts';
+import { campaignWork } from './campaigns/index.ts';
 import { chatWork } from './chat/index.ts';
+import { closureReactions, eraseMember } from './closure.ts';
 import { contentNotifications } from './content-notifications.ts';
 import { deliveryWork } from './delivery/index.ts';
 import type { Reactor } from './engine/reactor.ts';
 import type { Schedule } from './engine/schedule.ts';
 import type { Job } from './engine/worker.ts';
-import { eraseKeys, erasureReactor, sweepVault } from './erasure.ts';
+import { deletionReactions, eraseKeys, sweepVault } from './erasure.ts';
 import { graphNotifications } from './graph-notifications.ts';
 import { dropUnclaimedMedia, eraseFiles, sweepMedia } from './media/clean-up.ts';
 import { processMedia } from './media/processing.ts';
@@ -16,6 +21,8 @@ import { screenItem, sendAlertMail } from './screening/jobs.ts';
 import { screeningReactor } from './screening/reactor.ts';
 import { archiveStories, storyNotifications } from './stories.ts';
 import { strangerWork } from './strangers/index.ts';
+import { supportWork } from './support/index.ts';
+import { webhookWork } from './webhooks/index.ts';
 import type { Work } from './work.ts';
 
 const areas: readonly Work[] = [
@@ -27,7 +34,11 @@ const areas: readonly Work[] = [
       },
     ],
   },
-  { reactors: [erasureReactor], jobs: [eraseKeys], schedules: [sweepVault] },
+  {
+    reactors: [{ name: 'erasure', on: { ...deletionReactions, ...closureReactions } }],
+    jobs: [eraseKeys, eraseMember],
+    schedules: [sweepVault],
+  },
   {
     reactors: [mediaReactor],
     jobs: [...Object.values(processMedia), eraseFiles, dropUnclaimedMedia],
@@ -41,6 +52,12 @@ const areas: readonly Work[] = [
   strangerWork,
   deliveryWork,
   blogWork,
+  announcementWork,
+  supportWork,
+  campaignWork,
+  assistantWork,
+  webhookWork,
+  adminWork,
 ];
 
 export const reactors: readonly Reactor[] = areas.flatMap((area) => area.reactors ?? []);

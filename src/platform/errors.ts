@@ -5,8 +5,9 @@ export class OperatorError extends Error {}
 export class Unavailable extends Error {}
 
 const NETWORK_CODES = /^(ECONNREFUSED|ECONNRESET|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH)$/;
-// Connection faults, exhausted resources, shutdowns and cancellations, deadlocks, lock timeouts.
-const PASSING_SQL_STATES = /^(08...|53...|57...|40P01|40001|55P03)$/;
+// Connection faults, exhausted resources, shutdowns and cancellations, deadlocks, lock timeouts;
+// and a missing table, which is a dropped read model that its projector is about to rebuild.
+const PASSING_SQL_STATES = /^(08...|53...|57...|40P01|40001|55P03|42P01)$/;
 // The pg driver gives these no code.
 const LOST_CONNECTION =
   /^(Connection terminated|timeout exceeded when trying|Client has encountered|Client was closed)/;

@@ -44,6 +44,8 @@ const schema = z.object({
   CLIENT_URL: webAddress.optional(),
   TRUST_PROXY: z.string().transform(proxyTrust).optional(),
   CORS_ORIGINS: list.pipe(z.array(z.union([z.literal('*'), webAddress], 'must list origins'))).default([]),
+  REGISTRATION_OPEN: flag.default(true),
+  MAINTENANCE_MODE: flag.default(false),
   SWAGGER_ENABLED: flag.default(true),
   LOG_LEVEL: z
     .string()
@@ -58,6 +60,8 @@ const schema = z.object({
   DATABASE_URL: addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').optional(),
   DATABASE_POOL_SIZE: count.min(4).default(10),
   POSTGRES_BIN: z.string().optional(),
+  REDIS_URL: addressOf(/^rediss?:\/\//, 'redis://host:6379').optional(),
+  METRICS_TOKEN: z.string().min(16, 'must be at least 16 characters').optional(),
   EVENTSTORE_URL: addressOf(/^esdb(\+discover)?:\/\//, 'esdb://host:2113').optional(),
 
   S3_BUCKET: z.string().optional(),
@@ -97,6 +101,17 @@ const schema = z.object({
   EXPO_ACCESS_TOKEN: z.string().optional(),
   OUTBOUND_ALLOW_PRIVATE: flag.default(false),
   OUTBOUND_CA: z.string().optional(),
+
+  CAMPAIGN_MAILS_PER_MINUTE: count.default(600),
+  BACKUP_DIR: z.string().optional(),
+  BACKUP_EVERY_HOURS: z.coerce.number('must be a whole number').int().min(0).default(0),
+  BACKUPS_KEPT: count.default(7),
+
+  AI_BASE_URL: webAddress.optional(),
+  AI_MODEL: z.string().optional(),
+  AI_API_KEY: z.string().optional(),
+  AI_TIMEOUT_SECONDS: count.default(60),
+  AI_MESSAGES_PER_DAY: count.default(50),
 
   CALL_RING_SECONDS: count.default(45),
   STUN_URLS: list.default([]),

@@ -47,7 +47,7 @@ describe('a relationship', () => {
       .emits(declined);
     given(asked)
       .when(cancel(byA, 1))
-      .emits(event('FriendRequestCancelled', { ...byA, friendshipId: 1, byBlock: false }));
+      .emits(event('FriendRequestCancelled', { ...byA, friendshipId: 1, isAutomatic: false }));
     given(asked)
       .when(answer(byA, 1, 'accept'))
       .refuses('FORBIDDEN');
@@ -64,7 +64,7 @@ describe('a relationship', () => {
   it('ends only a friendship that exists', () => {
     given(asked, accepted)
       .when(unfriend(byA))
-      .emits(event('FriendshipEnded', { ...byA, friendshipId: 1, byBlock: false }));
+      .emits(event('FriendshipEnded', { ...byA, friendshipId: 1, isAutomatic: false }));
     given(asked).when(unfriend(byA)).refuses('CONFLICT');
   });
 
@@ -74,7 +74,7 @@ describe('a relationship', () => {
     given(followed).when(unfollow(byB)).emits();
     given(followed)
       .when(unfollow(byA))
-      .emits(event('MemberUnfollowed', { ...byA, byBlock: false }));
+      .emits(event('MemberUnfollowed', { ...byA, isAutomatic: false }));
   });
 
   it('records a block before all that it ends', () => {
@@ -82,8 +82,8 @@ describe('a relationship', () => {
       .when(block(byA))
       .emits(
         blocked,
-        event('FriendshipEnded', { ...byA, friendshipId: 1, byBlock: true }),
-        event('MemberUnfollowed', { ...byB, byBlock: true }),
+        event('FriendshipEnded', { ...byA, friendshipId: 1, isAutomatic: true }),
+        event('MemberUnfollowed', { ...byB, isAutomatic: true }),
       );
   });
 

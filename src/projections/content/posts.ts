@@ -65,6 +65,13 @@ export const postHandlers: ProjectionHandlers = {
     rows.put(postViews, { post_id: data.postId, member_id: data.memberId });
     rows.increment(posts, { id: data.postId }, { view_count: 1 });
   },
+  // Posts, comments and reactions go by events of their own.
+  MemberDataPurged({ data: { memberId } }, rows) {
+    rows.run(sql`
+      with unsaved as (delete from saves where member_id = ${memberId}),
+        unviewed as (delete from post_views where member_id = ${memberId} returning post_id)
+      update posts set view_count = view_count - 1 where id in (select post_id from unviewed)`);
+  },
   PostSaved: ({ data, ordinal }, rows) =>
     rows.put(saves, { post_id: data.postId, member_id: data.memberId, ordinal }),
   PostUnsaved: ({ data }, rows) => rows.remove(saves, { post_id: data.postId, member_id: data.memberId }),

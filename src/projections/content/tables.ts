@@ -70,7 +70,7 @@ export const comments = table({
     mentioned_ids: uuids,
   },
   key: ['id'],
-  indexes: ['(post_id, ordinal)', '(parent_id, ordinal) where parent_id is not null'],
+  indexes: ['(post_id, ordinal)', '(parent_id, ordinal) where parent_id is not null', '(author_id)'],
 });
 
 export const reactions = table({
@@ -83,6 +83,7 @@ export const reactions = table({
     reaction: oneOf<Reaction>(),
   },
   key: ['item_id', 'member_id'],
+  indexes: ['(member_id)'],
 });
 
 export const saves = table({
@@ -96,6 +97,7 @@ export const postViews = table({
   name: 'post_views',
   columns: { post_id: uuid, member_id: uuid },
   key: ['post_id', 'member_id'],
+  indexes: ['(member_id)'],
 });
 
 /** For milestones. What members are shown is counted through the audience rule instead. */

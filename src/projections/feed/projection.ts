@@ -1,4 +1,5 @@
 import { attentionGained } from '../../domain/stories/response.ts';
+import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { counter, table, uuid } from '../engine/table.ts';
@@ -25,6 +26,8 @@ export const feedProjection: Projection = {
     StoryViewed: ({ data }, rows) => interact(rows, data.memberId, data.authorId, attentionGained(data)),
     StoryReacted: ({ data }, rows) => interact(rows, data.memberId, data.authorId, data.replaces ? 0 : 1),
     StoryReplied: ({ data }, rows) => interact(rows, data.memberId, data.authorId, 2),
+    MemberDataPurged: ({ data }, rows) =>
+      rows.run(sql`delete from interactions where member_id = ${data.memberId}`),
     CommentAdded: ({ data }, rows) => interact(rows, data.authorId, data.postAuthorId, 2),
   },
 };

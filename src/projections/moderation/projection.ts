@@ -1,4 +1,5 @@
 import { SEVERITIES, type Target } from '../../domain/moderation.ts';
+import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { Row } from '../engine/table.ts';
 import { cases, moderationLog } from './tables.ts';
@@ -24,6 +25,10 @@ export const moderationProjection: Projection = {
         created_at: time,
         ordinal,
       });
+    },
+    MemberDataPurged({ data: { memberId } }, rows) {
+      rows.run(sql`update moderation_cases set reason = null where reporter_id = ${memberId}`);
+      rows.run(sql`update moderation_log set note = null where moderator_id = ${memberId}`);
     },
     ItemScreened({ id, data, time, ordinal }, rows) {
       if (data.severity === 'none') return;

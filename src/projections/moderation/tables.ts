@@ -32,7 +32,7 @@ export const cases = table({
     closed_at: nullable(timestamp),
   },
   key: ['id'],
-  indexes: ['(kind, severity, ordinal)', '(target_id)'],
+  indexes: ['(kind, severity, ordinal)', '(reporter_id)'],
 });
 
 export const moderationLog = table({
@@ -48,5 +48,5 @@ export const moderationLog = table({
     ordinal: bigint,
   },
   key: ['id'],
-  indexes: ['(ordinal)'],
+  indexes: ['(ordinal)', '(moderator_id)'],
 });

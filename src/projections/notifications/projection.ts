@@ -50,6 +50,10 @@ export const notificationsProjection: Projection = {
     MemberRegistered({ data }, rows) {
       rows.put(preferences, { member_id: data.memberId, chosen: { timeZone: data.timeZone } });
     },
+    MemberDataPurged({ data: { memberId } }, rows) {
+      rows.remove(preferences, { member_id: memberId });
+      rows.run(sql`delete from notifications where member_id = ${memberId}`);
+    },
     PreferencesChanged({ data }, rows) {
       rows.run(
         sql`update preferences set chosen = chosen || ${data.changes ?? {}} where member_id = ${data.memberId}`,

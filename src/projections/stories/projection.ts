@@ -69,6 +69,15 @@ export const storiesProjection: Projection = {
       rows.tally(storyResponses, { story_id: data.storyId, member_id: data.memberId }, { replies: 1 });
       rows.increment(stories, { id: data.storyId }, { reply_count: 1 });
     },
+    MemberDataPurged({ data }, rows) {
+      rows.run(sql`
+        with gone as (delete from story_responses where member_id = ${data.memberId} returning *)
+        update stories set
+          view_count = view_count - (gone.viewed_at is not null)::int,
+          reaction_count = reaction_count - (gone.reaction is not null)::int,
+          reply_count = reply_count - gone.replies
+        from gone where id = gone.story_id`);
+    },
     ...moderationHandlers({ Story: stories }),
   },
 };

@@ -60,4 +60,5 @@ export const storyResponses = table({
     reaction: nullable(oneOf<Reaction>()),
   },
   key: ['story_id', 'member_id'],
+  indexes: ['(member_id)'],
 });

@@ -1,0 +1,59 @@
+import * as Member from '../domain/members.ts';
+import * as Reaction from '../domain/reactions.ts';
+import * as Relationship from '../domain/relationships.ts';
+import * as Roles from '../domain/roles.ts';
+import { erasing } from '../eventstore/vault/erasure.ts';
+import { forgetMember } from '../eventstore/vault/member-secrets.ts';
+import { isOutage } from '../platform/errors.ts';
+import { workThrough } from '../platform/work-through.ts';
+import * as left from '../projections/closure/queries.ts';
+import { type AnyCommand, type Command, newCommand, type Services } from './command.ts';
+import { discardComment } from './comments.ts';
+import { execute } from './execute.ts';
+import { discardMedia } from './media.ts';
+import { discardPost } from './posts.ts';
+import { endSessions } from './sessions.ts';
+import { discardStory } from './stories.ts';
+
+export function forgetSecrets({ db }: Services, memberId: string): Promise<void> {
+  return erasing(db, async (tx) => void (await forgetMember(tx, memberId)));
+}
+
+/** From its answer on, the member and all they made are out of sight. A job then erases them. */
+export async function closeAccount(command: Command): Promise<void> {
+  const { services, actorId: memberId } = command;
+  await execute(command, Roles.stream(), (grants) => Roles.revokeAll(grants, memberId));
+  await execute(command, Member.stream(memberId), (member) => Member.close(member, memberId));
+  await endSessions(services, { memberId });
+  // Frees the email at once, unless a backup is running. The job does it again in any case.
+  await forgetSecrets(services, memberId).catch((error: unknown) => {
+    if (!isOutage(error)) throw error;
+  });
+}
+
+/**
+ * Takes back what a closed account made, through each item's own stream. Whatever was racing with the
+ * closing is thereby put in order with its undoing, and counts stay true.
+ */
+export async function undoAllBy(services: Services, memberId: string): Promise<void> {
+  const clear = <Item>(
+    leftovers: left.Leftovers<Item>,
+    undo: (command: AnyCommand, item: Item) => Promise<unknown>,
+  ): Promise<unknown> =>
+    workThrough(
+      (limit) => leftovers(services.db, memberId, limit),
+      (item) => undo(newCommand(services, undefined), item),
+    );
+
+  await clear(left.tiesOf, (command, otherId) => {
+    const pair = { memberId, otherId };
+    return execute(command, Relationship.stream(pair), (state) => Relationship.dissolve(state, pair));
+  });
+  await clear(left.reactionsBy, (command, ids) =>
+    execute(command, Reaction.stream(ids), (current) => Reaction.withdraw(current, ids)),
+  );
+  await clear(left.commentsBy, discardComment);
+  await clear(left.postsBy, discardPost);
+  await clear(left.storiesBy, discardStory);
+  await clear(left.filesOf, discardMedia);
+}

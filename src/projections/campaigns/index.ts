@@ -1,0 +1,3 @@
+import type { Projection } from '../engine/projection.ts';
+
+export const campaignProjections: Projection[] = [];
