@@ -1,3 +1,4 @@
-import { cleanUp } from './postgres.ts';
+import { cleanUp, shareWithWorkers } from './postgres.ts';
 
-export const mochaHooks = { afterAll: cleanUp };
+export const mochaGlobalSetup = shareWithWorkers;
+export const mochaGlobalTeardown = cleanUp;

@@ -13,13 +13,29 @@ let server;
 
 /** A new folder that is removed when the test run ends. */
 export async function scratchFolder() {
-  folder ??= mkdtemp(join(tmpdir(), 'kith-test-'));
+  folder ??= process.env.KITH_TEST_FOLDER ?? mkdtemp(join(tmpdir(), 'kith-test-'));
   return mkdtemp(join(await folder, 's'));
 }
 
 async function startServer() {
   const settings = { DATA_DIR: await scratchFolder(), POSTGRES_BIN: process.env.POSTGRES_BIN };
-  return useEmbeddedPostgres(settings, silentLogger);
+  const started = await useEmbeddedPostgres(settings, silentLogger);
+  // No test cuts the power.
+  await runSql(started.url, 'alter system set fsync = off');
+  await runSql(started.url, 'select pg_reload_conf()');
+  return started;
+}
+
+async function serverUrl() {
+  if (process.env.KITH_TEST_SERVER) return process.env.KITH_TEST_SERVER;
+  server ??= startServer();
+  return (await server).url;
+}
+
+/** Lets the processes of a parallel run use this one's server and folder. */
+export async function shareWithWorkers() {
+  process.env.KITH_TEST_SERVER = await serverUrl();
+  process.env.KITH_TEST_FOLDER = await folder;
 }
 
 /** Runs one statement on a connection of its own and gives its rows. */
@@ -35,8 +51,7 @@ export async function runSql(url, text, values = []) {
 
 /** The address of a new, empty database on the one server that the whole run shares. */
 export async function newDatabase() {
-  server ??= startServer();
-  const { url } = await server;
+  const url = await serverUrl();
   const name = `test_${randomUUID().replaceAll('-', '')}`;
   await runSql(url, `create database ${name}`);
   return url.replace('/postgres?', `/${name}?`);

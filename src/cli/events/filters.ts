@@ -1,19 +1,18 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { z } from 'zod';
 import { eventSchemas } from '../../domain/events.ts';
 import type { Position, StoredRecord } from '../../eventstore/store.ts';
+import { timeArgument } from '../time-argument.ts';
 
 export interface Filters {
   readonly stream?: readonly string[];
   readonly type?: readonly string[];
-  readonly since?: number;
-  readonly until?: number;
+  readonly since?: Date;
+  readonly until?: Date;
   readonly after?: Position;
   readonly personal?: boolean;
 }
 
 const TYPES = Object.keys(eventSchemas).sort();
-const TIME = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(:\d\d(?:\.\d+)?)? ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?$/i;
 
 function listOf(read: (item: string) => string): (text: string, earlier?: string[]) => string[] {
   return (text, earlier = []) => {
@@ -30,17 +29,6 @@ function typeArgument(text: string): string {
   const hint =
     alike.length > 0 ? `Did you mean one of ${alike.join(', ')}?` : `There are: ${TYPES.join(', ')}.`;
   throw new InvalidArgumentError(`There is no event type ${text}. ${hint}`);
-}
-
-/** `Date` alone would take 30 February, and read a time with no offset in the machine's zone. */
-function timeArgument(text: string): number {
-  const [, day, minute = '00:00', second = ':00', hours = '+00', minutes = '00'] =
-    TIME.exec(text.trim()) ?? [];
-  const time = `${day}T${minute}${second}${hours}:${minutes}`;
-  if (z.iso.datetime({ offset: true }).safeParse(time).success) return Date.parse(time);
-  throw new InvalidArgumentError(
-    'It must be a date or a time, such as 2025-03-01 or 2025-03-01T14:30+01:00.',
-  );
 }
 
 function positionArgument(text: string): Position {
@@ -66,6 +54,6 @@ export function passes(record: StoredRecord, { stream, type, since, until }: Fil
   if (type && !type.includes(record.type)) return false;
   if (stream && !stream.some((name) => isNamedBy(record.stream, name))) return false;
   if (since === undefined && until === undefined) return true;
-  const time = Date.parse(String(record.metadata.time));
+  const time = new Date(String(record.metadata.time));
   return time >= (since ?? -Infinity) && time < (until ?? Infinity);
 }

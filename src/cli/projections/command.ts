@@ -1,5 +1,4 @@
-import { Command, InvalidArgumentError } from 'commander';
-import { z } from 'zod';
+import { Command } from 'commander';
 import type { Services } from '../../commands/command.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { rebuild } from '../../projections/engine/rebuild.ts';
@@ -11,6 +10,7 @@ import { verify } from '../../projections/engine/verify.ts';
 import { tracks } from '../../projections/tracks.ts';
 import { withKith } from '../run.ts';
 import { withStages } from '../stages.ts';
+import { timeArgument } from '../time-argument.ts';
 import { rebuildReport, snapshotReport, statusReport, verifyReport } from './reports.ts';
 import { urlCommand } from './url.ts';
 
@@ -92,29 +92,9 @@ const verifyCommand = naming(
   throw new OperatorError(`The read models differ from the log. To mend them, run "${remedy}".`);
 });
 
-/** A time with no offset is in UTC. `Date` alone would use the machine's zone, and take 30 February. */
-function momentArgument(text: string): Date {
-  const typed = text
-    .trim()
-    .toUpperCase()
-    .replace(/^([\d-]+) /, '$1T')
-    .replace(/ ?UTC$/, 'Z');
-  if (typed === 'NOW') return new Date();
-  if (z.iso.date().safeParse(typed).success) return new Date(typed);
-  const zoned = /(Z|[+-]\d\d:\d\d)$/.test(typed) ? typed : `${typed}Z`;
-  if (
-    z.iso.datetime({ offset: true, local: true }).safeParse(zoned.replace(/(T\d\d:\d\d)(?!:)/, '$1:00'))
-      .success
-  )
-    return new Date(zoned);
-  throw new InvalidArgumentError(
-    'It must be "now", a date or a time, such as 2025-03-01 or 2025-03-01T14:30+01:00.',
-  );
-}
-
 const snapshotCommand = new Command('snapshot')
   .description('put every read model as it stood at a moment, without personal fields, in a schema for SQL')
-  .requiredOption('--at <time>', 'the moment; in UTC unless it has an offset', momentArgument)
+  .requiredOption('--at <time>', 'the moment; in UTC unless it has an offset', timeArgument)
   .requiredOption('--schema <name>', 'a new schema, or an earlier snapshot to replace')
   .option('--json', 'report as JSON')
   .action(async ({ at, schema, ...flags }: Flags & { at: Date; schema: string }) => {

@@ -79,7 +79,8 @@ export async function snapshot(
       store,
       keys: withoutPersonalFields,
       apply: (events, eventsBefore) => draft.apply(tx, events, eventsBefore),
-      endsAt: ({ metadata }) => new Date(String(metadata.time)) > at,
+      // A log that was restored into a store started beforehand begins with that later start.
+      endsAt: ({ type, metadata }) => type !== 'LogStarted' && new Date(String(metadata.time)) > at,
     });
     await replay.advanceTo(head);
     await draft.finish(tx);
