@@ -6,8 +6,8 @@ import { timeArgument } from '../time-argument.ts';
 export interface Filters {
   readonly stream?: readonly string[];
   readonly type?: readonly string[];
-  readonly since?: Date;
-  readonly until?: Date;
+  readonly since?: number;
+  readonly until?: number;
   readonly after?: Position;
   readonly personal?: boolean;
 }
@@ -54,6 +54,6 @@ export function passes(record: StoredRecord, { stream, type, since, until }: Fil
   if (type && !type.includes(record.type)) return false;
   if (stream && !stream.some((name) => isNamedBy(record.stream, name))) return false;
   if (since === undefined && until === undefined) return true;
-  const time = new Date(String(record.metadata.time));
+  const time = Date.parse(String(record.metadata.time));
   return time >= (since ?? -Infinity) && time < (until ?? Infinity);
 }

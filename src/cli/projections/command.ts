@@ -97,9 +97,9 @@ const snapshotCommand = new Command('snapshot')
   .requiredOption('--at <time>', 'the moment; in UTC unless it has an offset', timeArgument)
   .requiredOption('--schema <name>', 'a new schema, or an earlier snapshot to replace')
   .option('--json', 'report as JSON')
-  .action(async ({ at, schema, ...flags }: Flags & { at: Date; schema: string }) => {
+  .action(async ({ at, schema, ...flags }: Flags & { at: number; schema: string }) => {
     const taken = await replaying((services, oversight) =>
-      snapshot(services, tracks, { at, schema, ...oversight }),
+      snapshot(services, tracks, { at: new Date(at), schema, ...oversight }),
     );
     print(taken, flags, snapshotReport);
   });
