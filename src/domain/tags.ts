@@ -6,7 +6,8 @@ const LONGEST_TAG = 200;
 /** Anything with a scheme, or a host with a path. The `#` and `@` in it belong to the address. */
 const ADDRESS = /(?::\/\/|[a-z\d]\.[a-z]{2,24}\/)[!-~]*/gi;
 
-const withoutAddresses = (text: string): string => text.replace(ADDRESS, ' ');
+/** The `://` that is left tells the library that `#http://…` is no tag. */
+const withoutAddresses = (text: string): string => text.replace(ADDRESS, ':// ');
 
 /** The library's own search for addresses can take minutes on a long word. Its types omit the switch. */
 const findHashtags: (text: string, options: { checkUrlOverlap: false }) => { hashtag: string }[] =

@@ -1,0 +1,77 @@
+import { foldTag } from '../../domain/search-tags.ts';
+import { indexTerms, typoKeys } from '../../domain/search-text.ts';
+
+// Writes tsvector and tsquery values as literals, which Postgres takes as they are, with no parser or dictionary.
+//
+// A GIN index gives all the rows of a word or none. So texts are put on numbered shelves in the order
+// written, and each lexeme begins with its shelf's number. A search goes from the newest shelf backwards
+// and stops when it has enough, without ever touching the rest of a common word's rows.
+
+export const SHELF_SIZE = 4096;
+
+/** Postgres refuses a tsvector of a megabyte. */
+const MOST_BYTES = 900_000;
+const LAST_POSITION = 16_383;
+/** In code points, which keeps a lexeme under Postgres's two kilobytes. */
+const LONGEST_TAG = 200;
+const EVERYTHING = '*';
+
+const escaped = (term: string): string => term.replace(/['\\]/g, '$&$&');
+const quoted = (term: string): string => `'${escaped(term)}'`;
+const tagTerm = (tag: string): string => `#${[...foldTag(tag)].slice(0, LONGEST_TAG).join('')}`;
+
+export interface Document {
+  readonly title?: string;
+  readonly body: string;
+  readonly tags: readonly string[];
+}
+
+/** A word counts for most in the title, and for more as a tag than in the body. */
+export function documentVector(serial: number, { title = '', body, tags }: Document): string {
+  const shelf = Math.floor(serial / SHELF_SIZE);
+  const entries = [EVERYTHING, ...tags.map(tagTerm)].map((term) => quoted(`${shelf} ${term}`));
+  const seen = new Set<string>();
+  let position = 0;
+  let bytes = 0;
+  for (const [weight, text] of Object.entries({ A: title, B: tags.join(' '), D: body })) {
+    for (const term of text === '' ? [] : indexTerms(text)) {
+      const isNew = !seen.has(term);
+      if (!isNew && position === LAST_POSITION) continue;
+      bytes += isNew ? Buffer.byteLength(term) + 12 : 2;
+      if (bytes > MOST_BYTES) break;
+      seen.add(term);
+      position = Math.min(position + 1, LAST_POSITION);
+      entries.push(`'${shelf} ${term}':${position}${weight}`);
+    }
+  }
+  return entries.join(' ');
+}
+
+/** A tsquery in pieces, to be joined by a shelf's number. */
+export type ShelfQuery = readonly string[];
+
+export function withAllTerms(terms: readonly string[]): ShelfQuery {
+  return ["'", ...terms.map((term, at) => ` ${escaped(term)}'${at < terms.length - 1 ? " & '" : ''}`)];
+}
+
+export const withTagPrefix = (prefix: string): ShelfQuery => ["'", ` ${escaped(tagTerm(prefix))}':*`];
+export const ANY_DOCUMENT: ShelfQuery = withAllTerms([EVERYTHING]);
+
+const typoLexemes = (term: string): string[] => typoKeys(term).map((key) => quoted(`~${key}`));
+
+/** A name is found by its parts, and by its parts run together: "O'Brien" as "obrien". */
+export function nameVector(names: string): string {
+  const words = names.split(/\s+/);
+  const terms = new Set(words.flatMap((word) => [word, word.replace(/\p{P}/gu, '')].flatMap(indexTerms)));
+  return [...terms].flatMap((term) => [quoted(term), ...typoLexemes(term)]).join(' ');
+}
+
+/** Each matches all that the one before it does, and more. */
+export function nameQueries(terms: readonly string[]): Record<'whole' | 'begun' | 'mistyped', string> {
+  const all = (each: (term: string) => string): string => terms.map(each).join(' & ');
+  return {
+    whole: all(quoted),
+    begun: all((term) => `${quoted(term)}:*`),
+    mistyped: all((term) => `(${[`${quoted(term)}:*`, ...typoLexemes(term)].join(' | ')})`),
+  };
+}

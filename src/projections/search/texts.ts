@@ -1,0 +1,72 @@
+import type { Recorded } from '../../domain/events.ts';
+import { canonicalTag } from '../../domain/tags.ts';
+import { type Queryable, sql } from '../../platform/database.ts';
+import type { ProjectionHandlers } from '../engine/projection.ts';
+import type { Rows } from '../engine/rows.ts';
+import type { Row } from '../engine/table.ts';
+import { type Document, documentVector } from './lexemes.ts';
+import { postTags, type ShelvedTable, searchBlogs, searchPosts, searchSerials } from './tables.ts';
+
+type Serials = Map<string, number>;
+type Version = Pick<Row<ShelvedTable>, 'id' | 'author_id' | 'revision'>;
+
+const WRITINGS = new Set(['PostCreated', 'PostEdited', 'BlogWritten']);
+
+export async function readSerials(events: readonly Recorded[], tx: Queryable): Promise<Serials> {
+  if (!events.some(({ type }) => WRITINGS.has(type))) return new Map();
+  const rows = await tx.query<Row<typeof searchSerials>>(sql`select name, serial from search_serials`);
+  return new Map(rows.map(({ name, serial }) => [name, serial]));
+}
+
+const tagsOf = ({ data }: Recorded<'PostCreated' | 'PostEdited'>): string[] => [
+  ...new Set(data.hashtags?.map(canonicalTag)),
+];
+
+export function textHandlers(serials: Serials): ProjectionHandlers {
+  /** An edited text moves to the newest shelf. */
+  function shelve(rows: Rows, table: ShelvedTable, version: Version, document: Document): void {
+    const serial = (serials.get(table.name) ?? 0) + 1;
+    serials.set(table.name, serial);
+    rows.put(searchSerials, { name: table.name, serial });
+    rows.put(table, { ...version, serial, words: documentVector(serial, document) });
+  }
+
+  function shelvePost({ data, revision }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows): void {
+    const { postId, authorId, caption = '', hashtags = [] } = data;
+    shelve(
+      rows,
+      searchPosts,
+      { id: postId, author_id: authorId, revision },
+      { body: caption, tags: hashtags },
+    );
+  }
+
+  return {
+    PostCreated(event, rows) {
+      const { data, time, ordinal, revision } = event;
+      shelvePost(event, rows);
+      for (const tag of tagsOf(event))
+        rows.put(postTags, { post_id: data.postId, tag, used_at: time, ordinal, revision });
+    },
+    PostEdited(event, rows) {
+      const { data, time, ordinal, revision } = event;
+      const tags = tagsOf(event);
+      shelvePost(event, rows);
+      rows.run(sql`
+        with dropped as (delete from post_tags where post_id = ${data.postId} and tag <> all(${tags}::text[]))
+        insert into post_tags (post_id, tag, used_at, ordinal, revision)
+        select ${data.postId}, unnest(${tags}::text[]), ${time}, ${ordinal}, ${revision}
+        on conflict (post_id, tag) do update set revision = excluded.revision`);
+    },
+    PostDeleted({ data }, rows) {
+      rows.remove(searchPosts, { id: data.postId });
+      rows.run(sql`delete from post_tags where post_id = ${data.postId}`);
+    },
+    MemberDataPurged({ data: { memberId } }, rows) {
+      rows.run(sql`
+        with blogs_gone as (delete from search_blogs where author_id = ${memberId}),
+          posts_gone as (delete from search_posts where author_id = ${memberId} returning id)
+        delete from post_tags where post_id = any(array(select id from posts_gone))`);
+    },
+  };
+}
