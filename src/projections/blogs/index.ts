@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { blogsProjection } from './projection.ts';
 
-export const blogsProjections: Projection[] = [];
+export const blogsProjections: Projection[] = [blogsProjection];

@@ -1,0 +1,51 @@
+import type { Status } from '../../domain/blogs/blog.ts';
+import { bigint, flag, nullable, oneOf, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+import { hideable } from '../moderation/columns.ts';
+
+export const blogs = table({
+  name: 'blogs',
+  columns: {
+    id: uuid,
+    author_id: uuid,
+    created_at: timestamp,
+    updated_at: timestamp,
+    ordinal: bigint,
+    ...hideable,
+    status: oneOf<Status>(),
+    published_at: nullable(timestamp),
+    cover_id: nullable(uuid),
+    slug: text,
+    title: text,
+    summary: text,
+    tags: texts,
+    canonical_tags: texts,
+    content: text,
+  },
+  key: ['id'],
+  indexes: [
+    '(slug)',
+    '(author_id)',
+    '(ordinal)',
+    "(published_at, ordinal) where status = 'Published'",
+    'using gin (canonical_tags)',
+  ],
+});
+
+/** A deleted comment leaves a row without text, which tells what keys to destroy. */
+export const blogComments = table({
+  name: 'blog_comments',
+  columns: {
+    id: uuid,
+    blog_id: uuid,
+    author_id: uuid,
+    blog_author_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    deleted: flag,
+    ...hideable,
+    edited_at: nullable(timestamp),
+    content: text,
+  },
+  key: ['id'],
+  indexes: ['(blog_id, ordinal)', '(author_id)', '(blog_author_id)'],
+});
