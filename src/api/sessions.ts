@@ -1,19 +1,33 @@
 import { z } from 'zod';
+import { requireNotImpersonated } from '../commands/accounts/proof.ts';
+import { type Challenge, logIn } from '../commands/accounts/sign-in.ts';
 import { hashPassword, register } from '../commands/members.ts';
-import { endSessions, type Grant, logIn, refreshSession, startSession } from '../commands/sessions.ts';
+import {
+  endSession,
+  endSessions,
+  type Grant,
+  listSessions,
+  MOST_SESSIONS_LISTED,
+  refreshSession,
+  startSession,
+} from '../commands/sessions.ts';
 import { completeNames } from '../domain/members.ts';
 import { invalid } from '../domain/refusal.ts';
+import type { Bucket } from '../platform/rate-limits.ts';
+import type { Settings } from '../platform/settings.ts';
 import { cardOfRow, requireMember } from '../projections/members/queries.ts';
-import { created, done, ok } from './http/replies.ts';
+import { created, done, noContent, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import {
   calendarDate,
   email,
   filledText,
   flag,
+  id,
   label,
   newPassword,
   text,
+  timestamp,
   timeZone,
   username,
 } from './shapes/fields.ts';
@@ -24,12 +38,48 @@ export const Session = z
   .object({ token: z.string(), refreshToken: z.string(), expiresIn: z.int(), user: UserSummary })
   .meta({ id: 'Session' });
 
-export async function presentSession(
+export const SignIn = z
+  .union([Session, z.object({ requiresTwoFactor: z.literal(true), twoFactorToken: z.string() })])
+  .meta({ id: 'SignIn' });
+
+const SessionItem = z
+  .object({
+    id,
+    createdAt: timestamp,
+    refreshedAt: timestamp,
+    expiresAt: timestamp,
+    userAgent: z.string().nullable(),
+    ipAddress: z.string().nullable(),
+    isCurrent: z.boolean(),
+    isImpersonation: z.boolean(),
+  })
+  .meta({ id: 'SessionItem' });
+
+/** Puts the member in place of their id. */
+export async function presentSession<Tokens extends { memberId: string }>(
   stage: Stage,
-  { memberId, ...grant }: Grant,
-): Promise<z.output<typeof Session>> {
+  { memberId, ...tokens }: Tokens,
+): Promise<Omit<Tokens, 'memberId'> & { user: z.output<typeof UserSummary> }> {
   const member = await requireMember({ ...stage.view, viewerId: memberId }, memberId);
-  return { ...grant, user: presentUser(stage, cardOfRow(member)) };
+  return { ...tokens, user: presentUser(stage, cardOfRow(member)) };
+}
+
+export async function presentSignIn(
+  stage: Stage,
+  outcome: Grant | Challenge,
+): Promise<z.output<typeof SignIn>> {
+  return 'twoFactorToken' in outcome
+    ? { requiresTwoFactor: true, ...outcome }
+    : presentSession(stage, outcome);
+}
+
+/** An allowance like that of login, counted apart. */
+export const likeLogin =
+  (name: string) =>
+  (settings: Settings): Bucket => ({ name, limit: settings.RATE_LIMIT_LOGIN, seconds: 60 });
+
+export function requireBorn({ view }: Stage, dateOfBirth: string | null | undefined): void {
+  if (dateOfBirth && new Date(dateOfBirth) > view.now) throw invalid('dateOfBirth', 'This is in the future.');
 }
 
 export const sessionRoutes: Route[] = [
@@ -53,9 +103,7 @@ export const sessionRoutes: Route[] = [
       const { password, ...given } = call.body;
       const names = completeNames(given);
       if (names.fullName === '') throw invalid('fullName', 'Give firstName and lastName, or fullName.');
-      if (given.dateOfBirth && new Date(given.dateOfBirth) > call.view.now) {
-        throw invalid('dateOfBirth', 'This is in the future.');
-      }
+      requireBorn(call, given.dateOfBirth);
       const memberId = await register(call.command, { ...given, ...names }, await hashPassword(password));
       return presentSession(call, await startSession(call.command, memberId, call.device));
     },
@@ -63,12 +111,14 @@ export const sessionRoutes: Route[] = [
 
   route('POST /api/Authentication/login', {
     summary: 'Sign in',
+    description:
+      'With two-factor sign-in on, this gives a `twoFactorToken` for `verify-2fa`, and no session.',
     access: 'public',
-    rateLimit: (settings) => ({ name: 'login', limit: settings.RATE_LIMIT_LOGIN, seconds: 60 }),
+    rateLimit: likeLogin('login'),
     body: z.object({ email: label(254), password: text(256).min(1, 'This cannot be empty.') }),
-    reply: ok(Session),
+    reply: ok(SignIn),
     handle: async (call) =>
-      presentSession(call, await logIn(call.command, call.body.email, call.body.password, call.device)),
+      presentSignIn(call, await logIn(call.command, call.body.email, call.body.password, call.device)),
   }),
 
   route('POST /api/Authentication/refresh-token', {
@@ -86,10 +136,33 @@ export const sessionRoutes: Route[] = [
     access: 'User',
     body: z.object({ allDevices: flag.default(false) }),
     reply: done('Signed out.'),
-    handle: ({ command, caller, body }) =>
-      endSessions(command.services, {
+    handle({ command, caller, body: { allDevices } }) {
+      if (allDevices) requireNotImpersonated(caller);
+      return endSessions(command.services, {
         memberId: caller.id,
-        only: body.allDevices ? undefined : caller.sessionId,
-      }),
+        only: allDevices ? undefined : caller.sessionId,
+      });
+    },
+  }),
+
+  route('GET /api/Authentication/sessions', {
+    summary: "The caller's open sessions",
+    description: `The ${MOST_SESSIONS_LISTED} that were refreshed last.`,
+    access: 'User',
+    reply: ok(z.array(SessionItem)),
+    async handle({ command, caller }) {
+      const sessions = await listSessions(command, caller.id);
+      return sessions.map((session) => ({ ...session, isCurrent: session.id === caller.sessionId }));
+    },
+  }),
+
+  route('DELETE /api/Authentication/sessions/{id}', {
+    summary: 'End one session',
+    access: 'User',
+    reply: noContent,
+    handle({ command, caller, params }) {
+      requireNotImpersonated(caller);
+      return endSession(command.services, caller.id, params.id);
+    },
   }),
 ];

@@ -1,60 +1,35 @@
 import * as Member from '../domain/members.ts';
-import { invalid, Refusal } from '../domain/refusal.ts';
+import { invalid } from '../domain/refusal.ts';
 import * as Roles from '../domain/roles.ts';
-import { type Claim, holderOf, releaseAll, stake } from '../eventstore/vault/claims.ts';
-import { removeCredentials, storePassword } from '../eventstore/vault/credentials.ts';
-import { earlier, MINUTE } from '../platform/clock.ts';
+import { type Claim, holderOf } from '../eventstore/vault/claims.ts';
+import { storePassword } from '../eventstore/vault/credentials.ts';
+import { closeImpersonationsBy } from '../eventstore/vault/impersonations.ts';
 import { findMembers } from '../projections/members/queries.ts';
+import { freeIfAbandoned, requireClaim } from './accounts/claims.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
 import { changes, execute, requireWritable, stateOf } from './execute.ts';
+import { announceEnded } from './sessions.ts';
 
 export { hashPassword } from '../eventstore/vault/credentials.ts';
 
-/** A sign-up that has held a name this long without finishing has crashed. */
-const ABANDONED_AFTER_MS = MINUTE;
-
-function taken({ kind }: Claim): Refusal {
-  const message = `This ${kind} is already in use.`;
-  return new Refusal('CONFLICT', message, { [kind]: [message] });
-}
-
-/** The abandonment goes in the claimant's stream first, so that a merely slow sign-up cannot also finish. */
-async function abandon(command: AnyCommand, memberId: string): Promise<void> {
-  const { state } = await execute(command, Member.stream(memberId), (member) =>
-    Member.abandon(member, memberId),
-  );
-  if (state !== 'abandoned') return;
-  await command.services.db.transaction(async (tx) => {
-    await releaseAll(tx, memberId);
-    await removeCredentials(tx, memberId);
-  });
-}
-
-async function freeIfAbandoned(command: AnyCommand, claim: Claim): Promise<void> {
-  const holder = await holderOf(command.services.vault, claim);
-  if (!holder || new Date(holder.claimedAt) > earlier(command.now, ABANDONED_AFTER_MS)) return;
-  await abandon(command, holder.memberId);
-}
-
-/** Gives the new member's id. */
+/** Takes the hash of a password, or an identity at a sign-in provider. Gives the new member's id. */
 export async function register(
   command: AnyCommand,
   identity: Member.Identity,
-  passwordHash: string,
+  credential: string | Claim,
 ): Promise<string> {
-  const { vault, db } = command.services;
+  const isPassword = typeof credential === 'string';
   const memberId = idFor(command, 'member');
   const claims: Claim[] = [
     { kind: 'email', value: identity.email },
     { kind: 'username', value: identity.username },
+    ...(isPassword ? [] : [credential]),
   ];
   requireWritable(command.services);
   await Promise.all(claims.map((claim) => freeIfAbandoned(command, claim)));
-  await db.transaction(async (tx) => {
-    for (const claim of claims) {
-      if (!(await stake(vault, tx, claim, memberId, command.now))) throw taken(claim);
-    }
-    await storePassword(tx, memberId, passwordHash);
+  await command.services.db.transaction(async (tx) => {
+    for (const claim of claims) await requireClaim(command, tx, claim, memberId);
+    await storePassword(tx, memberId, isPassword ? credential : null);
   });
   await execute(command, Member.stream(memberId), (member) => Member.register(member, memberId, identity));
   return memberId;
@@ -82,6 +57,10 @@ export function grantRole(command: AnyCommand, grant: Roles.Grant): Promise<bool
   return changes(command, Roles.stream(), (grants) => Roles.grant(grants, grant));
 }
 
-export function revokeRole(command: AnyCommand, grant: Roles.Grant): Promise<boolean> {
-  return changes(command, Roles.stream(), (grants) => Roles.revoke(grants, grant));
+export async function revokeRole(command: AnyCommand, grant: Roles.Grant): Promise<boolean> {
+  const { services } = command;
+  const wasHeld = await changes(command, Roles.stream(), (grants) => Roles.revoke(grants, grant));
+  if (grant.role === 'Admin')
+    await announceEnded(services, await closeImpersonationsBy(services.db, grant.memberId));
+  return wasHeld;
 }

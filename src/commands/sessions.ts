@@ -1,14 +1,16 @@
-import { forbidden, unauthorized } from '../domain/refusal.ts';
+import { forbidden, notFound, unauthorized } from '../domain/refusal.ts';
 import type { Role } from '../domain/roles.ts';
 import * as Visit from '../domain/visits.ts';
-import { holderOf } from '../eventstore/vault/claims.ts';
-import { passwordMatches } from '../eventstore/vault/credentials.ts';
+import { FIRST_GENERATION, lockCredentials } from '../eventstore/vault/credentials.ts';
+import { rememberDevice } from '../eventstore/vault/devices.ts';
 import * as Sessions from '../eventstore/vault/sessions.ts';
 import type { Topic } from '../platform/bus.ts';
 import { later, SECOND } from '../platform/clock.ts';
+import type { Queryable } from '../platform/database.ts';
 import { isOutage } from '../platform/errors.ts';
 import { newId } from '../platform/ids.ts';
 import { findOpenSession } from '../projections/members/queries.ts';
+import { reportIncident } from './accounts/incidents.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
 import { execute } from './execute.ts';
 
@@ -20,6 +22,8 @@ export interface Caller {
   readonly sessionId: string;
   readonly roles: readonly Role[];
   readonly expiresAt: Date;
+  /** The admin who is acting as this member, if one is. */
+  readonly impersonatorId?: string;
 }
 
 export interface Grant {
@@ -29,6 +33,8 @@ export interface Grant {
   readonly expiresIn: number;
 }
 
+export const MOST_SESSIONS_LISTED = 100;
+
 export const sessionsEnded: Topic<{ memberId: string; sessionIds: string[] }> = { name: 'sessions ended' };
 
 /** Asks the database every time, so that a logout holds on every node from its answer on. */
@@ -37,7 +43,8 @@ export async function authenticate({ tokens, clock, db }: Services, token: strin
   const session = claims && (await findOpenSession(db, { sessionId: claims.sessionId }));
   if (!session) throw unauthorized('The token is invalid or has expired.');
   const { memberId, sessionId, expiresAt } = claims;
-  return { id: memberId, sessionId, roles: ['User', ...session.roles], expiresAt };
+  const impersonatorId = session.impersonatorId ?? undefined;
+  return { id: memberId, sessionId, roles: ['User', ...session.roles], expiresAt, impersonatorId };
 }
 
 function refreshLifetime({ now, services }: AnyCommand): Sessions.Lifetime {
@@ -75,34 +82,31 @@ async function grantFor(
   };
 }
 
-export async function startSession(command: AnyCommand, memberId: string, device: Device): Promise<Grant> {
-  const session = { id: newId(), memberId };
-  const refreshToken = await Sessions.openSession(
-    command.services.vault,
-    session,
-    device,
-    refreshLifetime(command),
-  );
-  return grantFor(command, session, refreshToken);
+/** Refuses a sign-in that a change of credentials has overtaken, and holds off one that comes later. */
+export async function requireUnchanged(tx: Queryable, memberId: string, generation: number): Promise<void> {
+  if ((await lockCredentials(tx, memberId)) === generation) return;
+  throw unauthorized('The credentials have just been changed. Please sign in again.');
 }
 
-export async function logIn(
+/** `generation` is that of the credentials that the member has just shown. */
+export async function startSession(
   command: AnyCommand,
-  email: string,
-  password: string,
+  memberId: string,
   device: Device,
+  generation: number = FIRST_GENERATION,
 ): Promise<Grant> {
-  const { vault, db, limits, settings } = command.services;
-  // Slows guessing that comes from many addresses, and ends too soon to keep the owner out for long.
-  const guesses = { name: 'login guesses', limit: 2 * settings.RATE_LIMIT_LOGIN, seconds: 60 };
-  const account = email.normalize('NFC').toLowerCase();
-  await limits.require(guesses, account);
-
-  const holder = await holderOf(vault, { kind: 'email', value: email });
-  const matches = await passwordMatches(db, holder?.memberId, password);
-  if (!holder || !matches) throw unauthorized('The email or the password is wrong.');
-  await limits.reset(guesses, account);
-  return startSession(command, holder.memberId, device);
+  const { vault, db } = command.services;
+  const session = { id: newId(), memberId };
+  const refreshToken = await db.transaction(async (tx) => {
+    await requireUnchanged(tx, memberId, generation);
+    const [token, isNewDevice] = await Promise.all([
+      Sessions.openSession(vault, tx, session, device, refreshLifetime(command)),
+      rememberDevice(vault, tx, memberId, device, command.now),
+    ]);
+    if (isNewDevice) await reportIncident(command, tx, memberId, 'newDevice');
+    return token;
+  });
+  return grantFor(command, session, refreshToken);
 }
 
 export async function refreshSession(command: AnyCommand, refreshToken: string): Promise<Grant> {
@@ -114,7 +118,27 @@ export async function refreshSession(command: AnyCommand, refreshToken: string):
   throw unauthorized('The refresh token is invalid or has expired.');
 }
 
-export async function endSessions({ db, bus }: Services, choice: Sessions.SessionChoice): Promise<void> {
-  const sessionIds = await Sessions.closeSessions(db, choice);
-  await bus.publish(sessionsEnded, { memberId: choice.memberId, sessionIds });
+/** Closes the sockets of sessions that have been removed from the vault. */
+export async function announceEnded({ bus }: Services, ended: readonly Sessions.Session[]): Promise<void> {
+  for (const memberId of new Set(ended.map((session) => session.memberId))) {
+    const sessionIds = ended.filter((session) => session.memberId === memberId).map(({ id }) => id);
+    await bus.publish(sessionsEnded, { memberId, sessionIds });
+  }
+}
+
+export async function endSessions(services: Services, choice: Sessions.SessionChoice): Promise<void> {
+  await announceEnded(services, await Sessions.closeSessions(services.db, choice));
+}
+
+export async function endSession(services: Services, memberId: string, sessionId: string): Promise<void> {
+  const ended = await Sessions.closeSessions(services.db, { memberId, only: sessionId });
+  if (ended.length === 0) throw notFound('Session');
+  await announceEnded(services, ended);
+}
+
+export function listSessions(
+  { services, now }: AnyCommand,
+  memberId: string,
+): Promise<Sessions.SessionDetails[]> {
+  return Sessions.sessionsOf(services.db, memberId, now, MOST_SESSIONS_LISTED);
 }

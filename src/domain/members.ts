@@ -25,6 +25,7 @@ export const events = {
     facts: { memberId: id },
     personal: { fields: identity, key: ({ memberId }) => memberKey(memberId) },
   }),
+  AccountClosed: event({ summary: 'A member closed their account, for good.', facts: { memberId: id } }),
   MemberDataPurged: event({
     summary:
       'Every read model drops what it holds of a closed account. It comes again if a write of theirs arrives late.',
@@ -37,10 +38,18 @@ export const events = {
 };
 export type Event = EventOf<typeof events>;
 
-export type State = 'unknown' | 'registered' | 'abandoned';
+export type State = 'unknown' | 'registered' | 'abandoned' | 'closed';
 
-function evolve(_state: State, { type }: Event): State {
-  return type === 'RegistrationAbandoned' ? 'abandoned' : 'registered';
+const STATE_AFTER: Partial<Record<string, State>> = {
+  MemberRegistered: 'registered',
+  RegistrationAbandoned: 'abandoned',
+  AccountClosed: 'closed',
+  MemberDataPurged: 'closed',
+};
+
+/** The stream also holds the events of the profile, which leave the standing as it is. */
+export function evolve(state: State, { type }: Event): State {
+  return STATE_AFTER[type] ?? state;
 }
 
 export function register(state: State, memberId: string, identity: Identity): Event[] {
@@ -50,6 +59,18 @@ export function register(state: State, memberId: string, identity: Identity): Ev
 
 export function abandon(state: State, memberId: string): Event[] {
   return state === 'unknown' ? [{ type: 'RegistrationAbandoned', data: { memberId } }] : [];
+}
+
+export function close(state: State, memberId: string): Event[] {
+  if (state !== 'registered') return [];
+  return [
+    { type: 'AccountClosed', data: { memberId } },
+    { type: 'MemberDataPurged', data: { memberId } },
+  ];
+}
+
+export function purgeAgain(state: State, memberId: string): Event[] {
+  return state === 'closed' ? [{ type: 'MemberDataPurged', data: { memberId } }] : [];
 }
 
 type Names = Pick<Identity, 'firstName' | 'lastName' | 'fullName'>;

@@ -1,1 +1,5 @@
-export const events = {};
+import * as impersonation from './impersonation.ts';
+import * as profile from './profile.ts';
+import * as security from './security.ts';
+
+export const events = { ...profile.events, ...security.events, ...impersonation.events };

@@ -36,18 +36,17 @@ async function issueRefreshToken(
 }
 
 /** Gives the session's first refresh token. */
-export function openSession(
+export async function openSession(
   vault: Vault,
+  tx: Queryable,
   session: Session,
   device: Device,
   { now, expiresAt }: Lifetime,
 ): Promise<string> {
-  return vault.db.transaction(async (tx) => {
-    await tx.query(sql`
-      insert into vault_sessions (id, member_id, created_at, refreshed_at, expires_at, user_agent, address)
-      values (${session.id}, ${session.memberId}, ${now}, ${now}, ${expiresAt}, ${device.userAgent}, ${device.address})`);
-    return issueRefreshToken(vault, tx, session.id, expiresAt, null);
-  });
+  await tx.query(sql`
+    insert into vault_sessions (id, member_id, created_at, refreshed_at, expires_at, user_agent, address)
+    values (${session.id}, ${session.memberId}, ${now}, ${now}, ${expiresAt}, ${device.userAgent}, ${device.address})`);
+  return issueRefreshToken(vault, tx, session.id, expiresAt, null);
 }
 
 export type Renewal =
@@ -93,15 +92,43 @@ export interface SessionChoice {
   readonly except?: string;
 }
 
-export async function closeSessions(
-  tx: Queryable,
-  { memberId, only, except }: SessionChoice,
-): Promise<string[]> {
-  const closed = await tx.query<{ id: string }>(sql`
-    delete from vault_sessions
-    where member_id = ${memberId} and id = coalesce(${only}, id) and id is distinct from ${except}
-    returning id`);
-  return closed.map(({ id }) => id);
+/** Gives those that were closed, and with them the impersonations that were started from them. */
+export function closeSessions(tx: Queryable, { memberId, only, except }: SessionChoice): Promise<Session[]> {
+  return tx.query<Session>(sql`
+    with chosen as (
+      select id from vault_sessions
+      where member_id = ${memberId} and id = coalesce(${only}, id) and id is distinct from ${except})
+    delete from vault_sessions where id = any(array(
+      select id from chosen union select s.id from chosen join vault_sessions s on s.admin_session_id = chosen.id))
+    returning id, member_id as "memberId"`);
+}
+
+export async function isOpen(tx: Queryable, sessionId: string): Promise<boolean> {
+  return (await tx.query(sql`select from vault_sessions where id = ${sessionId}`)).length > 0;
+}
+
+export interface SessionDetails {
+  readonly id: string;
+  readonly createdAt: string;
+  readonly refreshedAt: string;
+  readonly expiresAt: string;
+  readonly userAgent: string | null;
+  readonly ipAddress: string | null;
+  readonly isImpersonation: boolean;
+}
+
+/** The most recently refreshed first. */
+export function sessionsOf(
+  db: Queryable,
+  memberId: string,
+  now: Date,
+  limit: number,
+): Promise<SessionDetails[]> {
+  return db.query<SessionDetails>(sql`
+    select id, created_at as "createdAt", refreshed_at as "refreshedAt", expires_at as "expiresAt",
+      user_agent as "userAgent", address as "ipAddress", admin_session_id is not null as "isImpersonation"
+    from vault_sessions where member_id = ${memberId} and expires_at > ${now}
+    order by refreshed_at desc, id desc limit ${limit}`);
 }
 
 export async function forgetSessionsExpiredBefore(db: Queryable, time: Date): Promise<void> {

@@ -84,13 +84,28 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
   return found(profile, 'Member');
 }
 
-/** The roles behind a session, if the session is still open and its member may use it. */
-export const findOpenSession = lookupOne<{ sessionId: string }, { roles: StaffRole[] }>(
+const isAdmin = (memberId: Sql): Sql =>
+  sql`exists (select from member_roles r where r.member_id = ${memberId} and r.role = 'Admin')`;
+
+/**
+ * Who is behind a session, if it is still open and they may use it. An impersonation has no staff role,
+ * and holds only while its admin is one and its member is not.
+ */
+export const findOpenSession = lookupOne<
+  { sessionId: string },
+  { roles: StaffRole[]; impersonatorId: string | null }
+>(
   { sessionId: 'uuid' },
   ({ sessionId }) => sql`
-    select array(select role from member_roles r where r.member_id = m.id order by role) as roles
+    select admin.id as "impersonatorId",
+      array(select role from member_roles r where r.member_id = m.id and admin.id is null order by role) as roles
     from vault_sessions s join members m on m.id = s.member_id
-    where s.id = ${sessionId} and not m.suspended`,
+    left join lateral (
+      select a.id from vault_sessions own join members a on a.id = own.member_id
+      where s.admin_session_id is not null and own.id = s.admin_session_id
+        and not a.suspended and ${isAdmin(raw('a.id'))} and not ${isAdmin(raw('m.id'))}
+      limit 1) admin on true
+    where s.id = ${sessionId} and not m.suspended and (s.admin_session_id is null or admin.id is not null)`,
 );
 
 export async function hasMembers(db: Queryable): Promise<boolean> {

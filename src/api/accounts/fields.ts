@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { label, text } from '../shapes/fields.ts';
+
+export const token: z.ZodType<string> = label(200);
+export const idToken: z.ZodType<string> = label(16_000);
+
+/** How a member shows again that it is them: by password, or by `idToken` if they have none. */
+export const proof = {
+  password: text(256).optional(),
+  idToken: idToken
+    .optional()
+    .meta({ description: 'For a member with no password: at most five minutes old.' }),
+};
+
+/** Some clients send the digits as a number, which loses the zeros in front. */
+export const code: z.ZodType<string> = z.preprocess(
+  (value) => (typeof value === 'number' ? String(value).padStart(6, '0') : value),
+  label(40),
+);

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import {
+  requestPasswordReset,
+  requestVerification,
+  verifyEmail,
+} from '../../commands/accounts/mailed-links.ts';
+import { changePassword, resetPassword } from '../../commands/accounts/passwords.ts';
+import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
+import { done } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { likeLogin } from '../sessions.ts';
+import { email, newPassword } from '../shapes/fields.ts';
+import { proof, token } from './fields.ts';
+
+export const recoveryRoutes: Route[] = [
+  route('POST /api/Authentication/send-verification-email', {
+    summary: "Mail a link that verifies the caller's email",
+    access: 'User',
+    reply: done('A link is on its way.'),
+    handle({ command, caller }) {
+      requireNotImpersonated(caller);
+      return requestVerification(command);
+    },
+  }),
+
+  route('POST /api/Authentication/verify-email', {
+    summary: 'Verify an email with the token from its link',
+    access: 'public',
+    body: z.object({ token }),
+    reply: done('Your email is verified.'),
+    handle: ({ command, body }) => verifyEmail(command, body.token),
+  }),
+
+  route('POST /api/Authentication/forgot-password', {
+    summary: 'Mail a link that resets a password',
+    description: 'The answer is the same whether or not the address is known.',
+    access: 'public',
+    rateLimit: likeLogin('forgot-password'),
+    body: z.object({ email }),
+    reply: done('If that address belongs to an account, a link is on its way.'),
+    handle: ({ command, body }) => requestPasswordReset(command, body.email),
+  }),
+
+  route('POST /api/Authentication/reset-password', {
+    summary: 'Set a new password with the token from a link',
+    description: 'Ends every session and unlinks every sign-in provider. Two-factor sign-in stays on.',
+    access: 'public',
+    body: z.object({ token, newPassword }),
+    reply: done('Your password has been changed. Sign in with it.'),
+    handle: ({ command, body }) => resetPassword(command, body.token, body.newPassword),
+  }),
+
+  route('POST /api/Authentication/change-password', {
+    summary: 'Change the password',
+    description: 'Ends every other session.',
+    access: 'User',
+    body: z.object({ currentPassword: proof.password, idToken: proof.idToken, newPassword }),
+    reply: done('Your password has been changed.'),
+    handle: ({ command, caller, body }) =>
+      changePassword(
+        command,
+        caller,
+        { password: body.currentPassword, idToken: body.idToken },
+        body.newPassword,
+      ),
+  }),
+];

@@ -1,0 +1,43 @@
+import * as Profile from '../../domain/accounts/profile.ts';
+import * as Member from '../../domain/members.ts';
+import { conflict, Refusal } from '../../domain/refusal.ts';
+import { type Claim, holderOf, release, stake } from '../../eventstore/vault/claims.ts';
+import { forgetMember } from '../../eventstore/vault/member-secrets.ts';
+import { earlier, MINUTE } from '../../platform/clock.ts';
+import type { Queryable } from '../../platform/database.ts';
+import { type AnyCommand, newCommand } from '../command.ts';
+import { execute } from '../execute.ts';
+
+/** A sign-up or a change of username that has held a name this long without finishing has crashed. */
+const ABANDONED_AFTER_MS = MINUTE;
+
+function taken({ kind }: Claim): Refusal {
+  if (kind !== 'email' && kind !== 'username') return conflict('This identity is linked to another account.');
+  const message = `This ${kind} is already in use.`;
+  return new Refusal('CONFLICT', message, { [kind]: [message] });
+}
+
+export async function requireClaim(
+  { services, now }: AnyCommand,
+  tx: Queryable,
+  claim: Claim,
+  memberId: string,
+): Promise<void> {
+  if (!(await stake(services.vault, tx, claim, memberId, now))) throw taken(claim);
+}
+
+/** The abandonment goes in the holder's stream first, so that what was merely slow cannot also finish. */
+export async function freeIfAbandoned({ services, origin, now }: AnyCommand, claim: Claim): Promise<void> {
+  const holder = await holderOf(services.vault, claim);
+  if (!holder || new Date(holder.claimedAt) > earlier(now, ABANDONED_AFTER_MS)) return;
+
+  const { memberId } = holder;
+  // A command of its own, because a retry must judge the claim afresh.
+  const tidying = newCommand(services, undefined, { requestId: origin.requestId });
+  const { state, events } = await execute(tidying, Profile.stream(memberId), (member) => [
+    ...Member.abandon(member.standing, memberId),
+    ...(claim.kind === 'username' ? Profile.abandonUsername(member, memberId, claim.value) : []),
+  ]);
+  if (state.standing === 'abandoned') await services.db.transaction((tx) => forgetMember(tx, memberId));
+  else if (state.standing === 'closed' || events.length > 0) await release(services.db, holder);
+}

@@ -1,0 +1,132 @@
+import { randomInt } from 'node:crypto';
+import * as Profile from '../../domain/accounts/profile.ts';
+import * as Member from '../../domain/members.ts';
+import { conflict, found, invalid, notFound, Refusal, unauthorized } from '../../domain/refusal.ts';
+import { holderOf, identityClaim, releaseIdentities } from '../../eventstore/vault/claims.ts';
+import { credentialsOf, credentialsOfHolder } from '../../eventstore/vault/credentials.ts';
+import { Unavailable } from '../../platform/errors.ts';
+import { type Assertion, verifyIdToken } from '../../platform/oidc.ts';
+import { type AnyCommand, idFor, type Services } from '../command.ts';
+import { execute, stateOf } from '../execute.ts';
+import { register } from '../members.ts';
+import { type Caller, type Device, type Grant, startSession } from '../sessions.ts';
+import { freeIfAbandoned, requireClaim } from './claims.ts';
+import { changeCredentials, lockFor } from './credentials.ts';
+import { reportIncident } from './incidents.ts';
+import { requireNotImpersonated } from './proof.ts';
+import { type Challenge, signIn } from './sign-in.ts';
+
+/** What is known of someone who may turn out to have no account yet. */
+export interface Newcomer extends Partial<Member.Identity> {
+  readonly isEmailVerified: boolean;
+  /** What they are called at the provider. */
+  readonly nickname?: string;
+}
+
+const SUFFIX_DIGITS = 6;
+
+export async function requireAssertion(
+  { services, now }: AnyCommand,
+  providerName: string,
+  idToken: string,
+): Promise<Assertion> {
+  const providers = services.settings.OIDC_PROVIDERS;
+  if (providers.length === 0) throw new Unavailable('No sign-in provider is configured.');
+  const provider = providers.find(({ name }) => name === providerName);
+  if (!provider)
+    throw invalid('provider', `This must be one of ${providers.map(({ name }) => name).join(', ')}.`);
+  const assertion = await verifyIdToken(provider, idToken, now);
+  if (!assertion) throw unauthorized('The ID token is invalid or has expired.');
+  return assertion;
+}
+
+/** Never from the email, which is not public. */
+async function inventUsername(
+  { vault, settings }: Services,
+  { nickname, fullName }: Newcomer,
+): Promise<string> {
+  const most = settings.MAX_USERNAME_LENGTH;
+  const hint = nickname && !nickname.includes('@') ? nickname : (fullName ?? '');
+  const plain = hint.normalize('NFKD').replace(/\W/g, '').slice(0, most);
+  if (plain.length >= 3 && !(await holderOf(vault, { kind: 'username', value: plain }))) return plain;
+  const suffix = String(randomInt(10 ** (SUFFIX_DIGITS - 1), 10 ** SUFFIX_DIGITS));
+  return `${(plain || 'member').slice(0, Math.max(most - SUFFIX_DIGITS, 0))}${suffix}`.slice(0, most);
+}
+
+/** An equal email proves nothing: a provider may let anyone claim any address, and so does registering here. */
+function explainTakenEmail(error: unknown): never {
+  if (!(error instanceof Refusal && error.details?.email)) throw error;
+  const message = 'An account with this email exists. Sign in to it, and then link this provider.';
+  throw new Refusal('CONFLICT', message, error.details);
+}
+
+async function signUp(command: AnyCommand, assertion: Assertion, newcomer: Newcomer): Promise<string> {
+  const { email, timeZone } = newcomer;
+  if (!email)
+    throw invalid('idToken', 'The ID token holds no email. Ask the provider for the "email" scope.');
+  const given = Member.completeNames(newcomer);
+  const username = newcomer.username ?? (await inventUsername(command.services, { ...newcomer, ...given }));
+  const names = given.fullName ? given : Member.completeNames({ fullName: username });
+  const identity = { email, username, timeZone, ...names };
+  const memberId = await register(command, identity, identityClaim(assertion)).catch(explainTakenEmail);
+  if (newcomer.isEmailVerified) {
+    // A command acts on a stream only once, and registering was that once.
+    const verifying = {
+      ...command,
+      origin: { ...command.origin, commandId: idFor(command, 'verification') },
+    };
+    await execute(verifying, Profile.stream(memberId), (member) => Profile.verifyEmail(member, memberId));
+  }
+  return memberId;
+}
+
+export async function signInExternally(
+  command: AnyCommand,
+  assertion: Assertion,
+  newcomer: Newcomer,
+  device: Device,
+): Promise<Grant | Challenge> {
+  const { services } = command;
+  const credentials = await credentialsOfHolder(services.vault, identityClaim(assertion));
+  const isMember =
+    credentials && (await stateOf(services, Member.stream(credentials.memberId))) === 'registered';
+  if (isMember) return signIn(command, credentials, device);
+  return startSession(command, await signUp(command, assertion, newcomer), device);
+}
+
+export async function linkProvider(command: AnyCommand, caller: Caller, assertion: Assertion): Promise<void> {
+  requireNotImpersonated(caller);
+  const { vault, db } = command.services;
+  const claim = identityClaim(assertion);
+  if ((await holderOf(vault, claim))?.memberId === caller.id) return;
+  await freeIfAbandoned(command, claim);
+  await db.transaction(async (tx) => {
+    await lockFor(tx, caller);
+    if ((await credentialsOf(tx, caller.id))?.issuers.includes(assertion.issuer)) {
+      throw conflict('Another identity at this provider is linked already. Unlink it first.');
+    }
+    await requireClaim(command, tx, claim, caller.id);
+    await reportIncident(command, tx, caller.id, 'providerLinked');
+  });
+}
+
+export async function unlinkProvider(
+  command: AnyCommand,
+  caller: Caller,
+  providerName: string,
+): Promise<void> {
+  requireNotImpersonated(caller);
+  const providers = command.services.settings.OIDC_PROVIDERS;
+  const { issuer } = found(
+    providers.find(({ name }) => name === providerName),
+    'Linked provider',
+  );
+  await changeCredentials(command, caller, 'providerUnlinked', async (tx) => {
+    const credentials = await credentialsOf(tx, caller.id);
+    if (!credentials?.issuers.includes(issuer)) throw notFound('Linked provider');
+    if (!credentials.passwordHash && credentials.issuers.length === 1) {
+      throw conflict('This is your only way to sign in. Set a password first.');
+    }
+    await releaseIdentities(tx, caller.id, issuer);
+  });
+}

@@ -1,0 +1,32 @@
+import { releaseIdentities } from '../../eventstore/vault/claims.ts';
+import { hashPassword, storePassword } from '../../eventstore/vault/credentials.ts';
+import { spendToken } from '../../eventstore/vault/tokens.ts';
+import type { AnyCommand } from '../command.ts';
+import type { Caller } from '../sessions.ts';
+import { changeCredentials } from './credentials.ts';
+import { deadLink, requireOwnerOfLink } from './mailed-links.ts';
+import { type Proof, requireFreshProof } from './proof.ts';
+
+export async function changePassword(
+  command: AnyCommand,
+  caller: Caller,
+  proof: Proof,
+  newPassword: string,
+): Promise<void> {
+  await requireFreshProof(command, caller, proof, 'currentPassword');
+  const hash = await hashPassword(newPassword);
+  await changeCredentials(command, caller, 'passwordChanged', (tx) => storePassword(tx, caller.id, hash));
+}
+
+/** Starts no session and leaves the second factor on, so a mailbox alone is never enough to get past it. */
+export async function resetPassword(command: AnyCommand, secret: string, newPassword: string): Promise<void> {
+  const memberId = await requireOwnerOfLink(command, 'reset-password', secret);
+  const hash = await hashPassword(newPassword);
+  await changeCredentials(command, { id: memberId }, 'passwordReset', async (tx) => {
+    if (!(await spendToken(command.services.vault, tx, { purpose: 'reset-password', secret })))
+      throw deadLink();
+    await storePassword(tx, memberId, hash);
+    // Whoever had the account until now may have linked a provider, to get back in by.
+    await releaseIdentities(tx, memberId);
+  });
+}

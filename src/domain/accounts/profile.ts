@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import * as Member from '../members.ts';
+import { conflict, notFound } from '../refusal.ts';
+import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
+
+/** The member's own stream, read for more than their standing: a closing and a change cannot cross. */
+export const stream = (memberId: string): Aggregate<State, Event> => ({
+  name: Member.stream(memberId).name,
+  initial: { standing: 'unknown', profile: {}, isEmailVerified: false, usernameEpoch: 0 },
+  evolve,
+});
+
+const profile = z
+  .object({
+    username: z.string(),
+    firstName: z.string(),
+    lastName: z.string(),
+    fullName: z.string(),
+    bio: z.string().nullable(),
+    location: z.string().nullable(),
+    work: z.string().nullable(),
+    education: z.string().nullable(),
+    website: z.string().nullable(),
+    dateOfBirth: z.iso.date().nullable(),
+  })
+  .partial();
+/** Null clears a field. */
+export type Changes = z.output<typeof profile>;
+
+export const events = {
+  ProfileChanged: event({
+    summary: 'A member changed their names, or what they say about themselves.',
+    facts: { memberId: id },
+    personal: { fields: { changes: profile }, key: ({ memberId }) => memberKey(memberId) },
+  }),
+  UsernameAbandoned: event({
+    summary:
+      'A change of username never finished, so the name that the member held and did not use was freed.',
+    facts: { memberId: id },
+  }),
+  EmailVerified: event({ summary: 'A member showed that their email is theirs.', facts: { memberId: id } }),
+};
+export type Event = Member.Event | EventOf<typeof events>;
+
+export interface State {
+  readonly standing: Member.State;
+  readonly profile: Changes;
+  readonly isEmailVerified: boolean;
+  /** Rises whenever a username of theirs may be let go, which voids every change of username under way. */
+  readonly usernameEpoch: number;
+}
+
+function evolve(state: State, event: Event): State {
+  switch (event.type) {
+    case 'MemberRegistered':
+      return { ...state, standing: 'registered', profile: event.data };
+    case 'ProfileChanged': {
+      const { changes } = event.data;
+      const usernameEpoch = state.usernameEpoch + (changes?.username ? 1 : 0);
+      return { ...state, profile: { ...state.profile, ...changes }, usernameEpoch };
+    }
+    case 'UsernameAbandoned':
+      return { ...state, usernameEpoch: state.usernameEpoch + 1 };
+    case 'EmailVerified':
+      return { ...state, isEmailVerified: true };
+    default:
+      return { ...state, standing: Member.evolve(state.standing, event) };
+  }
+}
+
+function requireRegistered({ standing }: State): void {
+  if (standing !== 'registered') throw notFound('Member');
+}
+
+export function goesBy({ profile }: State, username: string): boolean {
+  return profile.username?.toLowerCase() === username.toLowerCase();
+}
+
+function differences(current: Changes, wanted: Changes): Changes {
+  const differing = Object.entries(wanted).filter(
+    ([name, value]) => value !== undefined && value !== (current[name as keyof Changes] ?? null),
+  );
+  return Object.fromEntries(differing);
+}
+
+/** A new whole name brings new parts, and new parts a new whole, unless those are given too. */
+function withNamesInStep(current: Changes, wanted: Changes): Changes {
+  const changed = differences(current, wanted);
+  if (changed.fullName !== undefined) {
+    const parts = Member.completeNames({ fullName: changed.fullName });
+    const { firstName = parts.firstName, lastName = parts.lastName } = wanted;
+    return { ...wanted, firstName, lastName };
+  }
+  if (changed.firstName === undefined && changed.lastName === undefined) return wanted;
+  const { firstName, lastName } = { ...current, ...changed };
+  return { ...wanted, fullName: wanted.fullName ?? Member.completeNames({ firstName, lastName }).fullName };
+}
+
+/** `claimedInEpoch` is the epoch as it was before a wanted username was claimed. */
+export function change(state: State, memberId: string, wanted: Changes, claimedInEpoch?: number): Event[] {
+  requireRegistered(state);
+  const changes = differences(state.profile, withNamesInStep(state.profile, wanted));
+  if (changes.username && claimedInEpoch !== state.usernameEpoch) {
+    throw conflict('Another change of username got in the way. Please try again.');
+  }
+  return Object.keys(changes).length === 0 ? [] : [{ type: 'ProfileChanged', data: { memberId, changes } }];
+}
+
+export function abandonUsername(state: State, memberId: string, username: string): Event[] {
+  if (state.standing !== 'registered' || goesBy(state, username)) return [];
+  return [{ type: 'UsernameAbandoned', data: { memberId } }];
+}
+
+export function verifyEmail(state: State, memberId: string): Event[] {
+  requireRegistered(state);
+  return state.isEmailVerified ? [] : [{ type: 'EmailVerified', data: { memberId } }];
+}

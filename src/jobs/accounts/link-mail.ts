@@ -1,0 +1,63 @@
+import { LINK_MAIL_JOB, LINKS_PER_HOUR, type LinkPurpose } from '../../commands/accounts/mailed-links.ts';
+import type { AnyCommand } from '../../commands/command.ts';
+import { lockCredentials } from '../../eventstore/vault/credentials.ts';
+import { countTokensSince, issueToken, type Token, withdrawToken } from '../../eventstore/vault/tokens.ts';
+import { earlier, HOUR } from '../../platform/clock.ts';
+import { newId } from '../../platform/ids.ts';
+import type { MailMessage } from '../../platform/mail/index.ts';
+import { publicUrl, type Settings } from '../../platform/settings.ts';
+import { findAddressee } from '../../projections/members/queries.ts';
+import type { Job } from '../engine/worker.ts';
+import { sendMail } from '../mail.ts';
+
+/** Holds nothing that a member typed: anyone can register with another's address, and so write to them. */
+function wording(settings: Settings, { purpose, secret }: Token): Omit<MailMessage, 'id' | 'to'> {
+  const url = `${publicUrl(settings)}/account/${purpose}?token=${secret}`;
+  const site = settings.SITE_NAME;
+  const ignore = 'If you did not ask for this, ignore this mail and nothing will change.';
+  if (purpose === 'verify-email') {
+    return {
+      subject: `Verify your email for ${site}`,
+      paragraphs: [
+        `Follow the link within a day to show that this address belongs to your ${site} account.`,
+        ignore,
+      ],
+      action: { label: 'Verify your email', url },
+    };
+  }
+  return {
+    subject: `Reset your ${site} password`,
+    paragraphs: [`Follow the link within an hour to choose a new password for ${site}.`, ignore],
+    action: { label: 'Choose a new password', url },
+  };
+}
+
+/** A reset link lasts as long as it counts here, so using up someone's allowance leaves them links that work. */
+function issueUnlessFlooding(
+  { services: { vault, db }, now }: AnyCommand,
+  memberId: string,
+  purpose: LinkPurpose,
+): Promise<Token | undefined> {
+  return db.transaction(async (tx) => {
+    if ((await lockCredentials(tx, memberId)) === undefined) return undefined;
+    const sent = await countTokensSince(tx, memberId, purpose, earlier(now, HOUR));
+    return sent < LINKS_PER_HOUR ? issueToken(vault, tx, memberId, purpose, now) : undefined;
+  });
+}
+
+export const sendLinkMail: Job<NonNullable<typeof LINK_MAIL_JOB.payload>> = {
+  ...LINK_MAIL_JOB,
+  async run({ purpose, memberId }, command) {
+    const { services } = command;
+    const member = memberId && (await findAddressee(services.db, { id: memberId }));
+    const token = member && (await issueUnlessFlooding(command, member.id, purpose));
+    if (!token) return;
+    try {
+      // Each attempt has a link of its own, so it must not be dropped as a copy of the last.
+      await sendMail(services, { id: newId(), to: member.email, ...wording(services.settings, token) });
+    } catch (error) {
+      await withdrawToken(services.vault, token);
+      throw error;
+    }
+  },
+};
