@@ -1,4 +1,3 @@
-import { createServer } from 'node:http';
 import { createHttpApp } from './api/http/app.ts';
 import { allRoutes } from './api/index.ts';
 import { followSettings } from './commands/admin/live-settings.ts';
@@ -14,7 +13,7 @@ import { inProcessBus } from './platform/bus.ts';
 import { inProcessCache } from './platform/cache.ts';
 import { type Clock, SECOND, systemClock } from './platform/clock.ts';
 import { withLock } from './platform/connection.ts';
-import { drain, listen } from './platform/http-server.ts';
+import { drain, httpServer, listen } from './platform/http-server.ts';
 import type { Logger } from './platform/logger.ts';
 import { openOutside } from './platform/outside.ts';
 import { RateLimits } from './platform/rate-limits.ts';
@@ -89,7 +88,7 @@ async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<vo
 
 async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
   const { settings } = services;
-  const server = createServer(createHttpApp(services, allRoutes(hubs, settings)));
+  const server = httpServer(createHttpApp(services, allRoutes(hubs, settings)));
   const hubServer = new HubServer(services, hubs);
   server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));
   shutdown.add({ stop: async () => void (await Promise.all([drain(server), hubServer.stop()])) });

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { found } from '../domain/refusal.ts';
-import type { Settings } from '../platform/settings.ts';
+import { perSettings, type Settings } from '../platform/settings.ts';
 import { generous } from './http/admission.ts';
 import { type Writer, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
@@ -48,7 +48,7 @@ async function serveFile(name: string): Promise<Writer> {
 
 export function explorerRoutes(describe: (settings: Settings) => object): Route[] {
   const common = { access: 'public', rateLimit: generous('explorer') } as const;
-  const documents = new WeakMap<Settings, string>();
+  const documentFor = perSettings((settings) => JSON.stringify(describe(settings)));
   return [
     route('GET /swagger', {
       ...common,
@@ -67,11 +67,7 @@ export function explorerRoutes(describe: (settings: Settings) => object): Route[
       ...common,
       summary: 'The OpenAPI document',
       reply: written('application/json'),
-      handle({ platform: { settings } }) {
-        const document = documents.get(settings) ?? JSON.stringify(describe(settings));
-        documents.set(settings, document);
-        return serving('application/json', document);
-      },
+      handle: ({ platform }) => serving('application/json', documentFor(platform.settings)),
     }),
   ];
 }

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { parseEnv } from 'node:util';
 import { Command } from 'commander';
 import { Refusal } from '../domain/refusal.ts';
 import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
@@ -23,7 +24,8 @@ const program = new Command('kith')
   .addCommand(restoreCommand);
 
 try {
-  if (existsSync('.env')) process.loadEnvFile();
+  if (existsSync('.env'))
+    process.env = { ...parseEnv(new TextDecoder().decode(readFileSync('.env'))), ...process.env };
   await program.parseAsync();
 } catch (error) {
   const isExpected = error instanceof OperatorError || error instanceof Refusal || isOutage(error);

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { requireOpenFor } from '../api/http/admission.ts';
 import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
 import { problemOf } from '../api/shapes/problems.ts';
 import { newCommand, type Services } from '../commands/command.ts';
@@ -17,6 +18,8 @@ async function run(
   const { settings, limits } = services;
   await limits.require({ name: 'hub', limit: settings.RATE_LIMIT_HUB, seconds: 60 }, connection.caller.id);
 
+  requireOpenFor(settings, connection.caller, '/hubs');
+
   const wanted = invocation.target.toLowerCase();
   const [, method] = Object.entries(hub.methods ?? {}).find(([name]) => name.toLowerCase() === wanted) ?? [];
   if (!method || invocation.wantsStream) throw notFound(`Method ${invocation.target}`);
@@ -28,7 +31,11 @@ async function run(
   const given = names.map((name, index) => [name, withoutBlanks(invocation.arguments[index], null)]);
   const args = parseInput(schema, withoutBlanks(Object.fromEntries(given), null), 'arguments');
 
-  const command = newCommand(services, connection.caller.id, { commandId: requestId, requestId });
+  const command = newCommand(services, connection.caller.id, {
+    commandId: requestId,
+    requestId,
+    impersonatorId: connection.caller.impersonatorId,
+  });
   return method.handle({ args: args as never, command, connection, view: command.view, platform: services });
 }
 

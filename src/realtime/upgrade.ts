@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { bearerToken, generalBucket, identifyAndCount } from '../api/http/admission.ts';
+import { bearerToken, generalBucket, identifyAndCount, requireOpenFor } from '../api/http/admission.ts';
 import { sendFailure } from '../api/http/pipeline.ts';
 import { requireOwn } from '../api/http/validation.ts';
 import { guid } from '../api/shapes/fields.ts';
@@ -29,6 +29,7 @@ export async function admitSocket(
     'Hub',
   );
   if (!caller) throw unauthorized('A hub needs an access token.');
+  requireOpenFor(settings, caller, '/hubs');
   const named = address?.searchParams.get('userId');
   if (named) requireOwn(parseInput(guid, named, 'userId'), caller);
   return { hub, caller };

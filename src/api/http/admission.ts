@@ -5,6 +5,7 @@ import { authenticate, type Caller } from '../../commands/sessions.ts';
 import { forbidden, unauthorized } from '../../domain/refusal.ts';
 import { mayActAs } from '../../domain/roles.ts';
 import { SECOND } from '../../platform/clock.ts';
+import { Unavailable } from '../../platform/errors.ts';
 import { type Bucket, RateLimited } from '../../platform/rate-limits.ts';
 import type { Settings } from '../../platform/settings.ts';
 import type { Route } from './route.ts';
@@ -58,6 +59,19 @@ async function count(
   if (!allowance.isAllowed) throw new RateLimited(allowance);
 }
 
+/** What admins need before they have a token, and what watches the service. */
+const OPEN_IN_MAINTENANCE =
+  /^\/(api\/(health|Authentication\/(login|external-login|verify-2fa|refresh-token|logout))$|metrics|swagger|admin|media|\()/;
+
+export function requireOpenFor(
+  { MAINTENANCE_MODE }: Settings,
+  caller: Caller | undefined,
+  path: string,
+): void {
+  if (!MAINTENANCE_MODE || caller?.roles.includes('Admin') || OPEN_IN_MAINTENANCE.test(path)) return;
+  throw new Unavailable('The service is down for maintenance.');
+}
+
 /** Finds out who is calling, counts the request against their limit, and applies the route's access rule. */
 export async function admit(
   services: Services,
@@ -74,6 +88,7 @@ export async function admit(
     token,
     (known) => rateLimit?.(settings) ?? generalBucket(settings, known),
   );
+  requireOpenFor(settings, caller, route.path);
   if (access === 'public' || access === 'optional') return caller;
   if (!caller) throw unauthorized('Sign in, and send the token as "Authorization: Bearer <token>".');
   if (!mayActAs(caller.roles, access)) throw forbidden(`This needs the ${access} role.`);

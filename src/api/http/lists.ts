@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Cursor, Paging, Slice } from '../../projections/paging.ts';
+import type { Paging, Slice } from '../../projections/paging.ts';
+import { encodeCursor } from '../shapes/cursors.ts';
 import { choice, wholeNumber } from '../shapes/fields.ts';
 import { envelopeOf, type Reply, success } from './replies.ts';
 
@@ -16,8 +17,6 @@ export interface ListOptions {
 }
 
 const LARGEST_PAGE = 100;
-
-const encodeCursor = (cursor: Cursor): string => Buffer.from(cursor.join()).toString('base64url');
 
 const cursor = z
   .string()

@@ -5,7 +5,7 @@ import { newCommand, type Services } from '../../commands/command.ts';
 import { answerOnce } from '../../commands/idempotency.ts';
 import type { Caller } from '../../commands/sessions.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import type { Settings } from '../../platform/settings.ts';
+import { perSettings } from '../../platform/settings.ts';
 import { label } from '../shapes/fields.ts';
 import { parseInput } from '../shapes/input.ts';
 import { failure, problemOf } from '../shapes/problems.ts';
@@ -44,7 +44,11 @@ async function run(
     };
 
     const handle = async (commandId: string): Promise<Answer | Writer> => {
-      const command = newCommand(services, caller?.id, { commandId, requestId });
+      const command = newCommand(services, caller?.id, {
+        commandId,
+        requestId,
+        impersonatorId: caller?.impersonatorId,
+      });
       const call = { params, query, body, files, paging, caller, command, device, headers };
       return route.reply.answer(
         await route.handle({ ...call, view: command.view, platform: services }),
@@ -105,13 +109,11 @@ export function serveRoute(
   services: Services,
   route: Route,
 ): (request: Request, response: Response) => Promise<void> {
-  const schemasBySettings = new WeakMap<Settings, InputSchemas>();
+  const schemasFor = perSettings((settings) => inputSchemas(route, settings));
 
   return async (request, response) => {
     const started = performance.now();
     const requestId = randomUUID();
-    const schemas = schemasBySettings.get(services.settings) ?? inputSchemas(route, services.settings);
-    schemasBySettings.set(services.settings, schemas);
     response.setHeader('X-Request-Id', requestId);
     response.setHeader('Cache-Control', 'no-store');
     response.setHeader('X-Content-Type-Options', 'nosniff');
@@ -119,7 +121,12 @@ export function serveRoute(
     let caller: Caller | undefined;
     try {
       caller = await admit(services, request, response, route);
-      const answer = await run(services, route, schemas, { request, response, requestId, caller });
+      const answer = await run(services, route, schemasFor(services.settings), {
+        request,
+        response,
+        requestId,
+        caller,
+      });
       if (typeof answer === 'function') await answer(response);
       else send(response, answer);
     } catch (error) {

@@ -33,8 +33,13 @@ const SECTIONS = {
   'message-reactions':
     'select message_id, reaction from message_reactions where member_id = $1 order by ordinal',
   groups: 'select id, name, created_at from conversations where named_by = $1',
-  reports:
-    'select target_type, target_id, reason, created_at from moderation_cases where reporter_id = $1 order by ordinal',
+  calls: `
+    select c.id, c.type, c.status, c.caller_id, c.created_at, c.answered_at, c.ended_at
+    from call_participants p join calls c on c.id = p.call_id where p.member_id = $1 order by p.ordinal`,
+  // A reported member may be an anonymous stranger, so their id is left out.
+  reports: `
+    select target_type, case when target_type <> 'Member' then target_id end as target_id, reason, created_at
+    from moderation_cases where reporter_id = $1 order by ordinal`,
   'moderation-notes':
     'select action, target_type, target_id, note, created_at from moderation_log where moderator_id = $1',
   media: `
