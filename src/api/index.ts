@@ -11,6 +11,7 @@ import { campaignRoutes } from './campaigns/index.ts';
 import { chatRoutes } from './chat/index.ts';
 import { closureRoutes } from './closure.ts';
 import { commentRoutes } from './comments.ts';
+import { consoleRoutes } from './console/index.ts';
 import { explorerRoutes } from './explorer.ts';
 import { feedRoutes } from './feed.ts';
 import { followRoutes } from './follows.ts';
@@ -77,13 +78,14 @@ function areasWith(hubs: readonly HubListing[]): Areas {
   );
 }
 
+export function describeApi(hubs: readonly HubListing[], settings: Settings): object {
+  return openApiDocument(areasWith(hubs), INTRODUCTION, hubSchemas(hubs, settings), settings);
+}
+
 export function allRoutes(
   hubs: readonly HubListing[],
   { SWAGGER_ENABLED }: Pick<Settings, 'SWAGGER_ENABLED'>,
 ): Route[] {
-  const areas = areasWith(hubs);
-  const explorer = explorerRoutes((settings) =>
-    openApiDocument(areas, INTRODUCTION, hubSchemas(hubs, settings), settings),
-  );
-  return [...Object.values(areas).flat(), ...(SWAGGER_ENABLED ? explorer : [])];
+  const explorer = explorerRoutes((settings) => describeApi(hubs, settings));
+  return [...Object.values(areasWith(hubs)).flat(), ...consoleRoutes, ...(SWAGGER_ENABLED ? explorer : [])];
 }

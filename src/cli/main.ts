@@ -5,6 +5,7 @@ import { Command } from 'commander';
 import { Refusal } from '../domain/refusal.ts';
 import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
 import { backupCommand, restoreCommand } from './backup.ts';
+import { doctorCommand } from './doctor.ts';
 import { eventsCommand } from './events/command.ts';
 import { projectionsCommand } from './projections/command.ts';
 import { seedCommand } from './seed/command.ts';
@@ -21,7 +22,8 @@ const program = new Command('kith')
   .addCommand(projectionsCommand)
   .addCommand(eventsCommand)
   .addCommand(backupCommand)
-  .addCommand(restoreCommand);
+  .addCommand(restoreCommand)
+  .addCommand(doctorCommand);
 
 try {
   if (existsSync('.env'))

@@ -33,6 +33,11 @@ const SECTIONS = {
   'message-reactions':
     'select message_id, reaction from message_reactions where member_id = $1 order by ordinal',
   groups: 'select id, name, created_at from conversations where named_by = $1',
+  blogs: `
+    select id, status, slug, title, summary, tags, content, cover_id, created_at, published_at
+    from blogs where author_id = $1 order by ordinal`,
+  'blog-comments':
+    'select id, blog_id, content, created_at from blog_comments where author_id = $1 and not deleted order by ordinal',
   calls: `
     select c.id, c.type, c.status, c.caller_id, c.created_at, c.answered_at, c.ended_at
     from call_participants p join calls c on c.id = p.call_id where p.member_id = $1 order by p.ordinal`,
