@@ -1,5 +1,5 @@
 import * as Member from '../domain/members.ts';
-import { invalid } from '../domain/refusal.ts';
+import { forbidden, invalid } from '../domain/refusal.ts';
 import * as Roles from '../domain/roles.ts';
 import { type Claim, holderOf } from '../eventstore/vault/claims.ts';
 import { storePassword } from '../eventstore/vault/credentials.ts';
@@ -18,6 +18,7 @@ export async function register(
   identity: Member.Identity,
   credential: string | Claim,
 ): Promise<string> {
+  if (!command.services.settings.REGISTRATION_OPEN) throw forbidden('Registration is closed.');
   const isPassword = typeof credential === 'string';
   const memberId = idFor(command, 'member');
   const claims: Claim[] = [

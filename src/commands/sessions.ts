@@ -1,3 +1,4 @@
+import * as Member from '../domain/members.ts';
 import { forbidden, notFound, unauthorized } from '../domain/refusal.ts';
 import type { Role } from '../domain/roles.ts';
 import * as Visit from '../domain/visits.ts';
@@ -12,7 +13,7 @@ import { newId } from '../platform/ids.ts';
 import { findOpenSession } from '../projections/members/queries.ts';
 import { reportIncident } from './accounts/incidents.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
-import { execute } from './execute.ts';
+import { execute, stateOf } from './execute.ts';
 
 export type Device = Sessions.Device;
 
@@ -69,7 +70,10 @@ async function grantFor(
   const { id: sessionId, memberId } = session;
   if (!(await findOpenSession(db, { sessionId }))) {
     await endSessions(command.services, { memberId, only: sessionId });
-    throw forbidden('This account is suspended.');
+    const isMember = (await stateOf(command.services, Member.stream(memberId))) === 'registered';
+    throw isMember
+      ? forbidden('This account is suspended.')
+      : unauthorized('The email or the password is wrong.');
   }
   await noteVisit(command, memberId);
   const expiresIn = settings.ACCESS_TOKEN_TTL_SECONDS;

@@ -84,6 +84,7 @@ describe('sessions', () => {
       const append = sinon.stub(kith.services.store, 'append').rejects(new Unavailable('The log is down.'));
       expect(await statusOf(call('register', identity))).to.equal(503);
       append.restore();
+      expect(await statusOf(call('login', identity))).to.equal(401);
       kith.clock.advance(MINUTE + SECOND);
       expect(await statusOf(call('register', identity))).to.equal(201);
       kith.clock.advance(MINUTE + SECOND);

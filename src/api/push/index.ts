@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
 import type { Command } from '../../commands/command.ts';
 import {
   ownDevices,
@@ -25,9 +26,11 @@ const whichDevice = { endpoint: endpoint.optional(), token: expoToken.optional()
 
 async function register(
   command: Command,
-  { sessionId }: Caller,
+  caller: Caller,
   address: PushAddress,
 ): Promise<{ isNew: boolean; data: z.output<typeof Device> }> {
+  requireNotImpersonated(caller);
+  const { sessionId } = caller;
   const { device, isNew } = await registerDevice(command, sessionId, address);
   return { isNew, data: presentDevice(device, sessionId) };
 }

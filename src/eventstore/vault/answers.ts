@@ -71,7 +71,9 @@ export async function storeAnswer(
   commandId: string,
   answer: Answer,
 ): Promise<void> {
-  const key = await vault.keys.obtain(memberKey(request.memberId));
+  const key = (await vault.keys.read([request.memberId])).get(request.memberId);
+  // The request may have been to close the account.
+  if (!key) return;
   const subjects = [...new Set([request.memberId, ...(answer.body.match(ANY_ID) ?? [])])];
   await vault.db.query(sql`
     update vault_answers
