@@ -49,10 +49,10 @@ async function loadMembers(viewerId: string): Promise<void> {
 
 /** Fifteen words a post, a tag on three posts in ten, and one post in five for friends only. */
 async function loadPosts(): Promise<void> {
-  const [creation, ...indexes] = definitionOf(searchPosts);
+  const indexes = definitionOf(searchPosts).slice(1);
   const shelf = `n / ${SHELF_SIZE}`;
   await kith.sql(`
-    drop table search_posts; ${creation}; set maintenance_work_mem = '256MB'; select setseed(0.5);
+    drop index search_posts_words_idx, search_posts_author_id_idx; set maintenance_work_mem = '256MB'; select setseed(0.5);
     create temporary table drafts as
       select n, ${idOf('post', 'n')} as id, ${idOf('member', `floor(random() * ${MEMBERS})`)} as author_id,
         array[${Array(15).fill(`'w' || ${zipf(WORDS)}`)}] as words,
@@ -63,8 +63,8 @@ async function loadPosts(): Promise<void> {
     insert into posts (id, author_id, created_at, ordinal, revision, visibility, caption, hashtags, mentioned_ids, tagged_ids, media_ids)
       select id, author_id, created_at, n, 0, visibility, concat(array_to_string(words, ' '), ' #' || tags[1]), tags, '{}', '{}', '{}'
       from drafts;
-    insert into search_posts (id, author_id, serial, revision, words)
-      select id, author_id, n, 0, concat('''', ${shelf}, ' *'' ', '''' || ${shelf} || ' #' || tags[1] || ''' ', (
+    insert into search_posts (id, author_id, serial, revision, visibility, hashtags, words)
+      select id, author_id, n, 0, visibility, tags, concat('''', ${shelf}, ' *'' ', '''' || ${shelf} || ' #' || tags[1] || ''' ', (
         select string_agg(concat('''', ${shelf}, ' ', word, ''':', place), ' ')
         from unnest(tags || words) with ordinality each(word, place)))::tsvector
       from drafts;
@@ -149,17 +149,21 @@ async function measure(servicePid: number, viewer: Client): Promise<void> {
   };
   const onePost = await cost(reads, 4000);
   console.log(`${POSTS} posts. Reading one costs ${onePost.toFixed(2)} ms of CPU.`);
-  for (const [name, path] of Object.entries(SEARCHES)) {
+  async function report(name: string, path: string): Promise<void> {
     const { body } = await viewer.get(path);
     const found = body.pagination?.total ?? Object.values(body.data).flat().length;
     if (found === 0) throw new Error(`Nothing was found at ${path}.`);
-    const ms = await cost([path], 128);
+    const ms = await cost([path], 64);
     const ratio = ms / onePost;
     if (ratio >= TARGET) process.exitCode = 1;
     console.log(
       `${ratio < TARGET ? 'ok  ' : 'MISS'} ${name} (${found} found): ${ms.toFixed(1)} ms, ${ratio.toFixed(1)} times`,
     );
   }
+  for (const [name, path] of Object.entries(SEARCHES)) await report(name, path);
+  await kith.sql(`update checkpoints set event_count = event_count - 1 where name = 'search'`);
+  await report('Posts: a word in 6 of 10, with the index behind the core', '/api/Search/posts?q=w1');
+  await report('Posts: a word in 1 of 700, with the index behind the core', '/api/Search/posts?q=w1000');
 }
 
 try {

@@ -99,6 +99,7 @@ describe('hashtags', () => {
       (await read(member, 'trending')).map(({ tag, growth }) => `${tag} ${growth}`);
     for (const member of [ann, dan])
       expect(await trends(member)).to.deep.equal(['sudden 3', 'spam 1', 'growing 1']);
+    expect(await read(ann, 'search?q=hid')).to.deep.equal([]);
     await block(dan, ann);
     expect(await trends(ann)).to.deep.equal(['sudden 3', 'growing 1']);
     expect(await read(ann, 'trending?period=week&limit=1')).to.have.length(1);

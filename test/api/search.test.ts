@@ -17,8 +17,11 @@ const found = async (...asked) => idsOf(await dataOf(ask(...asked)));
 const edit = (member, post, changes) => dataOf(member.put(`/api/Post/${post.id}`, changes));
 const remove = (member, post) => dataOf(member.delete(`/api/Post/${post.id}`));
 
+const publish = (member, fields) =>
+  dataOf(member.post('/api/Blog', { title: 'Title', content: 'Text', status: 'Published', ...fields }));
+
 async function everyAnswer(member, q) {
-  const kinds = ['', 'posts', 'users', 'hashtags', 'autocomplete'];
+  const kinds = ['', 'posts', 'blogs', 'users', 'hashtags', 'autocomplete'];
   return Promise.all(kinds.map(async (kind) => (await ask(member, kind, q)).body));
 }
 
@@ -121,6 +124,18 @@ describe('search', () => {
     expect(await found(bob, 'posts', next)).to.deep.equal([secret.id]);
   });
 
+  it('finds published blogs, by their titles first', async () => {
+    const word = marker();
+    const titled = await publish(ann, { title: word });
+    const mentioning = await publish(ann, { content: `About **${word}**` });
+    await publish(ann, { title: word, status: 'Draft' });
+    await kith.settled();
+    expect(await found(bob, 'blogs', word)).to.deep.equal(idsOf([titled, mentioning]));
+    await dataOf(ann.delete(`/api/Blog/${titled.id}`));
+    expect(idsOf((await dataOf(ask(bob, '', word))).blogs)).to.deep.equal([mentioning.id]);
+    expect((await ask(bob, 'blogs', word)).body.pagination.total).to.equal(1);
+  });
+
   it('finds members by whole, begun and mistyped names, friends first', async () => {
     const named = (fullName) => kith.member('m', { fullName });
     const [friend, whole, begun, near, irish, japanese] = await Promise.all(
@@ -169,17 +184,18 @@ describe('search', () => {
     const word = marker();
     const leaver = await kith.member('m', { fullName: word });
     await write(leaver, `#${word}`);
+    await publish(leaver, { title: word });
     const traces = async () => {
       await kith.settled();
-      const tables = ['search_posts', 'search_members', 'post_tags'];
+      const tables = ['search_posts', 'search_blogs', 'search_members', 'post_tags'];
       const counts = tables.map((name) => `(select count(*)::int from ${name} t where t::text like $1)`);
       return (await kith.sql(`select array[${counts}] as counts`, [`%${word}%`]))[0].counts;
     };
-    expect(await traces()).to.deep.equal([1, 1, 1]);
+    expect(await traces()).to.deep.equal([1, 1, 1, 1]);
     await execute(newCommand(kith.services, undefined), stream(leaver.id), () => [
       { type: 'MemberDataPurged', data: { memberId: leaver.id } },
     ]);
-    expect(await traces()).to.deep.equal([0, 0, 0]);
+    expect(await traces()).to.deep.equal([0, 0, 0, 0]);
     await erase(kith.services.vault, [leaver.id]);
   });
 
@@ -215,7 +231,8 @@ describe('search among thousands of posts', () => {
           posted as (insert into posts select copy.* from copies c, posts p,
             jsonb_populate_record(p, jsonb_build_object('id', c.id)) copy where p.id = $1),
           counted as (update search_serials set serial = $3)
-        insert into search_posts select c.id, author_id, n, revision, replace(words::text, '''0 ', '''' || n / 4096 || ' ')::tsvector
+        insert into search_posts select (jsonb_populate_record(s, jsonb_build_object('id', c.id, 'serial', n,
+          'words', replace(words::text, '''0 ', '''' || n / 4096 || ' ')))).*
         from copies c, search_posts s where s.id = $1`,
         [post.id, from, to],
       );

@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { findPeople, findPosts } from '../../projections/search/queries.ts';
+import { findBlogs, findPeople, findPosts } from '../../projections/search/queries.ts';
 import type { SearchPaging } from '../../projections/search/shelf-queries.ts';
 import { findTags } from '../../projections/search/tag-queries.ts';
 import { list } from '../http/lists.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
+import { BlogSummary, presentBlogSummary } from '../shapes/blogs.ts';
 import { wholeNumber } from '../shapes/fields.ts';
 import { Post, presentPost } from '../shapes/posts.ts';
 import { presentEach } from '../shapes/stage.ts';
@@ -35,16 +36,24 @@ export const textSearchRoutes: Route[] = [
     description: 'The best few of each kind. The route of each kind looks further, and has pages.',
     access: 'User',
     query: previewQuery,
-    reply: ok(z.object({ posts: z.array(Post), users: z.array(FoundUser), hashtags: z.array(Hashtag) })),
+    reply: ok(
+      z.object({
+        posts: z.array(Post),
+        blogs: z.array(BlogSummary),
+        users: z.array(FoundUser),
+        hashtags: z.array(Hashtag),
+      }),
+    ),
     async handle(call) {
       const { view, query } = call;
       const paging = preview(query.limit);
-      const [posts, users, hashtags] = await Promise.all([
+      const [posts, blogs, users, hashtags] = await Promise.all([
         presentEach(call, presentPost, findPosts(view, query.q, paging)),
+        presentEach(call, presentBlogSummary, findBlogs(view, query.q, paging)),
         presentEach(call, presentFoundUser, findPeople(view, query.q, paging)),
         findTags(view, query.q, paging),
       ]);
-      return { posts: posts.items, users: users.items, hashtags: hashtags.items };
+      return { posts: posts.items, blogs: blogs.items, users: users.items, hashtags: hashtags.items };
     },
   }),
 
@@ -55,6 +64,15 @@ export const textSearchRoutes: Route[] = [
     query: { q },
     reply: list(Post, BY_RELEVANCE),
     handle: (call) => presentEach(call, presentPost, findPosts(call.view, call.query.q, call.paging)),
+  }),
+
+  route('GET /api/Search/blogs', {
+    summary: 'Search published blogs',
+    description: TOTALS,
+    access: 'User',
+    query: { q },
+    reply: list(BlogSummary, BY_RELEVANCE),
+    handle: (call) => presentEach(call, presentBlogSummary, findBlogs(call.view, call.query.q, call.paging)),
   }),
 
   route('GET /api/Search/users', {

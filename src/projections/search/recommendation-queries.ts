@@ -19,14 +19,14 @@ const POSTS_OF_EACH_AUTHOR = 3;
 export type Recommendation = Reason & { readonly post: FullPost; readonly score: number };
 
 /** Posts from outside the viewer's home feed that they have not reacted to, seen or saved, newest first. */
-function findCandidates(view: View): Promise<(Evidence & { readonly id: string })[]> {
+async function findCandidates(view: View): Promise<(Evidence & { readonly id: string })[]> {
   const viewer = viewerOf(view);
   const isNewTo = (table: string, column: string): Sql =>
-    sql`not exists (select from ${raw(table)} where ${raw(column)} = p.id and member_id = ${viewer.id})`;
-  const isFresh = sql`p.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
+    sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
+  const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
     and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}`;
-  const library = postLibrary(view);
-  const freshPosts = { ...library, visibleItem: sql`${library.visibleItem} and ${isFresh}` };
+  const library = await postLibrary(view);
+  const freshPosts = { ...library, isVisible: sql`${library.isVisible} and ${isFresh}` };
 
   return view.db.adHoc.query(sql`
     with sources as materialized ${sourcesOf(viewer)},
@@ -53,7 +53,7 @@ function findCandidates(view: View): Promise<(Evidence & { readonly id: string }
         order by uses desc, tag limit 1) as "sharedTag",
       (select count(*) from reactions r where r.item_id = p.id and ${areFriends(viewer.id, raw('r.member_id'))}
         and ${canSeeMember(viewer, raw('r.member_id'))}) as "friendsReacted"
-    from candidates, lateral (select * from posts p where p.id = candidates.id and ${isFresh} offset 0) p
+    from candidates, lateral (select * from posts item where item.id = candidates.id and ${isFresh} offset 0) p
     order by p.ordinal desc`);
 }
 

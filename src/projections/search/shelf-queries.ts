@@ -1,7 +1,8 @@
 import { queryTerms } from '../../domain/search-text.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
+import { lookupOne } from '../../platform/lookup.ts';
 import { areFriends, canSeePost, type View, viewerOf } from '../audience.ts';
-import type { Paging, Slice } from '../paging.ts';
+import { eventsSoFar, type Paging, type Slice } from '../paging.ts';
 import { SHELF_SIZE, type ShelfQuery, withAllTerms } from './lexemes.ts';
 import { type ShelvedTable, searchPosts } from './tables.ts';
 
@@ -17,35 +18,66 @@ export interface SearchPaging extends Pick<Paging, 'offset' | 'limit'> {
   readonly depth?: number;
 }
 
-/** Some shelves, and the query for the row in the core of a `hit` on them, if the viewer may see it. */
+/** Some shelves, and how a `hit` on them leads to the `item` that the audience rule judges. */
 export interface Library {
   readonly table: ShelvedTable;
-  readonly visibleItem: Sql;
+  /** The version must agree, or the words of a private text could find the public one that it has just become. */
+  readonly itemOfHit: Sql;
+  readonly isVisible: Sql;
 }
 
-/** The revisions must agree, or the words of a private post could find the public one that it has just become. */
-export function postLibrary(view: View, columns: Sql = sql`p.author_id`): Library {
+const levelWithCore = lookupOne<{ name: string }, object>(
+  { name: 'text' },
+  ({ name }) => sql`select from checkpoints where name = ${name} and event_count = ${eventsSoFar}`,
+);
+
+/** Fetching each match from the core is half the cost of a search, and is spared when the index proves current. */
+export async function postLibrary(view: View): Promise<Library> {
+  const isCurrent = await levelWithCore(view.db, { name: 'search' });
   return {
     table: searchPosts,
-    visibleItem: sql`
-      select ${columns} from posts p
-      where p.id = hit.id and p.revision = hit.revision and ${canSeePost(viewerOf(view), 'p')}`,
+    itemOfHit: isCurrent
+      ? sql`select hit.id, hit.author_id, hit.visibility, hit.shared_post_id, hit.hidden, hit.held, hit.revision,
+          hit.approved_revision, hit.hashtags`
+      : sql`select * from posts where id = hit.id and revision = hit.revision offset 0`,
+    isVisible: canSeePost(viewerOf(view), 'item'),
   };
 }
 
-/** The newest visible matches. Each "offset 0" keeps a level apart, so that the limit stops them all early. */
-export function newestMatches({ table, visibleItem }: Library, query: ShelfQuery, most: number): Sql {
+/**
+ * The newest visible matches. Each "offset 0" keeps a level apart, so that the limit stops them all early.
+ * The audience rule stands above the joins, where Postgres reads the viewer's friends and blocks once for all rows.
+ */
+export function newestMatches(
+  { table, itemOfHit, isVisible }: Library,
+  query: ShelfQuery,
+  most: number,
+): Sql {
   const newestShelf = sql`(select serial / ${SHELF_SIZE} from search_serials where name = ${table.name})`;
   return sql`(
-    select hit.id, hit.serial, hit.words, shelf.query, item.*
-    from (
-      select array_to_string(${query}::text[], generate_series(${newestShelf}, 0, -1)::text)::tsquery as query offset 0
-    ) shelf,
-    lateral (
-      select id, serial, revision, words from ${raw(table.name)} where words @@ shelf.query order by serial desc offset 0
-    ) hit,
-    lateral (${visibleItem} offset 0) item
-    limit ${most})`;
+    select * from (
+      select hit.serial, hit.words, shelf.query, found.*
+      from (
+        select array_to_string(${query}::text[], generate_series(${newestShelf}, 0, -1)::text)::tsquery as query offset 0
+      ) shelf,
+      lateral (
+        select * from ${raw(table.name)} where words @@ shelf.query order by serial desc offset 0
+      ) hit,
+      lateral (${itemOfHit}) found
+      offset 0
+    ) item
+    where (${isVisible}) is true limit ${most})`;
+}
+
+/** Prepared, since planning a search costs more than running most; but a GIN index can only be read as a bitmap. */
+export function queryIndex<Row extends object>({ db }: View, statement: Sql): Promise<Row[]> {
+  return db.transaction(async (tx) => {
+    const [, rows] = await Promise.all([
+      tx.query(sql`set local enable_bitmapscan = on`),
+      tx.query<Row>(statement),
+    ]);
+    return rows;
+  });
 }
 
 /** A page of the ids of the texts that hold every word of a query, the most relevant first. */
@@ -73,8 +105,11 @@ export async function pageOfIds(
   { offset, limit }: SearchPaging,
 ): Promise<Slice<string>> {
   const first = Math.min(offset, MOST_MATCHES) + 1;
-  const [page] = await view.db.adHoc.query<Slice<string>>(sql`
+  const [page] = await queryIndex<Slice<string>>(
+    view,
+    sql`
     select to_json(ids[${first}:${first + limit - 1}]) as items, cardinality(ids) as total
-    from (select array(${ids}) as ids offset 0) list`);
+    from (select array(${ids}) as ids offset 0) list`,
+  );
   return page ?? { items: [], total: 0 };
 }

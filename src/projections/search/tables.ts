@@ -1,19 +1,49 @@
-import { bigint, type Column, integer, json, table, text, timestamp, uuid } from '../engine/table.ts';
+import type { Visibility } from '../../domain/posts.ts';
+import {
+  bigint,
+  type Column,
+  integer,
+  json,
+  nullable,
+  oneOf,
+  table,
+  text,
+  texts,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
+import { screenable } from '../moderation/columns.ts';
 
 const tsvector: Column<string> = { type: 'tsvector' };
 
 /** Without a list of pending entries, which a search would read again for each shelf. */
 const BY_WORDS = 'using gin (words) with (fastupdate = off)';
 
-const shelved = {
-  columns: { id: uuid, author_id: uuid, serial: bigint, revision: integer, words: tsvector },
+const shelved = { id: uuid, author_id: uuid, serial: bigint };
+
+/** With a copy of what the audience rule asks of a post, which serves only while this index is level with the core. */
+export const searchPosts = table({
+  name: 'search_posts',
+  columns: {
+    ...shelved,
+    ...screenable,
+    visibility: oneOf<Visibility>(),
+    shared_post_id: nullable(uuid),
+    hashtags: texts,
+    words: tsvector,
+  },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
-} as const;
+});
 
-export const searchPosts = table({ name: 'search_posts', ...shelved });
-export const searchBlogs = table({ name: 'search_blogs', ...shelved });
-export type ShelvedTable = typeof searchPosts;
+export const searchBlogs = table({
+  name: 'search_blogs',
+  columns: { ...shelved, updated_at: timestamp, words: tsvector },
+  key: ['id'],
+  indexes: [BY_WORDS, '(author_id)'],
+});
+
+export type ShelvedTable = typeof searchPosts | typeof searchBlogs;
 
 /** The last serial number that each of those two tables has given out. */
 export const searchSerials = table({

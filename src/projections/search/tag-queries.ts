@@ -5,7 +5,7 @@ import { canSeePost, type View, viewerOf } from '../audience.ts';
 import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import { type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { withTagPrefix } from './lexemes.ts';
-import { MOST_MATCHES, newestMatches, postLibrary, type SearchPaging } from './shelf-queries.ts';
+import { MOST_MATCHES, newestMatches, postLibrary, queryIndex, type SearchPaging } from './shelf-queries.ts';
 
 /** Of each period, trending reads no more uses of tags than these, the newest. */
 const MOST_USES_WEIGHED = 20_000;
@@ -75,11 +75,14 @@ export async function findTags(
   { offset, limit, depth = MOST_MATCHES }: SearchPaging,
 ): Promise<Slice<TagCount>> {
   if (foldTag(query) === '') return { items: [], total: 0 };
-  const spellings = await view.db.adHoc.query<TagCount>(sql`
+  const spellings = await queryIndex<TagCount>(
+    view,
+    sql`
     select tag, count(*) as "postsCount" from (
       select unnest(hashtags) as tag
-      from ${newestMatches(postLibrary(view, sql`p.hashtags`), withTagPrefix(query), depth)} match
-    ) uses group by tag`);
+      from ${newestMatches(await postLibrary(view), withTagPrefix(query), depth)} match
+    ) uses group by tag`,
+  );
   const tags = rankTags(query, spellings);
   // A tag that is typed in full is found even when busier ones that begin like it fill the sample.
   if (!tags.some(({ tag }) => tag === canonicalTag(query))) {

@@ -3,12 +3,13 @@ import { canonicalTag } from '../../domain/tags.ts';
 import { type Queryable, sql } from '../../platform/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
-import type { Row } from '../engine/table.ts';
+import type { NewRow, Row } from '../engine/table.ts';
+import { moderationHandlers } from '../moderation/columns.ts';
 import { type Document, documentVector } from './lexemes.ts';
 import { postTags, type ShelvedTable, searchBlogs, searchPosts, searchSerials } from './tables.ts';
 
 type Serials = Map<string, number>;
-type Version = Pick<Row<ShelvedTable>, 'id' | 'author_id' | 'revision'>;
+type PostVersion = Omit<NewRow<typeof searchPosts>, 'id' | 'author_id'>;
 
 const WRITINGS = new Set(['PostCreated', 'PostEdited', 'BlogWritten']);
 
@@ -24,34 +25,37 @@ const tagsOf = ({ data }: Recorded<'PostCreated' | 'PostEdited'>): string[] => [
 
 export function textHandlers(serials: Serials): ProjectionHandlers {
   /** An edited text moves to the newest shelf. */
-  function shelve(rows: Rows, table: ShelvedTable, version: Version, document: Document): void {
-    const serial = (serials.get(table.name) ?? 0) + 1;
-    serials.set(table.name, serial);
-    rows.put(searchSerials, { name: table.name, serial });
-    rows.put(table, { ...version, serial, words: documentVector(serial, document) });
+  function shelve(rows: Rows, { name }: ShelvedTable, document: Document): { serial: number; words: string } {
+    const serial = (serials.get(name) ?? 0) + 1;
+    serials.set(name, serial);
+    rows.put(searchSerials, { name, serial });
+    return { serial, words: documentVector(serial, document) };
   }
 
-  function shelvePost({ data, revision }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows): void {
-    const { postId, authorId, caption = '', hashtags = [] } = data;
-    shelve(
-      rows,
-      searchPosts,
-      { id: postId, author_id: authorId, revision },
-      { body: caption, tags: hashtags },
-    );
+  function versionOf({ data, revision }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows): PostVersion {
+    const { visibility, held, caption = '', hashtags = [] } = data;
+    return {
+      visibility,
+      held,
+      revision,
+      hashtags,
+      ...shelve(rows, searchPosts, { body: caption, tags: hashtags }),
+    };
   }
 
   return {
+    ...moderationHandlers({ Post: searchPosts }),
     PostCreated(event, rows) {
       const { data, time, ordinal, revision } = event;
-      shelvePost(event, rows);
+      const origin = { id: data.postId, author_id: data.authorId, shared_post_id: data.sharedPostId };
+      rows.put(searchPosts, { ...origin, ...versionOf(event, rows) });
       for (const tag of tagsOf(event))
         rows.put(postTags, { post_id: data.postId, tag, used_at: time, ordinal, revision });
     },
     PostEdited(event, rows) {
       const { data, time, ordinal, revision } = event;
       const tags = tagsOf(event);
-      shelvePost(event, rows);
+      rows.patch(searchPosts, { id: data.postId }, versionOf(event, rows));
       rows.run(sql`
         with dropped as (delete from post_tags where post_id = ${data.postId} and tag <> all(${tags}::text[]))
         insert into post_tags (post_id, tag, used_at, ordinal, revision)
@@ -62,6 +66,12 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
       rows.remove(searchPosts, { id: data.postId });
       rows.run(sql`delete from post_tags where post_id = ${data.postId}`);
     },
+    BlogWritten({ data, time }, rows) {
+      const { blogId, authorId, title, summary = '', content = '', tags = [] } = data;
+      const place = shelve(rows, searchBlogs, { title, body: `${summary} ${content}`, tags });
+      rows.put(searchBlogs, { id: blogId, author_id: authorId, updated_at: time, ...place });
+    },
+    BlogDeleted: ({ data }, rows) => rows.remove(searchBlogs, { id: data.blogId }),
     MemberDataPurged({ data: { memberId } }, rows) {
       rows.run(sql`
         with blogs_gone as (delete from search_blogs where author_id = ${memberId}),
