@@ -33,6 +33,8 @@ const SECTIONS = {
   'message-reactions':
     'select message_id, reaction from message_reactions where member_id = $1 order by ordinal',
   groups: 'select id, name, created_at from conversations where named_by = $1',
+  'stranger-messages':
+    'select content, created_at from stranger_messages where sender_id = $1 order by ordinal',
   blogs: `
     select id, status, slug, title, summary, tags, content, cover_id, created_at, published_at
     from blogs where author_id = $1 order by ordinal`,

@@ -1,0 +1,115 @@
+import { newCommand } from '../../src/commands/command.ts';
+import { grantRole } from '../../src/commands/members.ts';
+import { befriend, comment, like, write } from './actions.ts';
+import { dataOf } from './client.ts';
+import { formOf, jpeg } from './media.ts';
+
+// Fields that take no free text are marked by a value that nobody else has.
+const BIRTHDAY = '1907-03-29';
+const TIME_ZONE = 'Pacific/Chatham';
+
+export const marksOf = (word) => new RegExp([word, BIRTHDAY, TIME_ZONE].join('|'), 'i');
+
+/** A member who has put `word` into every personal field there is. Each text also says where it was put. */
+export async function markedMember(kith, word) {
+  const at = (place) => `${word} ${place}`;
+  const member = await kith.member('x', {
+    username: word,
+    email: `${word}@example.com`,
+    firstName: word,
+    lastName: word,
+    fullName: `${word} ${word}`,
+    dateOfBirth: BIRTHDAY,
+    timeZone: TIME_ZONE,
+  });
+  const [friend, acquaintance, admin] = [await kith.member(), await kith.member(), await kith.staff()];
+  const post = (path, body, headers) => dataOf(member.post(path, body, headers));
+  const put = (path, body) => dataOf(member.put(path, body));
+  await befriend(member, friend);
+
+  await put('/api/Authentication/update-profile', { bio: at('bio') });
+  await put('/api/Authentication/update-about-info', {
+    location: at('location'),
+    work: at('work'),
+    education: at('school'),
+  });
+  await post('/api/Authentication/avatar', formOf(['file', await jpeg()]));
+  await put('/api/Notification/settings', { timeZone: TIME_ZONE });
+  await kith.logIn(member, { 'user-agent': at('device') });
+  await dataOf(
+    admin.post('/api/Authentication/impersonate', { userId: member.id, reason: at('impersonation') }),
+  );
+  await dataOf(
+    admin.post('/api/notification', {
+      userId: member.id,
+      type: 'General',
+      title: at('title'),
+      message: at('notice'),
+    }),
+  );
+  await post('/api/Friendship/send-request', { toUserId: acquaintance.id, message: at('request') });
+
+  const form = formOf(['caption', `${at('draft')} #${word}`], ['mediaFiles', await jpeg()]);
+  const own = await post(`/api/Post/users/${member.id}`, form, { 'idempotency-key': word });
+  await put(`/api/Post/${own.id}`, { caption: `${at('post')} #${word}` });
+  await dataOf(friend.post(`/api/Post/${own.id}/share`, {}, { 'idempotency-key': 'share' }));
+  const theirs = await write(friend);
+  await like(member, theirs);
+  await put(`/api/Comment/${(await comment(member, theirs, at('draft'))).id}`, { content: at('comment') });
+  await post(`/api/Story/users/${member.id}`, { content: at('story'), caption: at('story caption') });
+
+  const message = await post('/api/Chat/messages', {
+    recipientId: friend.id,
+    content: at('draft'),
+    clientMessageId: word,
+  });
+  await put(`/api/Chat/messages/${message.id}`, { content: at('message') });
+  const group = await post('/api/Chat/groups', { name: at('draft'), memberIds: [friend.id] });
+  await put(`/api/Chat/groups/${group.id}`, { name: at('group') });
+  await dataOf(acquaintance.post('/api/StrangerChat/join'));
+  await post('/api/StrangerChat/join');
+  await post('/api/StrangerChat/messages', { content: at('stranger') });
+
+  const blog = await post('/api/Blog', {
+    title: at('blog'),
+    summary: at('summary'),
+    content: at('article'),
+    tags: [word],
+    status: 'Published',
+  });
+  const remark = await post('/api/blog-comments', { blogId: blog.id, content: at('draft') });
+  await put(`/api/blog-comments/${remark.id}`, { content: at('remark') });
+
+  const report = await post('/api/Moderation/report', {
+    targetType: 'Post',
+    targetId: theirs.id,
+    reason: at('report'),
+  });
+  await grantRole(newCommand(kith.services, undefined), { memberId: member.id, role: 'Admin' });
+  await post(`/api/Moderation/reports/${report.id}/action`, { action: 'dismiss', note: at('note') });
+
+  await kith.settled();
+  return member;
+}
+
+/** The places whose text must be in the member's export. */
+export const EXPORTED = [
+  'bio',
+  'location',
+  'work',
+  'school',
+  'request',
+  'post',
+  'comment',
+  'story',
+  'story caption',
+  'message',
+  'group',
+  'stranger',
+  'blog',
+  'summary',
+  'article',
+  'remark',
+  'report',
+  'note',
+];
