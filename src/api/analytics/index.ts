@@ -1,3 +1,5 @@
 import type { Route } from '../http/route.ts';
+import { dashboardRoutes } from './dashboards.ts';
+import { engagementRoutes } from './engagement.ts';
 
-export const analyticsRoutes: Route[] = [];
+export const analyticsRoutes: Route[] = [...engagementRoutes, ...dashboardRoutes];

@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { analyticsProjection } from './projection.ts';
 
-export const analyticsProjections: Projection[] = [];
+export const analyticsProjections: Projection[] = [analyticsProjection];
