@@ -34,6 +34,18 @@ const PROGRAMS = [
     // The service runs without it, and refuses only videos.
     isEssential: forTests,
   },
+  {
+    name: 'Redis',
+    isMissing: () => forTests && !onPath('redis-server'),
+    packages: { 'apt-get': ['redis-server'], dnf: ['redis'], brew: ['redis'] },
+    isEssential: true,
+  },
+  {
+    name: 'OpenSSL',
+    isMissing: () => forTests && !onPath('openssl'),
+    packages: { 'apt-get': ['openssl'], dnf: ['openssl'], brew: ['openssl'] },
+    isEssential: true,
+  },
 ];
 
 function run([program, ...args]) {
