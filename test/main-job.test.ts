@@ -6,7 +6,8 @@ import { useService } from './support/service.ts';
 
 for (const eventStoreDb of [false, true]) {
   describe(`the main job, with the log in ${eventStoreDb ? 'EventStoreDB' : 'Postgres'}`, () => {
-    const kith = useService({}, { eventStoreDb });
+    const live = eventStoreDb && process.env.EVENTSTORE_TEST_URL;
+    const kith = live ? useService({ EVENTSTORE_URL: live }) : useService({}, { eventStoreDb });
 
     it('takes two members from signing up to a live notification, and keeps it all over a restart', async () => {
       const [author, friend] = await kith.members('author', 'friend');
