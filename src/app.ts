@@ -2,6 +2,7 @@ import { createHttpApp } from './api/http/app.ts';
 import { allRoutes } from './api/index.ts';
 import { followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
+import { timed } from './eventstore/timed.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
 import { registerReactors, runReactor } from './jobs/engine/reactor.ts';
 import { runSchedules } from './jobs/engine/schedule.ts';
@@ -15,8 +16,14 @@ import { type Clock, SECOND, systemClock } from './platform/clock.ts';
 import { withLock } from './platform/connection.ts';
 import { drain, httpServer, listen } from './platform/http-server.ts';
 import type { Logger } from './platform/logger.ts';
+import { Metrics } from './platform/metrics.ts';
 import { openOutside } from './platform/outside.ts';
+import { Workload } from './platform/overload.ts';
 import { RateLimits } from './platform/rate-limits.ts';
+import { openRedis } from './platform/redis.ts';
+import { RedisBus } from './platform/redis-bus.ts';
+import { redisCache } from './platform/redis-cache.ts';
+import { claimServing } from './platform/serving.ts';
 import type { Settings } from './platform/settings.ts';
 import { createSigner } from './platform/signer.ts';
 import { CoreProgress } from './projections/core-progress.ts';
@@ -25,7 +32,7 @@ import { runTrack } from './projections/engine/runner.ts';
 import { tracks } from './projections/tracks.ts';
 import { hubs } from './realtime/index.ts';
 import { HubServer } from './realtime/server.ts';
-import { openStores } from './stores.ts';
+import { openStores, type Stores } from './stores.ts';
 
 export const ROLES = ['api', 'projector', 'worker'] as const;
 export type Role = (typeof ROLES)[number];
@@ -45,8 +52,24 @@ export interface Kith extends Stoppable {
 /** Settings are replaced as a whole when they change, never changed in place. */
 type Wiring = Services & { settings: Settings };
 
+/** What is not durable, yet must be common to all serving nodes. */
+async function openCommons(
+  { REDIS_URL }: Settings,
+  { db, wakeups, secrets }: Stores,
+  logger: Logger,
+  shutdown: Shutdown,
+): Promise<Pick<Services, 'bus' | 'cache' | 'limits'>> {
+  if (!REDIS_URL) return { bus: inProcessBus(), cache: inProcessCache(), limits: new RateLimits() };
+  const redis = await openRedis(REDIS_URL, secrets.masterKey, logger, shutdown);
+  const bus = shutdown.add(await RedisBus.open(redis, db, wakeups, logger));
+  return { bus, cache: redisCache(redis), limits: new RateLimits(redis) };
+}
+
 async function wire({ settings, logger, clock = systemClock }: Options, shutdown: Shutdown): Promise<Wiring> {
-  const { db, store, vault, blobs, wakeups, secrets } = await openStores(settings, logger, shutdown);
+  const stores = await openStores(settings, logger, shutdown);
+  const { db, vault, blobs, wakeups, secrets } = stores;
+  const metrics = new Metrics();
+  const store = timed(stores.store, metrics);
   const core = new CoreProgress(store, vault, wakeups);
   const services: Wiring = {
     settings,
@@ -57,9 +80,9 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
     vault,
     blobs,
     core,
-    bus: inProcessBus(),
-    cache: inProcessCache(),
-    limits: new RateLimits(),
+    metrics,
+    workload: new Workload(),
+    ...(await openCommons(settings, stores, logger, shutdown)),
     signer: createSigner(secrets.masterKey),
     ...(await openOutside(settings, shutdown)),
     secrets,
@@ -103,6 +126,8 @@ export async function startKith(options: Options): Promise<Kith> {
   const plays = (role: Role): boolean => options.roles.includes(role);
   try {
     const services = await wire(options, shutdown);
+    const { db, settings, logger } = services;
+    if (plays('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
     if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
     if (options.roles.length > 0) await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));

@@ -13,7 +13,7 @@ import { errorCode, errorMessage, isOutage, OperatorError } from './platform/err
 import { migrateQueue } from './platform/job-queue.ts';
 import type { Logger } from './platform/logger.ts';
 import { migrate } from './platform/migrations/index.ts';
-import { loadSecrets, type Secrets } from './platform/secrets.ts';
+import { loadSecrets, requireSharedSecrets, type Secrets } from './platform/secrets.ts';
 import type { Settings } from './platform/settings.ts';
 import { Wakeups } from './platform/wakeups.ts';
 
@@ -64,6 +64,7 @@ function s3Options(settings: Settings): S3Options | undefined {
 
 /** Connects to everything durable, with its tables migrated. It neither reads nor writes the log. */
 export async function openStores(settings: Settings, logger: Logger, shutdown: Shutdown): Promise<Stores> {
+  requireSharedSecrets(settings);
   const url = settings.DATABASE_URL ?? shutdown.add(await useEmbeddedPostgres(settings, logger)).url;
   await migrateAll(url, logger);
   const secrets = await loadSecrets(settings);

@@ -9,7 +9,9 @@ import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database.ts';
 import { derivedId, newId } from '../platform/ids.ts';
 import type { Logger } from '../platform/logger.ts';
+import type { Metrics } from '../platform/metrics.ts';
 import type { Outside } from '../platform/outside.ts';
+import type { Workload } from '../platform/overload.ts';
 import type { RateLimits } from '../platform/rate-limits.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Settings } from '../platform/settings.ts';
@@ -37,6 +39,8 @@ export interface Services extends Platform, Outside {
   readonly core: CoreProgress;
   readonly tokens: AccessTokens;
   readonly secrets: Secrets;
+  readonly metrics: Metrics;
+  readonly workload: Workload;
   /** Lays what admins have chosen over the environment's settings, in place of what they chose before. */
   overrideSettings(chosen: Partial<Settings>): void;
 }

@@ -3,17 +3,17 @@ import type { Services } from './command.ts';
 
 export interface Health {
   readonly canServe: boolean;
-  /** What is wrong, in sentences. A trailing projection or a reactor that has halted does not stop the service. */
+  /** What is wrong, in sentences. The service goes on without Redis, a trailing projection or a reactor. */
   readonly problems: string[];
 }
 
 const PATIENCE_MS = 2000;
 
-function unlessItFails<Result>(check: Promise<Result>): Promise<Result | undefined> {
+export function unlessItFails<Result>(check: Promise<Result>): Promise<Result | undefined> {
   return Promise.race([check.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
 }
 
-export async function checkHealth({ core, store }: Services): Promise<Health> {
+export async function checkHealth({ core, store, bus }: Services): Promise<Health> {
   const [tracks, reactors = [], head] = await Promise.all([
     unlessItFails(core.refresh()),
     unlessItFails(core.reactors()),
@@ -34,8 +34,9 @@ export async function checkHealth({ core, store }: Services): Promise<Health> {
   const gaps = (tracks ?? [])
     .filter(({ isWhole }) => !isWhole)
     .map(({ name }) => `${name} has tables missing.`);
+  const apart = bus.isConnected ? [] : ['Redis does not answer.'];
   return {
     canServe: fatal.length === 0,
-    problems: [...fatal, ...halts, ...gaps],
+    problems: [...fatal, ...apart, ...halts, ...gaps],
   };
 }

@@ -1,4 +1,5 @@
-import { RateLimiterMemory } from 'rate-limiter-flexible';
+import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
+import type { RedisLink } from './redis.ts';
 
 export interface Bucket {
   readonly name: string;
@@ -22,12 +23,27 @@ export class RateLimited extends Error {
   }
 }
 
-/** Counts uses in fixed windows. The limit is given with each use, so a changed one holds at once. */
+interface Counter {
+  readonly own: RateLimiterMemory;
+  readonly shared: RateLimiterRedis | undefined;
+}
+
+/**
+ * Counts uses in fixed windows. The limit is given with each use, so a changed one holds at once.
+ * With Redis a node still counts its own share, and goes by that while Redis is away.
+ */
 export class RateLimits {
-  readonly #counters = new Map<string, RateLimiterMemory>();
+  readonly #counters = new Map<string, Counter>();
+  readonly #redis: RedisLink | undefined;
+
+  constructor(redis?: RedisLink) {
+    this.#redis = redis;
+  }
 
   async use(bucket: Bucket, who: string): Promise<Allowance> {
-    const { consumedPoints, msBeforeNext } = await this.#counter(bucket).penalty(who);
+    const { own, shared } = this.#counter(bucket);
+    const here = await own.penalty(who);
+    const { consumedPoints, msBeforeNext } = shared ? await shared.penalty(who).catch(() => here) : here;
     return {
       isAllowed: consumedPoints <= bucket.limit,
       limit: bucket.limit,
@@ -42,12 +58,26 @@ export class RateLimits {
   }
 
   async reset(bucket: Bucket, who: string): Promise<void> {
-    await this.#counter(bucket).delete(who);
+    const { own, shared } = this.#counter(bucket);
+    await own.delete(who);
+    await shared?.delete(who).catch(() => undefined);
   }
 
-  #counter({ name, seconds }: Bucket): RateLimiterMemory {
-    const counter =
-      this.#counters.get(name) ?? new RateLimiterMemory({ keyPrefix: name, points: 1, duration: seconds });
+  #counter({ name, seconds }: Bucket): Counter {
+    const known = this.#counters.get(name);
+    if (known) return known;
+    const window = { points: 1, duration: seconds };
+    const redis = this.#redis;
+    const counter = {
+      own: new RateLimiterMemory({ ...window, keyPrefix: name }),
+      shared:
+        redis &&
+        new RateLimiterRedis({
+          ...window,
+          keyPrefix: `${redis.prefix}limit:${name}`,
+          storeClient: redis.commands,
+        }),
+    };
     this.#counters.set(name, counter);
     return counter;
   }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newKey } from './cipher.ts';
-import { errorCode } from './errors.ts';
+import { errorCode, OperatorError } from './errors.ts';
 import type { Settings } from './settings.ts';
 
 export interface Secrets {
@@ -25,6 +25,18 @@ export async function keptSecret(dataDir: string, name: string, generate: () => 
     await rm(draft);
   }
   return (await readFile(path, 'utf8')).trim();
+}
+
+const SHARED_SECRETS = ['JWT_SECRET', 'MASTER_KEY', 'VAPID_PRIVATE_KEY'] as const;
+
+/** Left to themselves, several nodes would each generate secrets of their own. */
+export function requireSharedSecrets(settings: Settings): void {
+  const missing = SHARED_SECRETS.filter((name) => !settings[name]);
+  if (!settings.REDIS_URL || missing.length === 0) return;
+  throw new OperatorError(
+    `With REDIS_URL, every node must be given the same secrets. Set ${missing.join(', ')}. ` +
+      `If Kith has run before, use the values that it generated in ${join(settings.DATA_DIR, 'secrets')}.`,
+  );
 }
 
 export async function loadSecrets(settings: Settings): Promise<Secrets> {

@@ -7,6 +7,7 @@ import { type Caller, sessionsEnded } from '../commands/sessions.ts';
 import { handle } from '../domain/events.ts';
 import { conflict, invalid } from '../domain/refusal.ts';
 import { keepRunning, type Stoppable } from '../platform/background.ts';
+import { messagesLost } from '../platform/bus.ts';
 import { SECOND } from '../platform/clock.ts';
 import { isOutage } from '../platform/errors.ts';
 import { findOpenSession } from '../projections/members/queries.ts';
@@ -30,6 +31,8 @@ export class HubServer implements Stoppable {
   readonly #timers: NodeJS.Timeout[];
   readonly #feed: Stoppable;
   #position: bigint;
+  #isRechecking = false;
+  #needsRecheck = false;
 
   constructor(services: Services, hubs: readonly Hub[]) {
     this.#services = services;
@@ -47,8 +50,9 @@ export class HubServer implements Stoppable {
     this.#feed = keepRunning('feeding the hubs', services.logger, (signal) => this.#feedFromLog(signal));
     this.#timers = [
       setInterval(() => this.tick(SECOND), SECOND),
-      setInterval(() => this.#inBackground(this.#recheck([...this.#connections])), RECHECK_SESSIONS_MS),
+      setInterval(() => this.#inBackground(this.#recheckAll()), RECHECK_SESSIONS_MS),
     ];
+    services.bus.subscribe(messagesLost, () => this.#inBackground(this.#recheckAll()));
     services.bus.subscribe(sessionsEnded, ({ memberId, sessionIds }) => {
       const ended = this.#byMember.of(memberId).filter(({ caller }) => sessionIds.includes(caller.sessionId));
       for (const connection of ended) connection.close('The session has ended.', false);
@@ -60,7 +64,9 @@ export class HubServer implements Stoppable {
     const requestId = randomUUID();
     const response = new ServerResponse(request).setHeader('X-Request-Id', requestId);
     try {
-      const { hub, caller } = await admitSocket(this.#services, [...this.#hubs.keys()], response);
+      const { hub, caller } = await this.#services.workload.carry(true, () =>
+        admitSocket(this.#services, [...this.#hubs.keys()], response),
+      );
       this.#accept(hub, caller, request, socket, head);
     } catch (error) {
       refuseSocket(this.#services, response, requestId, error);
@@ -115,16 +121,21 @@ export class HubServer implements Stoppable {
       }),
     };
     hub.start?.(context);
+    const gauge = services.metrics.sockets.labels({ hub: hub.paths[0] });
+    gauge.set(0);
     const listener: ConnectionListener = {
       ready: (connection) => {
         clients.add(connection);
+        gauge.inc();
         this.#inBackground(hub.connected?.(connection, context));
       },
       invoked: (connection, invocation) => invoke(services, hub, connection, invocation),
       closed: (connection) => {
         this.#connections.delete(connection);
         this.#byMember.remove(connection);
-        if (clients.remove(connection)) this.#inBackground(hub.disconnected?.(connection, context));
+        if (!clients.remove(connection)) return;
+        gauge.dec();
+        this.#inBackground(hub.disconnected?.(connection, context));
       },
     };
     return { context, listener };
@@ -147,6 +158,21 @@ export class HubServer implements Stoppable {
       const deliveries = (await Promise.all(prepared)).flat();
       for (const deliver of deliveries) deliver();
       this.#position = events.at(-1)?.position ?? this.#position;
+    }
+  }
+
+  /** One round at a time, however often it is asked for, and always one that starts after the asking. */
+  async #recheckAll(): Promise<void> {
+    this.#needsRecheck = true;
+    if (this.#isRechecking) return;
+    this.#isRechecking = true;
+    try {
+      while (this.#needsRecheck) {
+        this.#needsRecheck = false;
+        await this.#recheck([...this.#connections]);
+      }
+    } finally {
+      this.#isRechecking = false;
     }
   }
 

@@ -15,12 +15,15 @@ import { useService } from '../support/service.ts';
 
 describe('calls', () => {
   const RING_SECONDS = 600;
-  const service = useService({
-    CALL_RING_SECONDS: String(RING_SECONDS),
-    STUN_URLS: 'stun:stun.example.com',
-    TURN_URLS: 'turn:turn.example.com,turns:turn.example.com',
-    TURN_SECRET: 'shared with coturn',
-  });
+  const service = useService(
+    {
+      CALL_RING_SECONDS: String(RING_SECONDS),
+      STUN_URLS: 'stun:stun.example.com',
+      TURN_URLS: 'turn:turn.example.com,turns:turn.example.com',
+      TURN_SECRET: 'shared with coturn',
+    },
+    { redis: true },
+  );
   const ring = (caller, callee, headers) =>
     dataOf(caller.post('/api/Call', { recipientId: callee.id, type: 'Video' }, headers));
   const act = (member, call, action) => member.post(`/api/Call/${call.id}/${action}`);

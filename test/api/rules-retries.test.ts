@@ -11,7 +11,7 @@ import { silentLogger } from '../support/postgres.ts';
 import { marker, useService } from '../support/service.ts';
 
 describe('Idempotency-Key', () => {
-  const kith = useService();
+  const kith = useService({}, { redis: true });
   const KEY = { 'idempotency-key': 'first try' };
   let ann;
 

@@ -13,7 +13,7 @@ import { withSecondNode } from '../support/second-node.ts';
 import { marker, useService } from '../support/service.ts';
 
 describe('stranger chat', () => {
-  const service = useService();
+  const service = useService({}, { redis: true });
   const post = (member, action, body, headers) => member.post(`/api/StrangerChat/${action}`, body, headers);
   const act = (...request) => dataOf(post(...request));
   const status = (member) => dataOf(member.get('/api/StrangerChat/status'));

@@ -16,7 +16,7 @@ const FRIENDS = '/hubs/onlineusers';
 const PARTNERS = '/hubs/chat-online';
 
 describe('presence', () => {
-  const service = useService();
+  const service = useService({}, { redis: true });
   afterEach(closeHubs);
 
   const about =

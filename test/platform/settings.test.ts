@@ -43,7 +43,7 @@ describe('settings', () => {
   });
 
   describe('that meet the world', () => {
-    const kith = useService();
+    const kith = useService({}, { redis: true });
 
     it('stop the start, and name the one to check', async () => {
       for (const [name, value] of [

@@ -14,6 +14,7 @@ import { eventually } from './eventually.ts';
 import { closeHubs } from './hubs.ts';
 import { newDatabase, runSql, scratchFolder } from './postgres.ts';
 import { expectRebuildable } from './rebuildable.ts';
+import { startRedis } from './redis.ts';
 
 export const PASSWORD = 'correct horse battery';
 
@@ -53,13 +54,18 @@ export class TestService {
     return publicUrl({ ...this.services.settings, PUBLIC_URL: undefined });
   }
 
-  /** With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double, or at EVENTSTORE_TEST_URL. */
-  async create(env = {}, { eventStoreDb = process.env.TEST_STORE === 'eventstoredb' } = {}) {
+  /**
+   * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double, or at EVENTSTORE_TEST_URL.
+   * With `redis`, other nodes may serve beside it.
+   */
+  async create(env = {}, { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false } = {}) {
+    if (redis) this.redis = await startRedis();
     if (eventStoreDb) this.eventStoreDb = await startEventStoreDb();
     const stores = {
       DATA_DIR: await scratchFolder(),
       DATABASE_URL: await newDatabase(),
       EVENTSTORE_URL: this.eventStoreDb?.url,
+      ...this.redis?.env,
     };
     this.env = { ...ROOMY, ...stores, ...env };
     await this.start();
@@ -82,6 +88,7 @@ export class TestService {
     await closeHubs();
     await this.kith.stop();
     await this.eventStoreDb?.stop();
+    await this.redis?.stop();
   }
 
   /** A new member, signed in. Their username is the name with a number that makes it unique. */

@@ -1,3 +1,4 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import proxyAddress from 'proxy-addr';
 import type { Services } from '../../commands/command.ts';
@@ -72,6 +73,14 @@ export function requireOpenFor(
   throw new Unavailable('The service is down for maintenance.');
 }
 
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+/** It opens one route and stands for no member, so it needs no database and works during an outage. */
+function isMetricsToken({ METRICS_TOKEN }: Settings, { path }: Route, token: string | undefined): boolean {
+  if (path !== '/metrics' || !METRICS_TOKEN || !token) return false;
+  return timingSafeEqual(digest(token), digest(METRICS_TOKEN));
+}
+
 /** Finds out who is calling, counts the request against their limit, and applies the route's access rule. */
 export async function admit(
   services: Services,
@@ -82,14 +91,15 @@ export async function admit(
   const { settings } = services;
   const { access, rateLimit } = route;
   const token = access === 'public' ? undefined : bearerToken(request);
+  const isScraper = isMetricsToken(settings, route, token);
   const caller = await identifyAndCount(
     services,
     response,
-    token,
+    isScraper ? undefined : token,
     (known) => rateLimit?.(settings) ?? generalBucket(settings, known),
   );
   requireOpenFor(settings, caller, route.path);
-  if (access === 'public' || access === 'optional') return caller;
+  if (access === 'public' || access === 'optional' || isScraper) return caller;
   if (!caller) throw unauthorized('Sign in, and send the token as "Authorization: Bearer <token>".');
   if (!mayActAs(caller.roles, access)) throw forbidden(`This needs the ${access} role.`);
   return caller;

@@ -5,6 +5,8 @@ import { newCommand, type Services } from '../../commands/command.ts';
 import { answerOnce } from '../../commands/idempotency.ts';
 import type { Caller } from '../../commands/sessions.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import { SECOND } from '../../platform/clock.ts';
+import { overloaded } from '../../platform/overload.ts';
 import { perSettings } from '../../platform/settings.ts';
 import { label } from '../shapes/fields.ts';
 import { parseInput } from '../shapes/input.ts';
@@ -23,6 +25,9 @@ interface Exchange {
   readonly caller: Caller | undefined;
 }
 
+/** These must answer however busy the node is. */
+const NEVER_SHED = ['/api/health', '/metrics'];
+
 export const idempotencyKey = label(255);
 
 async function run(
@@ -34,7 +39,9 @@ async function run(
   const { request, response, requestId, caller } = exchange;
   const { headers } = request;
   const { params, query } = readAddress(schemas, { params: request.params, query: request.query }, caller);
-  const { files, discard, ...received } = await receive(request, response, route, services.settings);
+  const { files, discard, ...received } = await services.workload.setAside(
+    receive(request, response, route, services.settings),
+  );
   try {
     const body = schemas.body && parseInput(schemas.body, received.body, 'body');
     const paging = pagingOf(query);
@@ -97,7 +104,9 @@ export function sendFailure(
 ): void {
   const problem = problemOf(error);
   if (problem.code === 'INTERNAL_ERROR') logger.error({ err: error, requestId }, 'request failed');
-  if (problem.code === 'SERVICE_UNAVAILABLE') logger.warn({ err: error, requestId }, 'request put off');
+  if (problem.code === 'SERVICE_UNAVAILABLE' && error !== overloaded) {
+    logger.warn({ err: error, requestId }, 'request put off');
+  }
   if (response.headersSent) return void response.destroy();
   if (problem.retryAfter) response.setHeader('Retry-After', problem.retryAfter);
   if (problem.code === 'UNAUTHORIZED') response.setHeader('WWW-Authenticate', 'Bearer');
@@ -110,6 +119,7 @@ export function serveRoute(
   route: Route,
 ): (request: Request, response: Response) => Promise<void> {
   const schemasFor = perSettings((settings) => inputSchemas(route, settings));
+  const mayBeShed = !NEVER_SHED.includes(route.path);
 
   return async (request, response) => {
     const started = performance.now();
@@ -120,12 +130,9 @@ export function serveRoute(
 
     let caller: Caller | undefined;
     try {
-      caller = await admit(services, request, response, route);
-      const answer = await run(services, route, schemasFor(services.settings), {
-        request,
-        response,
-        requestId,
-        caller,
+      const answer = await services.workload.carry(mayBeShed, async () => {
+        caller = await admit(services, request, response, route);
+        return run(services, route, schemasFor(services.settings), { request, response, requestId, caller });
       });
       if (typeof answer === 'function') await answer(response);
       else send(response, answer);
@@ -134,9 +141,11 @@ export function serveRoute(
     }
     // The route's pattern, never the address as sent: that can hold tokens and what members searched for.
     const { method } = request;
-    const ms = Math.round(performance.now() - started);
+    const status = response.statusCode;
+    const elapsed = performance.now() - started;
+    services.metrics.requests.observe({ method, route: route.path, status }, elapsed / SECOND);
     services.logger.info(
-      { requestId, method, route: route.path, status: response.statusCode, ms, userId: caller?.id },
+      { requestId, method, route: route.path, status, ms: Math.round(elapsed), userId: caller?.id },
       'request',
     );
   };

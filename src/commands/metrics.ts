@@ -1,0 +1,98 @@
+import type { Position } from '../eventstore/store.ts';
+import { SECOND } from '../platform/clock.ts';
+import { onlyRow, sql } from '../platform/database.ts';
+import type { Reading } from '../platform/metrics.ts';
+import type { Services } from './command.ts';
+import { unlessItFails } from './health.ts';
+
+async function secondsBehind({ store, clock }: Services, position: Position): Promise<number> {
+  const [oldest] = await store.readAll(position, 1);
+  return oldest ? Math.max(0, clock.now().getTime() - Date.parse(String(oldest.metadata.time))) / SECOND : 0;
+}
+
+async function followerReadings(
+  services: Services,
+  kind: 'projection' | 'reactor',
+  followers: Promise<readonly { name: string; position: Position; halt: object | null }[]>,
+): Promise<Reading[]> {
+  const all = await followers;
+  const lags = all.map(async ({ name, position }) => ({
+    labels: { name },
+    value: await secondsBehind(services, position),
+  }));
+  return [
+    {
+      name: `kith_${kind}_lag_seconds`,
+      help: `The age of the oldest event that a ${kind} has yet to handle.`,
+      samples: await Promise.all(lags),
+    },
+    {
+      name: `kith_${kind}_halted`,
+      help: `Whether a ${kind} has stopped at an event that it cannot handle.`,
+      samples: all.map(({ name, halt }) => ({ labels: { name }, value: halt ? 1 : 0 })),
+    },
+  ];
+}
+
+async function queueReading({ db }: Services): Promise<Reading> {
+  const counts = await onlyRow<Record<string, number>>(
+    db.adHoc,
+    sql`
+      select
+        count(*) filter (where locked_at is null and attempts < max_attempts and run_at <= now()) as due,
+        count(*) filter (where locked_at is null and attempts < max_attempts and run_at > now()) as later,
+        count(*) filter (where locked_at is not null) as running,
+        count(*) filter (where locked_at is null and attempts >= max_attempts) as failed
+      from graphile_worker.jobs`,
+  );
+  return {
+    name: 'kith_jobs',
+    help: 'Jobs in the queue.',
+    samples: Object.entries(counts).map(([state, value]) => ({ labels: { state }, value })),
+  };
+}
+
+function processReadings({ workload }: Services): Reading[] {
+  const { user, system } = process.cpuUsage();
+  const single = (name: string, help: string, value: number): Reading => ({
+    name,
+    help,
+    samples: [{ value }],
+  });
+  return [
+    single('kith_requests_under_way', 'Requests that this node is working on.', workload.underWay),
+    single('kith_cpu_seconds', 'Processor time that this process has used.', (user + system) / 1e6),
+    single('kith_memory_bytes', 'Resident memory of this process.', process.memoryUsage.rss()),
+  ];
+}
+
+/** It answers during an outage too, without what the missing store would have told. */
+export async function reportMetrics(services: Services): Promise<string> {
+  const { core, store, bus, settings, metrics } = services;
+  const [projections = [], reactors = [], queue, head] = await Promise.all([
+    unlessItFails(followerReadings(services, 'projection', core.refresh())),
+    unlessItFails(followerReadings(services, 'reactor', core.reactors())),
+    unlessItFails(queueReading(services)),
+    unlessItFails(store.head()),
+  ]);
+  const answers = {
+    database: queue !== undefined,
+    log: head !== undefined,
+    ...(settings.REDIS_URL && { redis: bus.isConnected }),
+  };
+  const stores: Reading = {
+    name: 'kith_store_up',
+    help: 'Whether a store answers this node.',
+    samples: Object.entries(answers).map(([name, isUp]) => ({
+      labels: { store: name },
+      value: Number(isUp),
+    })),
+  };
+  return metrics.report([
+    stores,
+    ...projections,
+    ...reactors,
+    ...(queue ? [queue] : []),
+    ...processReadings(services),
+  ]);
+}
