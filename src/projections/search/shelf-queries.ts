@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { queryTerms } from '../../domain/search-text.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
 import { lookupOne } from '../../platform/lookup.ts';
@@ -9,6 +10,7 @@ import { type ShelvedTable, searchPosts } from './tables.ts';
 /** A search ranks and counts no more than this many matches. */
 export const MOST_MATCHES = 1000;
 
+const WAITS_MS = [5, 20];
 const FRIEND_BOOST = raw('2');
 /** Has `ts_rank` divide by the logarithm of a text's length. */
 const BY_LENGTH = raw('1');
@@ -26,14 +28,27 @@ export interface Library {
   readonly isVisible: Sql;
 }
 
-const levelWithCore = lookupOne<{ name: string }, object>(
+const eventCounts = lookupOne<{ name: string }, { own: number; core: number }>(
   { name: 'text' },
-  ({ name }) => sql`select from checkpoints where name = ${name} and event_count = ${eventsSoFar}`,
+  ({ name }) => sql`select event_count as own, ${eventsSoFar} as core from checkpoints where name = ${name}`,
 );
+
+/** Whether the index has, or within moments gets, every write that was answered before this was asked. */
+async function catchesUp({ db }: View): Promise<boolean> {
+  const first = await eventCounts(db, { name: 'search' });
+  if (!first) return false;
+  let applied = first.own;
+  for (const waitMs of WAITS_MS) {
+    if (applied >= first.core) break;
+    await sleep(waitMs);
+    applied = (await eventCounts(db, { name: 'search' }))?.own ?? 0;
+  }
+  return applied >= first.core;
+}
 
 /** Fetching each match from the core is half the cost of a search, and is spared when the index proves current. */
 export async function postLibrary(view: View): Promise<Library> {
-  const isCurrent = await levelWithCore(view.db, { name: 'search' });
+  const isCurrent = await catchesUp(view);
   return {
     table: searchPosts,
     itemOfHit: isCurrent
