@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { COVER_FIELD, createBlog, deleteBlog, editBlog, setBlogStatus } from '../../commands/blogs/blogs.ts';
-import { STATUSES } from '../../domain/blogs/blog.ts';
+import { STATUSES, type Status } from '../../domain/blogs/blog.ts';
 import { canonicalTag } from '../../domain/tags.ts';
 import type { Settings } from '../../platform/settings.ts';
 import {
@@ -51,6 +51,18 @@ async function showBlog(stage: Stage, blogId: string): Promise<z.output<typeof B
   return presentBlog(stage, await readBlog(stage.view, blogId));
 }
 
+function statusRoute(verb: 'publish' | 'unpublish', wanted: Status, purpose: string): Route {
+  return route(`POST /api/Blog/{blogId}/${verb}`, {
+    summary: purpose,
+    access: 'User',
+    reply: ok(Blog),
+    async handle(call) {
+      await setBlogStatus(call.command, call.params.blogId, wanted);
+      return showBlog(call, call.params.blogId);
+    },
+  });
+}
+
 export const writingRoutes: Route[] = [
   route('POST /api/Blog', {
     summary: 'Begin a blog',
@@ -82,25 +94,8 @@ export const writingRoutes: Route[] = [
     },
   }),
 
-  route('POST /api/Blog/{blogId}/publish', {
-    summary: 'Publish a draft',
-    access: 'User',
-    reply: ok(Blog),
-    async handle(call) {
-      await setBlogStatus(call.command, call.params.blogId, 'Published');
-      return showBlog(call, call.params.blogId);
-    },
-  }),
-
-  route('POST /api/Blog/{blogId}/unpublish', {
-    summary: 'Make a blog a draft again',
-    access: 'User',
-    reply: ok(Blog),
-    async handle(call) {
-      await setBlogStatus(call.command, call.params.blogId, 'Draft');
-      return showBlog(call, call.params.blogId);
-    },
-  }),
+  statusRoute('publish', 'Published', 'Publish a draft'),
+  statusRoute('unpublish', 'Draft', 'Make a blog a draft again'),
 
   route('DELETE /api/Blog/{blogId}/cover', {
     summary: "Remove a blog's cover",
