@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/command.ts';
 import { execute } from '../../src/commands/execute.ts';
 import { completeNames, stream } from '../../src/domain/members.ts';
+import * as Post from '../../src/domain/posts.ts';
 import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { sql } from '../../src/platform/database.ts';
 import { holdCheckpoint } from '../../src/projections/engine/checkpoints.ts';
@@ -183,7 +184,7 @@ describe('search', () => {
   it('keeps nothing of a closed account', async () => {
     const word = marker();
     const leaver = await kith.member('m', { fullName: word });
-    await write(leaver, `#${word}`);
+    const post = await write(leaver, `#${word}`);
     await publish(leaver, { title: word });
     const traces = async () => {
       await kith.settled();
@@ -196,6 +197,8 @@ describe('search', () => {
       { type: 'MemberDataPurged', data: { memberId: leaver.id } },
     ]);
     expect(await traces()).to.deep.equal([0, 0, 0, 0]);
+    // The core drops a leaver's posts by events of their own.
+    await execute(newCommand(kith.services, undefined), Post.stream(post.id), Post.discard);
     await erase(kith.services.vault, [leaver.id]);
   });
 
