@@ -1,6 +1,8 @@
 import type { Signals } from '../../domain/ranking.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
+import { lookup } from '../../platform/lookup.ts';
 import { areFriends, canSeePost, type View, type Viewer, viewLookup } from '../audience.ts';
+import { eventsSoFar } from '../paging.ts';
 
 /** A post's place in time order. The ordinal parts posts of the same millisecond. */
 export type Moment = readonly [createdAtMs: number, ordinal: number];
@@ -18,6 +20,10 @@ export interface Candidates {
   readonly list: string;
   /** Counted from the first candidate asked for, and no further than `MOST_COUNTED`. */
   readonly total: number;
+  /** How far the core had got. The candidates stand until something happens after this to one of `watched`. */
+  readonly mark: number;
+  /** The members whose doings they depend on, as a Postgres array. */
+  readonly watched: string;
 }
 
 export const MOST_COUNTED = 1000;
@@ -53,35 +59,56 @@ interface Range {
   readonly limit: number;
 }
 
+// With the author taken from outside, Postgres decides what the audience rule says of them once, not for each post.
+const POSTS_OF_SOURCE = raw(`(
+  select id, sources.id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision, approved_revision,
+    reaction_count + 2 * comment_count + 3 * share_count as engagement
+  from posts where posts.author_id = sources.id)`);
+
 const candidates = viewLookup<Range, Candidates>(
   { before: 'timestamptz', beforeOrdinal: 'bigint', offset: 'bigint', limit: 'integer' },
   (viewer, { before, beforeOrdinal, offset, limit }) => {
     const start = sql`least(${before}, ${viewer.now})`;
-    const wanted = sql`${offset} + ${raw(String(MOST_COUNTED))}`;
+    const mostCounted = raw(String(MOST_COUNTED));
     return sql`
       with sources as materialized (
-        select id, ${tieTo(viewer, raw('source.id'))} as tie, ${interactionsWith(viewer, raw('source.id'))} as interactions
+        select id, '"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))} as closeness
         from ${sourcesOf(viewer)} source
+      ), steps as materialized (
+        select ${start} - older as after, case when newer < '0' then ${before} else ${start} - newer end as until
+        from ${STEPS_BACK} step(newer, older)
       ), newest as materialized (
-        select found.* from ${STEPS_BACK} step(newer, older), lateral (
-          select recent.*, sources.tie, sources.interactions from sources, lateral (
-            select p.id, p.created_at, p.ordinal, p.reaction_count + 2 * p.comment_count + 3 * p.share_count as engagement
-            from posts p
-            where p.author_id = sources.id and p.created_at > ${start} - step.older
-              and p.created_at <= case when step.newer < '0' then ${before} else ${start} - step.newer end
+        select found.* from steps, lateral (
+          select recent.*, sources.closeness from sources, lateral (
+            select p.id, p.created_at, p.ordinal, p.engagement, p.shared_post_id from ${POSTS_OF_SOURCE} p
+            where p.created_at > steps.after and p.created_at <= steps.until
               and (p.created_at < ${before} or p.ordinal < ${beforeOrdinal}) and ${canSeePost(viewer, 'p')}
-            order by p.created_at desc, p.ordinal desc limit ${wanted}
+            order by p.created_at desc, p.ordinal desc limit ${offset} + ${mostCounted}
           ) recent
           order by recent.created_at desc, recent.ordinal desc
         ) found
-        offset ${offset} limit ${raw(String(MOST_COUNTED))}
+        offset ${offset} limit ${mostCounted}
       )
-      select (select count(*) from newest) as total, '[' || coalesce(string_agg(
-        concat('["', id, '",', (date_part('epoch', created_at) * 1000)::bigint, ',', ordinal, ',"', tie, '",', interactions, ',', engagement, ']'),
-        ','), '') || ']' as list
+      select (select count(*) from newest) as total, ${eventsSoFar} as mark,
+        array(select id from sources union all
+          select (select author_id from posts where id = newest.shared_post_id) from newest where shared_post_id is not null
+        )::text as watched,
+        '[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text || ','
+          || ordinal::text || ',' || closeness || ',' || engagement::text || ']', ','), '') || ']' as list
       from (select * from newest limit ${limit}) chosen`;
   },
 );
+
+const changesSince = lookup<Pick<Candidates, 'mark' | 'watched'>, object>(
+  { mark: 'bigint', watched: 'text' },
+  ({ mark, watched }) => sql`
+    select from feed_changes where member_id = any(${watched}::uuid[]) and ordinal > ${mark} limit 1`,
+);
+
+/** Whether nothing that the candidates were found from has changed since. */
+export async function areCurrent({ db }: View, { mark, watched }: Candidates): Promise<boolean> {
+  return (await changesSince(db, { mark, watched })).length === 0;
+}
 
 /** Visible posts of the viewer's sources, newest first, from just before a moment. */
 export async function findCandidates(
@@ -96,5 +123,5 @@ export async function findCandidates(
     offset,
     limit,
   });
-  return found ?? { list: '[]', total: 0 };
+  return found ?? { list: '[]', total: 0, mark: 0, watched: '{}' };
 }

@@ -49,7 +49,7 @@ export async function readFeed(
   const { offset, takenAt, after: cursorAfter } = placeOf(paging);
   const name = { reader: `${sessionId} ${sort}`, takenAt };
   const kept = offset > 0 ? await recallSnapshot(cache, name, view.now) : undefined;
-  const snapshot = kept ?? (await takeSnapshot(view, name));
+  const snapshot = kept ?? (await takeSnapshot(view, cache, name));
 
   const after = cursorAfter ?? snapshot.bookmarks.findLast((mark) => mark.offset === offset)?.after;
   const page = after
