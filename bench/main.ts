@@ -1,63 +1,69 @@
+import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { parseArgs } from 'node:util';
+import { Command } from 'commander';
+import { readEdgeList } from '../src/cli/seed/edge-list.ts';
 import { cleanUp } from '../test/support/postgres.ts';
+import { appends } from './appends.ts';
+import { large } from './large.ts';
 import { likeToSocket } from './live.ts';
 import { measure } from './load.ts';
 import * as operations from './operations.ts';
 import { memoryMiB, startServer } from './processes.ts';
+import { atLeast, atMost, heading, row } from './report.ts';
+import { sockets } from './sockets.ts';
 import { ring, World } from './world.ts';
 
-const { values } = parseArgs({
-  options: {
-    seconds: { type: 'string', default: '10' },
-    rounds: { type: 'string', default: '3' },
-    only: { type: 'string', default: '' },
-    profile: { type: 'boolean', default: false },
-  },
-});
-const plan = { seconds: Number(values.seconds), rounds: Number(values.rounds) };
-const isChosen = (name) => new RegExp(values.only, 'i').test(name);
+const options = new Command('npm run bench --')
+  .option('--seconds <n>', 'the length of a round', Number, 10)
+  .option('--rounds <n>', 'how many rounds the median is taken of', Number, 3)
+  .option('--only <pattern>', 'only the parts whose name matches', '')
+  .option('--graph <file>', 'also run a mixed load on this edge list')
+  .option(
+    '--large [share]',
+    'also run ten times the data, the extremes and the rebuild, or a share of them',
+    Number,
+  )
+  .option('--profile', "write the service's CPU profile to this folder")
+  .parse()
+  .opts();
+const isChosen = (name) => new RegExp(options.only, 'i').test(name);
 
-const row = (...cells) => console.log(`| ${cells.join(' | ')} |`);
-const verdict = (figure, target, unit = '') => `${target}${unit}: ${figure <= target ? 'met' : 'MISSED'}`;
-
-async function yardstick() {
+async function bareExpressMs() {
   const server = await startServer(['bench/bare-express.js'], {}, '/');
   const next = () => ({ path: '/', isRight: ({ hello }) => hello === 'world' });
-  return measure({ url: server.url, pids: [server.pid] }, next, plan).finally(server.stop);
+  return (await measure({ url: server.url, pids: [server.pid] }, next, options).finally(server.stop)).cpuMs;
 }
 
-const world = await new World().create();
-try {
-  const bare = await yardstick();
-  console.log(
-    `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${bare.cpuMs.toFixed(3)} ms of CPU a request.\n`,
-  );
-  await world.populate(ring(200, 50), 20);
-  const service = await world.serve(values.profile ? ['--cpu-prof'] : []);
-  const nextLike = operations.freshLikes(world);
+async function withService(graph, work) {
+  const world = await new World().create();
+  try {
+    await world.populate(graph, 20);
+    return await work(world, await world.serve(options.profile ? ['--cpu-prof'] : []));
+  } finally {
+    await world.stop();
+  }
+}
 
-  row('Operation', 'Cost', 'Service + Postgres, ms', 'A second', 'GoToSocial', 'Target');
-  row(...Array(6).fill('---'));
-  for (const [name, next, peer, target] of [
-    ['Home feed, 20 posts, ranked', operations.homeFeed(world), 40, 10],
-    ['One post', operations.onePost(world), 8, 5],
-    ['Notifications, 20', operations.notifications(world), 55, 7],
-    ['A like, with its notification', operations.like(nextLike), 50, 12],
-    ['A text post, until it is in every feed', operations.newPost(world), '39 + 1,780', 13],
-  ].filter(([name]) => isChosen(name))) {
-    const { cpuMs, shares, perSecond } = await measure(service, next, plan);
-    const cost = cpuMs / bare.cpuMs;
+/** Gives the CPU time of each operation. */
+async function requests(world, service, bareMs) {
+  const usual = {};
+  const nextLike = operations.freshLikes(world);
+  heading('Operation', 'Cost', 'Service + Postgres, ms', 'A second', 'GoToSocial', 'Target');
+  for (const { key, name, next, peer, target } of operations.standard(world, nextLike)) {
+    if (!isChosen(name)) continue;
+    const { cpuMs, shares, perSecond } = await measure(service, next, options);
+    const parts = shares.map((share) => share.toFixed(2)).join(' + ');
     row(
       name,
-      cost.toFixed(1),
-      shares.map((share) => share.toFixed(2)).join(' + '),
+      (cpuMs / bareMs).toFixed(1),
+      parts,
       Math.round(perSecond),
       peer,
-      verdict(cost, target),
+      atMost(cpuMs / bareMs, target),
     );
+    usual[key] = cpuMs;
   }
-  if (isChosen('socket')) {
+  if (isChosen('latency')) {
     const { p50, p99 } = await likeToSocket(service, nextLike);
     row(
       "Like to the author's socket, p99",
@@ -65,7 +71,7 @@ try {
       '',
       '',
       '7.4 ms',
-      verdict(p99, 15, ' ms'),
+      atMost(p99, 15, ' ms'),
     );
   }
   const memory = memoryMiB(world.server.pid);
@@ -75,9 +81,42 @@ try {
     '',
     '',
     '690 to 830 MiB',
-    verdict(memory, 350, ' MiB'),
+    atMost(memory, 350, ' MiB'),
   );
+  return usual;
+}
+
+try {
+  const bareMs = await bareExpressMs();
+  console.log(
+    `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${bareMs.toFixed(3)} ms of CPU a request.`,
+  );
+  const usual = await withService(ring(200, 50), (world, service) => requests(world, service, bareMs));
+
+  heading('Also', 'Figure', 'Target');
+  if (isChosen('appends')) {
+    const { plain, logged } = await appends({ ...options, seconds: Math.min(options.seconds, 4) });
+    const figure = `${Math.round(logged)} a second, ${(logged / plain).toFixed(2)} times plain inserts`;
+    row('Appends, 32 callers', figure, atLeast(logged / plain, 1.5));
+  }
+  if (isChosen('sockets')) {
+    const { kilobytesEach, reachedOnce, seconds } = await sockets(10_000);
+    row('10,000 sockets', `${kilobytesEach.toFixed(1)} KB each`, atMost(kilobytesEach, 25, ' KB'));
+    row(
+      'An announcement to them',
+      `${reachedOnce} heard it once, in ${seconds.toFixed(1)} s`,
+      atLeast(reachedOnce, 10_000),
+    );
+  }
+  if (options.graph) {
+    const graph = readEdgeList(readFileSync(options.graph, 'utf8'));
+    const { cpuMs, perSecond, p50, p99 } = await withService(graph, (world, service) =>
+      measure(service, operations.mix(world), options),
+    );
+    const figure = `cost ${(cpuMs / bareMs).toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
+    row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
+  }
+  if (options.large) await large(usual, options, Number(options.large));
 } finally {
-  await world.stop();
   await cleanUp();
 }

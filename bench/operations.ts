@@ -1,3 +1,4 @@
+import { encodeCursor } from '../src/api/shapes/cursors.ts';
 import { CAPTION } from './world.ts';
 
 // Each gives a function that gives the next request, rotating over the members.
@@ -69,3 +70,33 @@ export const newPost = ({ members }) =>
     status: 201,
     isRight: ({ caption, author }) => caption === CAPTION && author.id === id,
   }));
+
+/** A cursor that names a moment makes the service gather the feed again, as it must after any change among its sources. */
+export const freshFeed = ({ members }) =>
+  by(members, ({ id }) => ({
+    path: `/api/Post/feed/home?userId=${id}&limit=20&cursor=${encodeCursor([Date.now(), 0, 0, 0])}`,
+    isRight: isPageOfPosts,
+  }));
+
+/** The reads come first, since the writes add to what there is to read. */
+export const standard = (world, nextLike = freshLikes(world)) => [
+  { key: 'feed', name: 'Home feed, sources unchanged', next: homeFeed(world), peer: 40, target: 10 },
+  { key: 'freshFeed', name: 'Home feed, gathered afresh', next: freshFeed(world), peer: 40, target: 10 },
+  { key: 'read', name: 'One post', next: onePost(world), peer: 8, target: 5 },
+  { key: 'notifications', name: 'Notifications, 20', next: notifications(world), peer: 55, target: 7 },
+  { key: 'like', name: 'A like, with its notification', next: like(nextLike), peer: 50, target: 12 },
+  {
+    key: 'post',
+    name: 'A text post, until it is in every feed',
+    next: newPost(world),
+    peer: '39 + 1,780',
+    target: 13,
+  },
+];
+
+/** Six home feeds and three members' own posts to each new post. */
+export function mix(world) {
+  const [feed, posts, post] = [homeFeed(world), ownPosts(world), newPost(world)];
+  const nextKind = rotating([feed, posts, feed, feed, posts, feed, post, feed, posts, feed]);
+  return () => nextKind()();
+}

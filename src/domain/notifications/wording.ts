@@ -59,6 +59,7 @@ function actionUrl({ type, context, sender }: About): string {
   if (conversationId) return `/chat/${conversationId}`;
   if (storyId) return `/stories/${storyId}`;
   if (postId) return commentId ? `/posts/${postId}?comment=${commentId}` : `/posts/${postId}`;
+  if (context.blogId) return `/blogs/${context.blogId}?comment=${context.blogCommentId}`;
   if (type === 'FriendRequest') return '/friends/requests';
   return sender ? `/profile/${sender.id}` : '/notifications';
 }
