@@ -118,7 +118,9 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
     and (${about}.story_id is null or (
       select ${canSeeStory(viewer, 'tale')} from stories tale where tale.id = ${about}.story_id))
     and (${about}.comment_id is null or (
-      select ${canSeeInThread(viewer, 'remark')} from comments remark where remark.id = ${about}.comment_id)))`;
+      select ${canSeeInThread(viewer, 'remark')} from comments remark where remark.id = ${about}.comment_id))
+    and (${about}.message_id is null or (
+      select not (note.deleted or note.hidden) from messages note where note.id = ${about}.message_id)))`;
 }
 
 export function canSeeNotification(viewer: Viewer, notificationAlias: string): Sql {

@@ -19,6 +19,9 @@ export type Context = z.output<typeof context>;
 /** The post that the recipient must be allowed to see. Seeing a share implies seeing its original. */
 export const guardingPost = ({ shareId, postId }: Context): string | undefined => shareId ?? postId;
 
+/** The chat message that must still stand. */
+export const guardingMessage = ({ messageId }: Context): string | undefined => messageId?.toString();
+
 /** Wording of the sender's own, in place of the standard wording for the type. */
 const custom = z.object({
   title: z.string(),

@@ -1,4 +1,4 @@
-import { guardingPost } from '../../domain/notifications/notification.ts';
+import { guardingMessage, guardingPost } from '../../domain/notifications/notification.ts';
 import { PRIORITIES, rulesOf } from '../../domain/notifications/types.ts';
 import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
@@ -6,7 +6,7 @@ import { notifications, preferences } from './tables.ts';
 
 export const notificationsProjection: Projection = {
   name: 'notifications',
-  version: 1,
+  version: 2,
   tables: [notifications, preferences],
   on: {
     NotificationCreated({ data, time, ordinal, revision }, rows) {
@@ -20,6 +20,7 @@ export const notificationsProjection: Projection = {
         post_id: guardingPost(data.context),
         comment_id: data.context.commentId,
         story_id: data.context.storyId,
+        message_id: guardingMessage(data.context),
         context: data.context,
         custom: data.custom,
         is_persistent: data.isPersistent,

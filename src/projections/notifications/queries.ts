@@ -2,6 +2,7 @@ import {
   type Context,
   type Custom,
   type Draft,
+  guardingMessage,
   guardingPost,
 } from '../../domain/notifications/notification.ts';
 import { DEFAULTS, type Preferences } from '../../domain/notifications/preferences.ts';
@@ -112,6 +113,7 @@ interface Proposal {
   readonly post_id?: string;
   readonly comment_id?: string;
   readonly story_id?: string;
+  readonly message_id?: string;
 }
 
 const welcome = viewLookup<Proposal, object>(
@@ -122,6 +124,7 @@ const welcome = viewLookup<Proposal, object>(
     post_id: 'uuid',
     comment_id: 'uuid',
     story_id: 'uuid',
+    message_id: 'uuid',
   },
   (viewer, { id, preference }) => sql`
     select from preferences
@@ -139,6 +142,7 @@ export async function isWelcome(
     post_id: guardingPost(context),
     comment_id: context.commentId,
     story_id: context.storyId,
+    message_id: guardingMessage(context),
   };
   const proposal = { id: notificationId, preference: rulesOf(type).preference, ...about };
   return (await welcome({ ...view, viewerId: memberId }, proposal)).length > 0;

@@ -22,6 +22,7 @@ export const notifications = table({
     post_id: nullable(uuid),
     comment_id: nullable(uuid),
     story_id: nullable(uuid),
+    message_id: nullable(uuid),
     read_at: nullable(timestamp),
     expires_at: nullable(timestamp),
     context: json<Context>(),
