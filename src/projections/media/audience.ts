@@ -29,5 +29,7 @@ export function canSeeMedia(viewer: Viewer, mediaAlias: string): Sql {
   const cases = Object.entries(RULES).map(
     ([use, rule]) => sql`when ${raw(`'${use}'`)} then ${rule(viewer, file)}`,
   );
-  return sql`case ${raw(mediaAlias)}.use ${join(cases, ' ')} end`;
+  // A signed address needs no session, so nothing else notices that its holder has been suspended or has left.
+  const holderIsPresent = canSeeMember(viewer, viewer.id);
+  return sql`(${holderIsPresent} and case ${raw(mediaAlias)}.use ${join(cases, ' ')} end)`;
 }
