@@ -1,3 +1,5 @@
 import type { Route } from '../http/route.ts';
+import { generationRoutes } from './generation.ts';
+import { keyRoutes } from './keys.ts';
 
-export const licenseRoutes: Route[] = [];
+export const licenseRoutes: Route[] = [...generationRoutes, ...keyRoutes];

@@ -1,1 +1,1 @@
-export const events = {};
+export { events } from './license.ts';

@@ -1,1 +1,5 @@
-export const events = {};
+import * as contact from './contact.ts';
+import * as ticket from './ticket.ts';
+import * as ticketComment from './ticket-comment.ts';
+
+export const events = { ...ticket.events, ...ticketComment.events, ...contact.events };

@@ -1,3 +1,48 @@
+import { deliverBatch, withdrawBatch } from '../../commands/announcements/announcements.ts';
+import { newCommand } from '../../commands/command.ts';
+import { enqueue, job } from '../../platform/job-queue.ts';
+import type { Reactor } from '../engine/reactor.ts';
+import type { Job } from '../engine/worker.ts';
+import { eraseKeys } from '../erasure.ts';
 import type { Work } from '../work.ts';
 
-export const announcementWork: Work = {};
+/** In one lane, a withdrawal cannot overtake the batch that is being delivered. */
+const lane = 'announcements';
+
+// A job for each batch would wait behind the mail and pushes of the batch before, so one job does them all.
+const deliverAnnouncement: Job<{ announcementId: string }> = {
+  name: 'deliver-announcement',
+  lane,
+  async run({ announcementId }, { services }, { signal }) {
+    while (!(await deliverBatch(newCommand(services, undefined), announcementId))) {
+      if (signal.aborted) return enqueue(services.db, [job(deliverAnnouncement, { announcementId })]);
+    }
+  },
+};
+
+const withdrawAnnouncement: Job<{ announcementId: string; afterId?: string }> = {
+  name: 'withdraw-announcement',
+  lane,
+  async run({ announcementId, afterId }, command) {
+    const lastId = await withdrawBatch(command, announcementId, afterId);
+    if (!lastId) return;
+    await enqueue(command.services.db, [job(withdrawAnnouncement, { announcementId, afterId: lastId })]);
+  },
+};
+
+const announcementReactor: Reactor = {
+  name: 'announcements',
+  on: {
+    AnnouncementMade: ({ data: { announcementId } }, reaction) =>
+      reaction.enqueue(job(deliverAnnouncement, { announcementId })),
+    AnnouncementDeleted({ data: { announcementId } }, reaction) {
+      reaction.enqueue(job(withdrawAnnouncement, { announcementId }));
+      reaction.enqueue(job(eraseKeys, { ids: [announcementId] }));
+    },
+  },
+};
+
+export const announcementWork: Work = {
+  reactors: [announcementReactor],
+  jobs: [deliverAnnouncement, withdrawAnnouncement],
+};

@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { announcementsProjection } from './projection.ts';
 
-export const announcementProjections: Projection[] = [];
+export const announcementProjections: Projection[] = [announcementsProjection];

@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { campaignsProjection } from './projection.ts';
 
-export const campaignProjections: Projection[] = [];
+export const campaignProjections: Projection[] = [campaignsProjection];

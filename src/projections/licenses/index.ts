@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { licensesProjection } from './projection.ts';
 
-export const licenseProjections: Projection[] = [];
+export const licenseProjections: Projection[] = [licensesProjection];

@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import {
+  changeCampaign,
+  deleteCampaign,
+  draftCampaign,
+  scheduleCampaign,
+  sendCampaignNow,
+} from '../../commands/campaigns/campaigns.ts';
+import { campaignMail } from '../../commands/campaigns/mail.ts';
+import * as Rules from '../../domain/campaigns/campaign.ts';
+import { compose } from '../../platform/mail/message.ts';
+import { figuresOf, listCampaigns, requireCampaign } from '../../projections/campaigns/queries.ts';
+import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
+import { requireMember } from '../../projections/members/queries.ts';
+import { list } from '../http/lists.ts';
+import { created, noContent, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { choice, instant } from '../shapes/fields.ts';
+import { Campaign, CampaignFigures, draft } from './shapes.ts';
+
+function transition(name: string, summary: string, decide: (state: Rules.State) => Rules.Event[]): Route {
+  return route(`POST /api/EmailCampaign/{campaignId}/${name}` as 'POST /{campaignId}', {
+    summary,
+    access: 'Admin',
+    reply: ok(Campaign),
+    handle: ({ command, params }) => changeCampaign(command, params.campaignId, decide),
+  });
+}
+
+export const managementRoutes: Route[] = [
+  route('POST /api/EmailCampaign', {
+    summary: 'Draft a campaign',
+    access: 'Admin',
+    body: draft,
+    reply: created(Campaign),
+    handle: ({ command, body }) => draftCampaign(command, body),
+  }),
+
+  route('GET /api/EmailCampaign', {
+    summary: 'The campaigns',
+    access: 'Admin',
+    query: { status: choice(Rules.STATUSES).optional() },
+    reply: list(Campaign),
+    handle: ({ view, query, paging }) => listCampaigns(view.db, query.status, paging),
+  }),
+
+  route('GET /api/EmailCampaign/{campaignId}', {
+    summary: 'Read a campaign',
+    access: 'Admin',
+    reply: ok(Campaign),
+    handle: ({ view, params }) => requireCampaign(view.db, params.campaignId),
+  }),
+
+  route('PUT /api/EmailCampaign/{campaignId}', {
+    summary: 'Rewrite a draft, audience and all',
+    access: 'Admin',
+    body: draft,
+    reply: ok(Campaign),
+    handle: ({ command, params, body }) =>
+      changeCampaign(command, params.campaignId, (state) => Rules.edit(state, body)),
+  }),
+
+  route('DELETE /api/EmailCampaign/{campaignId}', {
+    summary: 'Erase a campaign that is neither scheduled nor going out',
+    access: 'Admin',
+    reply: noContent,
+    handle: ({ command, params }) => deleteCampaign(command, params.campaignId),
+  }),
+
+  route('GET /api/EmailCampaign/{campaignId}/audience', {
+    summary: "How many members are in a campaign's audience now",
+    access: 'Admin',
+    reply: ok(z.object({ count: z.int() })),
+    handle: async ({ view: { db }, params }) => ({
+      count: await countAudience(db, await requireCampaign(db, params.campaignId)),
+    }),
+  }),
+
+  route('GET /api/EmailCampaign/{campaignId}/preview', {
+    summary: 'The mail as the caller would get it',
+    access: 'Admin',
+    reply: ok(z.object({ subject: z.string(), text: z.string(), html: z.string() })),
+    async handle({ platform, view, caller, params }) {
+      const campaign = await requireCampaign(view.db, params.campaignId);
+      const mail = campaignMail(platform, campaign, await requireMember(view, caller.id));
+      const { text, html } = compose(mail, platform.settings.MAIL_FROM);
+      return { subject: mail.subject, text: String(text), html: String(html) };
+    },
+  }),
+
+  route('GET /api/EmailCampaign/{campaignId}/statistics', {
+    summary: "A campaign's delivery figures",
+    access: 'Admin',
+    reply: ok(CampaignFigures),
+    async handle({ view: { db }, params }) {
+      const campaign = await requireCampaign(db, params.campaignId);
+      return {
+        status: campaign.status,
+        audienceSize: campaign.audienceSize,
+        ...(await figuresOf(db, campaign)),
+      };
+    },
+  }),
+
+  route('POST /api/EmailCampaign/{campaignId}/schedule', {
+    summary: 'Set or move the time at which a campaign goes out',
+    access: 'Admin',
+    body: z.object({ sendAt: instant }),
+    reply: ok(Campaign),
+    handle: ({ command, params, body }) => scheduleCampaign(command, params.campaignId, body.sendAt),
+  }),
+
+  route('POST /api/EmailCampaign/{campaignId}/send', {
+    summary: 'Send a campaign now',
+    access: 'Admin',
+    reply: ok(Campaign),
+    handle: ({ command, params }) => sendCampaignNow(command, params.campaignId),
+  }),
+
+  transition('unschedule', 'Make a scheduled campaign a draft again', Rules.unschedule),
+  transition('cancel', 'Stop a campaign for good', Rules.cancel),
+  transition('resume', 'Carry on with a campaign that a restore has left standing', Rules.resume),
+];

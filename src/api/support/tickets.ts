@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import type { Command } from '../../commands/command.ts';
+import type { Caller } from '../../commands/sessions.ts';
+import { changeTicket, openTicket, requireAssignable } from '../../commands/support/tickets.ts';
+import { PRIORITIES } from '../../domain/notifications/types.ts';
+import { mayActAs } from '../../domain/roles.ts';
+import * as Rules from '../../domain/support/ticket.ts';
+import type { Reader } from '../../projections/support/audience.ts';
+import { listTickets, requireTicket, type TicketRow } from '../../projections/support/ticket-queries.ts';
+import { list } from '../http/lists.ts';
+import { created, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { choice, filledText, guid, id, label, timestamp } from '../shapes/fields.ts';
+import { presentUser, UserSummary } from '../shapes/members.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
+
+const Ticket = z
+  .object({
+    id,
+    subject: z.string(),
+    description: z.string(),
+    status: z.enum(Rules.STATUSES),
+    priority: z.enum(PRIORITIES),
+    author: UserSummary,
+    assignee: UserSummary.nullable(),
+    commentCount: z.int().meta({ description: 'Of the comments that the caller may see.' }),
+    createdAt: timestamp,
+    updatedAt: timestamp,
+    resolvedAt: timestamp.nullable(),
+  })
+  .meta({ id: 'Ticket' });
+type Ticket = z.output<typeof Ticket>;
+
+const priority = choice(PRIORITIES, { medium: 'Normal' });
+
+type SignedIn = Stage & { readonly caller: Caller };
+
+export function readerOf({ view, caller }: SignedIn): Reader {
+  return { db: view.db, id: caller.id, isStaff: mayActAs(caller.roles, 'Moderator') };
+}
+
+function presentTicket(stage: Stage, { author, assignee, ...plain }: TicketRow): Ticket {
+  return { ...plain, author: presentUser(stage, author), assignee: assignee && presentUser(stage, assignee) };
+}
+
+async function showTicket(call: SignedIn, ticketId: string): Promise<Ticket> {
+  return presentTicket(call, await requireTicket(readerOf(call), ticketId));
+}
+
+async function change(
+  call: SignedIn & { readonly command: Command; readonly params: { ticketId: string } },
+  decide: (ticket: Rules.State) => Rules.Event[],
+): Promise<Ticket> {
+  await changeTicket(call.command, readerOf(call), call.params.ticketId, decide);
+  return showTicket(call, call.params.ticketId);
+}
+
+export const ticketRoutes: Route[] = [
+  route('POST /api/tickets', {
+    summary: 'Ask the staff for help',
+    access: 'User',
+    body: z.object({
+      subject: label(200),
+      description: filledText(10_000),
+      priority: priority.default('Normal'),
+    }),
+    reply: created(Ticket),
+    handle: async (call) => showTicket(call, await openTicket(call.command, call.body)),
+  }),
+
+  route('GET /api/tickets', {
+    summary: "One's own tickets; for the staff, everyone's",
+    access: 'User',
+    query: {
+      status: choice(Rules.STATUSES).optional(),
+      priority: priority.optional(),
+      authorId: guid.optional(),
+      assigneeId: guid.optional(),
+    },
+    reply: list(Ticket, { sortBy: ['createdAt', 'updatedAt', 'priority'] }),
+    handle: (call) => presentEach(call, presentTicket, listTickets(readerOf(call), call.query, call.paging)),
+  }),
+
+  route('GET /api/tickets/{ticketId}', {
+    summary: 'Read a ticket',
+    access: 'User',
+    reply: ok(Ticket),
+    handle: (call) => showTicket(call, call.params.ticketId),
+  }),
+
+  route('POST /api/tickets/{ticketId}/assign', {
+    summary: 'Give a ticket to one of the staff',
+    description: 'With no `assigneeId`, the caller takes it.',
+    access: 'Moderator',
+    body: z.object({ assigneeId: guid.optional() }),
+    reply: ok(Ticket),
+    async handle(call) {
+      const { assigneeId = call.caller.id } = call.body;
+      await requireAssignable(call.command, assigneeId);
+      return change(call, (ticket) => Rules.assign(ticket, assigneeId));
+    },
+  }),
+
+  route('POST /api/tickets/{ticketId}/unassign', {
+    summary: 'Put a ticket back in the queue',
+    access: 'Moderator',
+    reply: ok(Ticket),
+    handle: (call) => change(call, (ticket) => Rules.assign(ticket, undefined)),
+  }),
+
+  route('POST /api/tickets/{ticketId}/prioritise', {
+    summary: "Change a ticket's priority",
+    access: 'Moderator',
+    aliases: ['POST /api/tickets/{ticketId}/prioritize'],
+    body: z.object({ priority }),
+    reply: ok(Ticket),
+    handle: (call) => change(call, (ticket) => Rules.prioritise(ticket, call.body.priority)),
+  }),
+
+  route('POST /api/tickets/{ticketId}/resolve', {
+    summary: 'Resolve a ticket',
+    description: 'For its author or the staff.',
+    access: 'User',
+    reply: ok(Ticket),
+    handle: (call) => change(call, Rules.resolve),
+  }),
+
+  route('POST /api/tickets/{ticketId}/reopen', {
+    summary: 'Open a resolved ticket again',
+    description: 'For its author or the staff.',
+    access: 'User',
+    reply: ok(Ticket),
+    handle: (call) => change(call, Rules.reopen),
+  }),
+];

@@ -1,0 +1,38 @@
+import * as Campaign from '../../domain/campaigns/campaign.ts';
+import { invalid } from '../../domain/refusal.ts';
+import { type CampaignRow, requireCampaign } from '../../projections/campaigns/queries.ts';
+import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
+import { type AnyCommand, type Command, idFor } from '../command.ts';
+import { execute } from '../execute.ts';
+
+/** Gives the campaign as it is afterwards. */
+export async function changeCampaign(
+  command: AnyCommand,
+  id: string,
+  decide: (state: Campaign.State) => Campaign.Event[],
+): Promise<CampaignRow> {
+  await execute(command, Campaign.stream(id), decide);
+  return requireCampaign(command.services.db, id);
+}
+
+export function draftCampaign(command: Command, content: Campaign.Draft): Promise<CampaignRow> {
+  const id = idFor(command, 'campaign');
+  return changeCampaign(command, id, (state) => Campaign.draft(state, id, command.actorId, content));
+}
+
+export function scheduleCampaign(command: Command, id: string, sendAt: Date): Promise<CampaignRow> {
+  return changeCampaign(command, id, (state) => {
+    if (sendAt <= command.now) throw invalid('sendAt', 'This must be in the future.');
+    return Campaign.schedule(state, sendAt);
+  });
+}
+
+export async function sendCampaignNow(command: Command, id: string): Promise<CampaignRow> {
+  const { db } = command.services;
+  const audienceSize = await countAudience(db, await requireCampaign(db, id));
+  return changeCampaign(command, id, (state) => Campaign.sendNow(state, command.now, audienceSize));
+}
+
+export async function deleteCampaign(command: Command, id: string): Promise<void> {
+  await execute(command, Campaign.stream(id), Campaign.remove);
+}

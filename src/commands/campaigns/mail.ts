@@ -1,0 +1,34 @@
+import { fill, paragraphsOf } from '../../domain/campaigns/template.ts';
+import { derivedId } from '../../platform/ids.ts';
+import type { MailMessage } from '../../platform/mail/index.ts';
+import type { CampaignRow } from '../../projections/campaigns/queries.ts';
+import type { MemberRow } from '../../projections/members/queries.ts';
+import type { Platform } from '../command.ts';
+import { unsubscribeUrl } from './unsubscribe.ts';
+
+export function campaignMail(platform: Platform, campaign: CampaignRow, member: MemberRow): MailMessage {
+  const siteName = platform.settings.SITE_NAME;
+  const values = {
+    firstName: member.first_name,
+    lastName: member.last_name,
+    fullName: member.full_name,
+    username: member.username,
+    siteName,
+  };
+  const url = unsubscribeUrl(platform, { campaignId: campaign.id, memberId: member.id });
+  return {
+    id: derivedId(campaign.id, member.id),
+    to: member.email,
+    subject: fill(campaign.subject, values),
+    paragraphs: [
+      ...paragraphsOf(campaign.body).map((paragraph) => fill(paragraph, values)),
+      `You get this mail as a member of ${siteName}.`,
+    ],
+    action: { label: 'Unsubscribe', url },
+    headers: {
+      'List-Unsubscribe': `<${url}>`,
+      'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click',
+      Precedence: 'bulk',
+    },
+  };
+}

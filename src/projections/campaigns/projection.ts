@@ -1,0 +1,99 @@
+import type { Audience, Status } from '../../domain/campaigns/campaign.ts';
+import type { Outcome } from '../../domain/campaigns/mailing.ts';
+import { sql } from '../../platform/database.ts';
+import type { Projection } from '../engine/projection.ts';
+import { bigint, integer, json, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+
+const campaigns = table({
+  name: 'campaigns',
+  columns: {
+    id: uuid,
+    admin_id: uuid,
+    name: text,
+    subject: text,
+    body: text,
+    audience: json<Audience>(),
+    status: oneOf<Status>(),
+    created_at: timestamp,
+    ordinal: bigint,
+    send_at: nullable(timestamp),
+    started_at: nullable(timestamp),
+    ended_at: nullable(timestamp),
+    audience_size: nullable(integer),
+  },
+  key: ['id'],
+  indexes: ['(ordinal)'],
+});
+
+// These two hold no address or name, so they stay when an account closes, and the figures with them.
+
+const campaignMails = table({
+  name: 'campaign_mails',
+  columns: {
+    campaign_id: uuid,
+    member_id: uuid,
+    outcome: oneOf<Outcome>(),
+    attempted_at: timestamp,
+    retry_at: nullable(timestamp),
+  },
+  key: ['campaign_id', 'member_id'],
+  indexes: ['(attempted_at)'],
+});
+
+const campaignUnsubscribes = table({
+  name: 'campaign_unsubscribes',
+  columns: { campaign_id: uuid, member_id: uuid, created_at: timestamp },
+  key: ['campaign_id', 'member_id'],
+});
+
+export const campaignsProjection: Projection = {
+  name: 'campaigns',
+  version: 1,
+  tables: [campaigns, campaignMails, campaignUnsubscribes],
+  on: {
+    CampaignDrafted({ data, time, ordinal }, rows) {
+      const { campaignId: id, adminId, name = '', subject = '', body = '', audience } = data;
+      const content = { name, subject, body, audience };
+      rows.put(campaigns, { id, admin_id: adminId, ...content, status: 'Draft', created_at: time, ordinal });
+    },
+    CampaignEdited({ data: { campaignId: id, name = '', subject = '', body = '', audience } }, rows) {
+      rows.patch(campaigns, { id }, { name, subject, body, audience });
+    },
+    CampaignScheduled({ data: { campaignId: id, sendAt } }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Scheduled', send_at: sendAt });
+    },
+    CampaignUnscheduled({ data: { campaignId: id } }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Draft', send_at: null });
+    },
+    CampaignStarted({ data: { campaignId: id, audienceSize }, time }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Sending', started_at: time, audience_size: audienceSize });
+    },
+    CampaignFinished({ data: { campaignId: id }, time }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Sent', ended_at: time });
+    },
+    CampaignCancelled({ data: { campaignId: id }, time }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Cancelled', ended_at: time });
+    },
+    CampaignDeleted({ data: { campaignId: id } }, rows) {
+      rows.remove(campaigns, { id });
+      rows.run(sql`delete from campaign_mails where campaign_id = ${id}`);
+      rows.run(sql`delete from campaign_unsubscribes where campaign_id = ${id}`);
+    },
+    CampaignMailAttempted({ data, time }, rows) {
+      rows.put(campaignMails, {
+        campaign_id: data.campaignId,
+        member_id: data.memberId,
+        outcome: data.outcome,
+        attempted_at: time,
+        retry_at: data.retryAt,
+      });
+    },
+    CampaignUnsubscribed({ data, time }, rows) {
+      rows.put(campaignUnsubscribes, {
+        campaign_id: data.campaignId,
+        member_id: data.memberId,
+        created_at: time,
+      });
+    },
+  },
+};

@@ -1,0 +1,64 @@
+import type { ReplyStatus } from '../../domain/support/contact.ts';
+import { sql } from '../../platform/database.ts';
+import type { Projection } from '../engine/projection.ts';
+import { bigint, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+
+const contactMessages = table({
+  name: 'contact_messages',
+  columns: {
+    id: uuid,
+    name: text,
+    email: text,
+    subject: nullable(text),
+    message: text,
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(ordinal)'],
+});
+
+const contactReplies = table({
+  name: 'contact_replies',
+  columns: {
+    id: uuid,
+    message_id: uuid,
+    admin_id: uuid,
+    message: text,
+    status: oneOf<ReplyStatus>(),
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(message_id, ordinal)'],
+});
+
+export const contactProjection: Projection = {
+  name: 'contact',
+  version: 1,
+  tables: [contactMessages, contactReplies],
+  on: {
+    ContactMessageReceived({ data, time, ordinal }, rows) {
+      const { messageId: id, name = '', email = '', subject, message = '' } = data;
+      rows.put(contactMessages, { id, name, email, subject, message, created_at: time, ordinal });
+    },
+    ContactReplyWritten({ data, time, ordinal }, rows) {
+      rows.put(contactReplies, {
+        id: data.replyId,
+        message_id: data.messageId,
+        admin_id: data.adminId,
+        message: data.message ?? '',
+        status: 'Queued',
+        created_at: time,
+        ordinal,
+      });
+    },
+    ContactReplyMailed({ data }, rows) {
+      rows.patch(contactReplies, { id: data.replyId }, { status: data.wasAccepted ? 'Sent' : 'Refused' });
+    },
+    ContactMessageDeleted({ data: { messageId } }, rows) {
+      rows.remove(contactMessages, { id: messageId });
+      rows.run(sql`delete from contact_replies where message_id = ${messageId}`);
+    },
+  },
+};
