@@ -1,4 +1,4 @@
-import { type Database, sql } from './database.ts';
+import { type Database, onlyRow, type Queryable, sql } from './database.ts';
 
 /** Removes the waiting jobs whose name has this beginning and whose payload holds this id. */
 export async function cancelJobsAbout(db: Database, namePrefix: string, id: string): Promise<void> {
@@ -6,4 +6,82 @@ export async function cancelJobsAbout(db: Database, namePrefix: string, id: stri
     select from graphile_worker.complete_jobs(array(
       select j.id from graphile_worker._private_jobs j join graphile_worker._private_tasks task on task.id = j.task_id
       where starts_with(task.identifier, ${namePrefix}) and strpos(j.payload::text, ${id}) > 0))`);
+}
+
+/** A job that succeeds leaves the queue. `Failed` has used all of its attempts. */
+export const JOB_STATES = ['Waiting', 'Running', 'Retrying', 'Failed'] as const;
+export type JobState = (typeof JOB_STATES)[number];
+
+export interface JobRecord<Payload = unknown> {
+  readonly id: string;
+  readonly name: string;
+  readonly state: JobState;
+  readonly payload: Payload;
+  readonly attempts: number;
+  readonly maxAttempts: number;
+  readonly lastError: string | null;
+  readonly createdAt: string;
+  readonly runAt: string;
+}
+
+const records = sql`(
+  select j.id, task.identifier as name, j.payload, j.attempts, j.max_attempts, j.last_error, j.created_at, j.run_at,
+    case when j.locked_at is not null then 'Running' when j.attempts >= j.max_attempts then 'Failed'
+      when j.attempts > 0 then 'Retrying' else 'Waiting' end as state
+  from graphile_worker._private_jobs j join graphile_worker._private_tasks task on task.id = j.task_id) job`;
+
+const columns = sql`id::text, name, state, payload, attempts, max_attempts as "maxAttempts",
+  last_error as "lastError", created_at as "createdAt", run_at as "runAt"`;
+
+export async function listJobs(
+  { adHoc }: Database,
+  { name, state }: Partial<Pick<JobRecord, 'name' | 'state'>>,
+  { offset, limit, sortOrder }: { offset: number; limit: number; sortOrder: 'asc' | 'desc' },
+): Promise<{ items: JobRecord[]; total: number }> {
+  const from = sql`${records} where name = coalesce(${name}, name) and state = coalesce(${state}, state)`;
+  const direction = sortOrder === 'asc' ? sql`asc` : sql`desc`;
+  const [items, { total }] = await Promise.all([
+    adHoc.query<JobRecord>(
+      sql`select ${columns} from ${from} order by job.id ${direction} offset ${offset} limit ${limit}`,
+    ),
+    onlyRow<{ total: number }>(adHoc, sql`select count(*) as total from ${from}`),
+  ]);
+  return { items, total };
+}
+
+export function countJobs({ adHoc }: Database): Promise<{ name: string; state: JobState; count: number }[]> {
+  return adHoc.query(sql`select name, state, count(*) from ${records} group by 1, 2 order by 1, 2`);
+}
+
+export async function findJob({ adHoc }: Database, id: string): Promise<JobRecord | undefined> {
+  return (await adHoc.query<JobRecord>(sql`select ${columns} from ${records} where job.id = ${id}`))[0];
+}
+
+/** The oldest job of this name that is running or still will. */
+export async function findLiveJob<Payload>(
+  db: Queryable,
+  name: string,
+): Promise<JobRecord<Payload> | undefined> {
+  const [live] = await db.query<JobRecord<Payload>>(
+    sql`select ${columns} from ${records} where name = ${name} and state <> 'Failed' order by job.id limit 1`,
+  );
+  return live;
+}
+
+/** Makes a job due now, with all of its attempts. Leaves a running one alone. */
+export async function restartJob({ adHoc }: Database, id: string): Promise<void> {
+  await adHoc.query(
+    sql`select from graphile_worker.reschedule_jobs(array[${id}::bigint], run_at => now(), attempts => 0)`,
+  );
+}
+
+export async function removeJob({ adHoc }: Database, id: string): Promise<void> {
+  await adHoc.query(sql`select from graphile_worker.complete_jobs(array[${id}::bigint])`);
+}
+
+/** Adds fields to a job's payload, where every node can read them for as long as the job lasts. */
+export async function annotateJob({ adHoc }: Database, id: string, fields: object): Promise<void> {
+  await adHoc.query(sql`
+    update graphile_worker._private_jobs set payload = (payload::jsonb || ${JSON.stringify(fields)}::jsonb)::json
+    where id = ${id}`);
 }

@@ -1,3 +1,16 @@
 import type { Route } from '../http/route.ts';
+import { backupRoutes } from './backups.ts';
+import { eventRoutes } from './events.ts';
+import { jobRoutes } from './jobs.ts';
+import { projectionRoutes } from './projections.ts';
+import { settingsRoutes } from './settings.ts';
+import { userRoutes } from './users.ts';
 
-export const adminRoutes: Route[] = [];
+export const adminRoutes: Route[] = [
+  ...settingsRoutes,
+  ...userRoutes,
+  ...backupRoutes,
+  ...projectionRoutes,
+  ...eventRoutes,
+  ...jobRoutes,
+];

@@ -1,1 +1,4 @@
-export const events = {};
+import * as settings from './settings.ts';
+import * as upkeep from './upkeep.ts';
+
+export const events = { ...settings.events, ...upkeep.events };

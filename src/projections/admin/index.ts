@@ -1,3 +1,19 @@
 import type { Projection } from '../engine/projection.ts';
+import { settingChanges } from './tables.ts';
 
-export const adminProjections: Projection[] = [];
+export const adminProjections: Projection[] = [
+  {
+    name: 'settings',
+    version: 1,
+    tables: [settingChanges],
+    on: {
+      ApplicationSettingsChanged: ({ data, time, ordinal }, rows) =>
+        rows.put(settingChanges, {
+          ordinal,
+          admin_id: data.adminId,
+          changed_at: time,
+          changes: data.changes,
+        }),
+    },
+  },
+];

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { MOST_EVENTS_SCANNED, searchEvents } from '../../commands/admin/event-log.ts';
+import { type EventType, eventSchemas } from '../../domain/events.ts';
+import { ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { choice, guid, id, label, timestamp, wholeNumber } from '../shapes/fields.ts';
+
+const LARGEST_PAGE = 100;
+const TYPES = (Object.keys(eventSchemas) as EventType[]).sort();
+
+const position = z
+  .string()
+  .trim()
+  .regex(/^\d{1,40}$/, 'This must be a position: digits only.')
+  .transform((digits) => BigInt(digits));
+
+const LoggedEvent = z
+  .object({
+    id,
+    stream: z.string(),
+    revision: z.int(),
+    position: z.string(),
+    type: z.string(),
+    time: timestamp,
+    data: z.record(z.string(), z.unknown()),
+    metadata: z.record(z.string(), z.unknown()),
+  })
+  .meta({ id: 'LoggedEvent' });
+
+export const eventRoutes: Route[] = [
+  route('GET /api/admin/events', {
+    summary: 'Page through the log, oldest first, without personal fields',
+    description: `A call looks at ${MOST_EVENTS_SCANNED} events at most, so a page can be empty and yet have a next.`,
+    access: 'Admin',
+    query: {
+      type: choice(TYPES).optional(),
+      stream: label(200).optional().meta({ description: 'A name; or `post-*` for all that begin so.' }),
+      requestId: guid.optional().meta({ description: "A response's `X-Request-Id`." }),
+      after: position.optional().meta({ description: "An event's `position`, or the last `nextAfter`." }),
+      pageSize: wholeNumber(1)
+        .default(50)
+        .meta({ description: `Anything over ${LARGEST_PAGE} counts as ${LARGEST_PAGE}.` }),
+    },
+    reply: ok(
+      z.object({
+        items: z.array(LoggedEvent),
+        hasNext: z.boolean(),
+        nextAfter: z.string(),
+        head: z.string(),
+      }),
+    ),
+    async handle({ command, query }) {
+      const limit = Math.min(query.pageSize, LARGEST_PAGE);
+      const { events, reached, head } = await searchEvents(command.services, { ...query, limit });
+      return {
+        items: events.map((event) => ({
+          ...event,
+          position: String(event.position),
+          metadata: { ...event.metadata },
+        })),
+        hasNext: reached < head,
+        nextAfter: String(reached),
+        head: String(head),
+      };
+    },
+  }),
+
+  route('GET /api/admin/events/types', {
+    summary: 'Every type of event',
+    access: 'Admin',
+    reply: ok(z.array(z.object({ type: z.string(), summary: z.string(), version: z.int() }))),
+    handle: () =>
+      TYPES.map((type) => ({
+        type,
+        summary: eventSchemas[type].summary,
+        version: eventSchemas[type].version,
+      })),
+  }),
+];

@@ -1,0 +1,82 @@
+import { z } from 'zod';
+import { appoint, dismiss } from '../../commands/admin/roles.ts';
+import { ROLES, STAFF_ROLES } from '../../domain/roles.ts';
+import { type AccountRow, listAccounts, requireAccount } from '../../projections/admin/queries.ts';
+import { list } from '../http/lists.ts';
+import { noContent, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { choice, label, timestamp } from '../shapes/fields.ts';
+import { presentUser, UserSummary } from '../shapes/members.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
+
+const STATUSES = ['Active', 'Suspended'] as const;
+const role = choice(STAFF_ROLES);
+
+const ManagedUser = UserSummary.extend({
+  email: z.string(),
+  emailVerified: z.boolean(),
+  roles: z.array(z.enum(ROLES)),
+  status: z.enum(STATUSES),
+  createdAt: timestamp,
+  lastActiveAt: timestamp,
+}).meta({ id: 'ManagedUser' });
+
+function presentAccount(stage: Stage, account: AccountRow): z.output<typeof ManagedUser> {
+  const { card, roles, suspended, ...plain } = account;
+  return {
+    ...presentUser(stage, card),
+    ...plain,
+    roles: ['User', ...roles],
+    status: suspended ? 'Suspended' : 'Active',
+  };
+}
+
+async function showAccount(stage: Stage, memberId: string): Promise<z.output<typeof ManagedUser>> {
+  return presentAccount(stage, await requireAccount(stage.view.db, memberId));
+}
+
+export const userRoutes: Route[] = [
+  route('GET /api/admin/users', {
+    summary: 'Find members',
+    description: 'Suspended members too, and those who have blocked the caller. Not closed accounts.',
+    access: 'Admin',
+    query: {
+      q: label(254).optional().meta({ description: 'An id, or parts of a username, name or email.' }),
+      role: role.optional(),
+      status: choice(STATUSES).optional(),
+    },
+    reply: list(ManagedUser, { sortBy: ['createdAt', 'userName', 'lastActiveAt'] }),
+    handle(call) {
+      const { q, role, status } = call.query;
+      const filter = { text: q, role, suspended: status && status === 'Suspended' };
+      return presentEach(call, presentAccount, listAccounts(call.view.db.adHoc, filter, call.paging));
+    },
+  }),
+
+  route('GET /api/admin/users/{userId}', {
+    summary: "A member's account",
+    access: 'Admin',
+    reply: ok(ManagedUser),
+    handle: (call) => showAccount(call, call.params.userId),
+  }),
+
+  route('POST /api/admin/users/{userId}/roles', {
+    summary: 'Give a member a role',
+    access: 'Admin',
+    body: z.object({ role }),
+    reply: ok(ManagedUser),
+    async handle(call) {
+      await appoint(call.command, { memberId: call.params.userId, role: call.body.role });
+      return showAccount(call, call.params.userId);
+    },
+  }),
+
+  route('DELETE /api/admin/users/{userId}/roles/{role}', {
+    summary: 'Take a role from a member',
+    description: 'Answers 409 for the last admin.',
+    access: 'Admin',
+    params: { role },
+    reply: noContent,
+    handle: ({ command, params }) => dismiss(command, { memberId: params.userId, role: params.role }),
+  }),
+];
