@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { webhooksProjection } from './projection.ts';
 
-export const webhookProjections: Projection[] = [];
+export const webhookProjections: Projection[] = [webhooksProjection];

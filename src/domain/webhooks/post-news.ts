@@ -1,0 +1,37 @@
+import type * as Moderation from '../moderation.ts';
+import type * as Post from '../posts.ts';
+import type { Topic } from './webhook.ts';
+
+export type PostTopic = Extract<Topic, `post.${string}`>;
+
+export type PostHistory = readonly ((Post.Event | Moderation.Event) & {
+  readonly id: string;
+  readonly revision: number;
+})[];
+
+/**
+ * What each event of a post and of its screening, in log order, meant for the public; by the event's id.
+ * For them a post is created when a public version is first cleared, and one never seen is never deleted.
+ */
+export function newsIn(history: PostHistory): Map<string, PostTopic> {
+  const news = new Map<string, PostTopic>();
+  let heldRevision: number | undefined;
+  const publish = (eventId: string): void => {
+    news.set(eventId, news.size === 0 ? 'post.created' : 'post.updated');
+    heldRevision = undefined;
+  };
+
+  for (const { id, type, data, revision } of history) {
+    if (type === 'PostCreated' || type === 'PostEdited') {
+      const isPublic = data.visibility === 'Public';
+      heldRevision = isPublic ? revision : undefined;
+      if (isPublic && !data.held) publish(id);
+    } else if (type === 'ItemScreened') {
+      if (data.approved && data.revision === heldRevision) publish(id);
+    } else if (type === 'PostDeleted') {
+      heldRevision = undefined;
+      if (news.size > 0) news.set(id, 'post.deleted');
+    }
+  }
+  return news;
+}
