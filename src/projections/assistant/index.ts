@@ -1,3 +1,4 @@
 import type { Projection } from '../engine/projection.ts';
+import { assistantProjection } from './projection.ts';
 
-export const assistantProjections: Projection[] = [];
+export const assistantProjections: Projection[] = [assistantProjection];

@@ -1,0 +1,34 @@
+import { bigint, counter, nullable, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+
+export const assistantConversations = table({
+  name: 'assistant_conversations',
+  columns: {
+    id: uuid,
+    member_id: uuid,
+    title: nullable(text),
+    exchange_count: counter,
+    created_at: timestamp,
+    updated_at: timestamp,
+    updated_ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(member_id, updated_ordinal)'],
+});
+
+export const assistantExchanges = table({
+  name: 'assistant_exchanges',
+  columns: {
+    conversation_id: uuid,
+    ordinal: bigint,
+    member_id: uuid,
+    question_id: uuid,
+    answer_id: uuid,
+    question: text,
+    answer: text,
+    tools_used: texts,
+    asked_at: timestamp,
+    answered_at: timestamp,
+  },
+  key: ['conversation_id', 'ordinal'],
+  indexes: ['(member_id)'],
+});
