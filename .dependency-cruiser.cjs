@@ -28,6 +28,12 @@ module.exports = {
       to: { pathNot: ['^src/domain/', 'node_modules/(zod|twitter-text|unicode-segmenter|obscenity)/'] },
     },
     {
+      name: 'client-runs-anywhere',
+      severity: 'error',
+      from: { path: '^src/client/' },
+      to: { pathNot: ['^src/client/', 'node_modules/openapi-fetch/'] },
+    },
+    {
       name: 'one-eventstoredb-adapter',
       severity: 'error',
       from: { pathNot: '^src/eventstore/eventstoredb/' },

@@ -1,6 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { CATALOGUE_FILE, catalogue } from './generate/catalogue.ts';
 import { completeGolden } from './generate/golden.ts';
+import { HUB_TYPES_FILE, hubTypesText, OPENAPI_FILE, openApiText } from './generate/interface.ts';
 
 await writeFile(CATALOGUE_FILE, catalogue());
-console.log(`Wrote docs/events.md. Lines added to test/eventstore/golden.ndjson: ${await completeGolden()}.`);
+await writeFile(OPENAPI_FILE, openApiText());
+await writeFile(HUB_TYPES_FILE, hubTypesText());
+console.log('Wrote docs/events.md, openapi.json and src/client/hub-types.ts.');
+console.log(`Lines added to test/eventstore/golden.ndjson: ${await completeGolden()}.`);
