@@ -1,3 +1,38 @@
 import { Command } from 'commander';
+import { errorMessage, OperatorError } from '../platform/errors.ts';
+import { readSettings, type Settings } from '../platform/settings.ts';
+import { checkBacklog } from './doctor/backlog.ts';
+import { type Finding, findingLine, problem } from './doctor/findings.ts';
+import { checkPrograms, checkSettings } from './doctor/setup.ts';
+import { checkStores } from './doctor/stores.ts';
+import { withStores } from './stores.ts';
 
-export const doctorCommand: Command = new Command('doctor');
+function checkData(settings: Settings): Promise<Finding[]> {
+  return withStores(settings, async (stores) => {
+    const findings = await checkStores(stores, settings);
+    const canReadLog = findings.some(({ subject, verdict }) => subject === 'event log' && verdict === 'ok');
+    return canReadLog ? [...findings, ...(await checkBacklog(stores))] : findings;
+  }).catch((error: unknown) => [problem('stores', errorMessage(error))]);
+}
+
+async function examine(): Promise<Finding[]> {
+  let settings: Settings;
+  try {
+    settings = readSettings(process.env);
+  } catch (error) {
+    return [problem('settings', errorMessage(error))];
+  }
+  const [programs, data] = await Promise.all([checkPrograms(settings), checkData(settings)]);
+  return [...checkSettings(settings), ...programs, ...data];
+}
+
+export const doctorCommand: Command = new Command('doctor')
+  .description('check the settings, the stores, ffmpeg and lag, and say what to do')
+  .option('--json', 'report as JSON')
+  .action(async ({ json }: { json?: boolean }) => {
+    const findings = await examine();
+    const problems = findings.filter(({ verdict }) => verdict === 'problem').length;
+    const report = { ok: problems === 0, findings };
+    console.log(json ? JSON.stringify(report, null, 2) : findings.map(findingLine).join('\n'));
+    if (!report.ok) throw new OperatorError(`Found ${problems} problem${problems === 1 ? '' : 's'}.`);
+  });

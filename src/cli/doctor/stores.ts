@@ -1,0 +1,60 @@
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { checkedIdentity, requireMasterKey } from '../../eventstore/vault/identity.ts';
+import { Shutdown } from '../../platform/background.ts';
+import { onlyRow, sql } from '../../platform/database.ts';
+import { newId } from '../../platform/ids.ts';
+import { createLogger } from '../../platform/logger.ts';
+import { openRedis } from '../../platform/redis.ts';
+import type { Settings } from '../../platform/settings.ts';
+import type { Stores } from '../../stores.ts';
+import { attempt, type Finding } from './findings.ts';
+
+async function probeDatabase({ db }: Stores, { DATABASE_URL }: Settings): Promise<string> {
+  const { version } = await onlyRow<{ version: string }>(
+    db.adHoc,
+    sql`select split_part(current_setting('server_version'), ' ', 1) as version`,
+  );
+  return `${DATABASE_URL ? '' : 'The embedded '}PostgreSQL ${version} answers.`;
+}
+
+async function probeLog({ store, db, vault }: Stores): Promise<string> {
+  const identity = await checkedIdentity(store, db);
+  if (!identity) return 'It is empty: Kith has not been started yet.';
+  requireMasterKey(vault, identity);
+  return `Its head is at position ${await store.head()}, and MASTER_KEY fits.`;
+}
+
+async function probeMedia({ blobs }: Stores): Promise<string> {
+  const key = `doctor-${newId()}`;
+  await blobs.put(key, { stream: Readable.from([Buffer.from(key)]), size: key.length });
+  try {
+    const blob = await blobs.read(key);
+    if (!blob || (await text(blob.stream)) !== key) throw new Error('A file did not read back as written.');
+  } finally {
+    await blobs.remove(key);
+  }
+  return 'A file can be written, read and removed.';
+}
+
+async function probeRedis({ secrets }: Stores, url: string): Promise<string> {
+  const shutdown = new Shutdown();
+  try {
+    const { commands } = await openRedis(url, secrets.masterKey, createLogger('silent'), shutdown);
+    await commands.ping();
+    return 'It answers.';
+  } finally {
+    await shutdown.stop();
+  }
+}
+
+export function checkStores(stores: Stores, settings: Settings): Promise<Finding[]> {
+  const { REDIS_URL, S3_BUCKET, EVENTSTORE_URL } = settings;
+  const mediaAdvice = S3_BUCKET ? 'Check the S3_ settings.' : 'Check the space and permissions in DATA_DIR.';
+  return Promise.all([
+    attempt('database', () => probeDatabase(stores, settings)),
+    attempt('event log', () => probeLog(stores), EVENTSTORE_URL && 'The log is at EVENTSTORE_URL.'),
+    attempt('media', () => probeMedia(stores), mediaAdvice),
+    ...(REDIS_URL ? [attempt('redis', () => probeRedis(stores, REDIS_URL))] : []),
+  ]);
+}
