@@ -16,7 +16,7 @@ import { marker, PASSWORD, useService } from '../support/service.ts';
 const SETTINGS = '/api/ApplicationSettings';
 
 describe('administration', () => {
-  const service = useService({ MAX_CAPTION_LENGTH: '300', BACKUPS_KEPT: '2' });
+  const service = useService({ MAX_CAPTION_LENGTH: '300', BACKUPS_KEPT: '2' }, { redis: true });
   let admin;
   let ann;
   before(async () => {

@@ -51,6 +51,7 @@ const wanted: { [Name in keyof Offered]: z.ZodType<Offered[Name]> } = {
   maxFriends: count,
   maxMentions: count,
   maxHashtags: count,
+  maxHubConnections: count,
   screeningLowThreshold: share,
   screeningMediumThreshold: share,
   screeningHighThreshold: share,

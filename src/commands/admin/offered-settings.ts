@@ -24,6 +24,7 @@ const VARIABLES = {
   maxFriends: 'MAX_FRIENDS',
   maxMentions: 'MAX_MENTIONS',
   maxHashtags: 'MAX_HASHTAGS',
+  maxHubConnections: 'MAX_HUB_CONNECTIONS',
   screeningLowThreshold: 'ContentModeration__LowThreshold',
   screeningMediumThreshold: 'ContentModeration__MediumThreshold',
   screeningHighThreshold: 'ContentModeration__HighThreshold',
