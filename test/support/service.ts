@@ -58,7 +58,10 @@ export class TestService {
    * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double, or at EVENTSTORE_TEST_URL.
    * With `redis`, other nodes may serve beside it.
    */
-  async create(env = {}, { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false } = {}) {
+  async create(
+    env = {},
+    { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false, roles = ROLES } = {},
+  ) {
     if (redis) this.redis = await startRedis();
     if (eventStoreDb) this.eventStoreDb = await startEventStoreDb();
     const stores = {
@@ -68,7 +71,7 @@ export class TestService {
       ...this.redis?.env,
     };
     this.env = { ...ROOMY, ...stores, ...env };
-    await this.start();
+    await this.start(roles);
     return this;
   }
 
