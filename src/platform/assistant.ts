@@ -1,5 +1,7 @@
-import OpenAI, { APIError } from 'openai';
+import type OpenAI from 'openai';
+import { APIError } from 'openai';
 import { Unavailable } from './errors.ts';
+import { openAiClient } from './openai-client.ts';
 import { perSettings, type Settings } from './settings.ts';
 
 export type Message = OpenAI.ChatCompletionMessageParam;
@@ -59,18 +61,7 @@ async function readTurn(
 }
 
 function connect(baseURL: string, model: string, apiKey: string | undefined): Model {
-  const headers = {
-    'content-type': 'application/json',
-    ...(apiKey && { authorization: `Bearer ${apiKey}` }),
-  };
-  const client = new OpenAI({
-    baseURL,
-    apiKey: 'unused',
-    logLevel: 'off',
-    maxRetries: 0,
-    // The client's own headers draw on OPENAI_* variables that were meant for other programs.
-    fetch: (url, request) => fetch(url, { ...request, headers, redirect: 'error' }),
-  });
+  const client = openAiClient(baseURL, apiKey);
 
   return async ({ messages, tools, mayCallTools, signal, onText }) => {
     try {

@@ -4,7 +4,6 @@ import { accounts } from './accounts.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
 import { push } from './push.ts';
-import { search } from './search.ts';
 import { vault } from './vault.ts';
 
 /** The durable tables. Add to the end; a released migration never changes. */
@@ -13,8 +12,7 @@ const migrations: Readonly<Record<string, string>> = {
   '002-vault': vault,
   '003-jobs': jobs,
   '004-push': push,
-  '005-search': search,
-  '006-accounts': accounts,
+  '005-accounts': accounts,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

@@ -1,6 +1,7 @@
-import OpenAI, { APIConnectionTimeoutError, APIError } from 'openai';
+import { APIConnectionTimeoutError, APIError } from 'openai';
 import { z } from 'zod';
 import { OperatorError, Unavailable } from '../errors.ts';
+import { openAiClient } from '../openai-client.ts';
 
 export interface EndpointOptions {
   /** What comes before `/moderations`, such as `https://moderation.example/v1`. */
@@ -47,17 +48,7 @@ export function createEndpointScorer(options: EndpointOptions): EndpointScorer {
   if (!/^https?:\/\/./i.test(baseUrl)) {
     throw new OperatorError('The moderation endpoint needs an http:// or https:// address');
   }
-  // What is left unset here, the client takes from OPENAI_* variables that were meant for other programs.
-  const client = new OpenAI({
-    baseURL: baseUrl,
-    apiKey: apiKey || 'none',
-    adminAPIKey: null,
-    organization: null,
-    project: null,
-    defaultHeaders: apiKey ? {} : { Authorization: null },
-    logLevel: 'off',
-    maxRetries: 0,
-  });
+  const client = openAiClient(baseUrl, apiKey);
 
   return async (text) => {
     // The client's own timeout ends with the headers; a signal covers the body too.

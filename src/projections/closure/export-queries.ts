@@ -40,6 +40,11 @@ const SECTIONS = {
     from blogs where author_id = $1 order by ordinal`,
   'blog-comments':
     'select id, blog_id, content, created_at from blog_comments where author_id = $1 and not deleted order by ordinal',
+  'assistant-conversations':
+    'select id, title, created_at from assistant_conversations where member_id = $1 order by created_at, id',
+  'assistant-messages': `
+    select conversation_id, question, answer, tools_used, asked_at, answered_at
+    from assistant_exchanges where member_id = $1 order by ordinal`,
   calls: `
     select c.id, c.type, c.status, c.caller_id, c.created_at, c.answered_at, c.ended_at
     from call_participants p join calls c on c.id = p.call_id where p.member_id = $1 order by p.ordinal`,
