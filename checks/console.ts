@@ -152,9 +152,9 @@ async function checkModerator(): Promise<void> {
 
   await check('a moderator gets the queue only', async () => {
     await signIn(page, await service.staff('Moderator'));
-    await sees(page, 'Showing 1 of 1 open.');
+    await sees(page, 'Showing 1 of 1.');
     await page.goto(`${service.url}/admin#projections`);
-    await sees(page, 'Showing 1 of 1 open.');
+    await sees(page, 'Showing 1 of 1.');
     assert.deepEqual(await page.locator('header a').allTextContents(), ['Moderation']);
   });
   await check("the queue shows the picture, and members' text as text", async () => {
@@ -165,7 +165,7 @@ async function checkModerator(): Promise<void> {
   await check('hiding takes the post from readers, and the report from the queue', async () => {
     assert.equal((await reader.get(`/api/Post/${post.id}`)).status, 200);
     await press(page, 'button', 'Hide');
-    await sees(page, 'Nothing is waiting.');
+    await sees(page, 'There are none.');
     assert.equal((await reader.get(`/api/Post/${post.id}`)).status, 404);
   });
   await check('after signing out, a member who is not staff gets nothing', async () => {

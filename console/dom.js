@@ -25,6 +25,15 @@ export function tabs(view, parameter, choices, current) {
   return el('nav', { className: 'tabs', ariaLabel: parameter }, links);
 }
 
+/** How much of a list is shown, with links to the pages beside this one. */
+export function pager(view, query, shown, { page, total, hasPrevious, hasNext }) {
+  return row(
+    muted(total > 0 ? `Showing ${shown} of ${number(total)}.` : 'There are none.'),
+    hasPrevious && link('Previous', view, { ...query, page: page - 1 }),
+    hasNext && link('Next', view, { ...query, page: page + 1 }),
+  );
+}
+
 export function table(headings, rows) {
   const head = headings.map((heading) => el('th', { scope: 'col' }, heading));
   const body = el('tbody', {}, rows.map(tableRow));
@@ -65,6 +74,7 @@ export function button(label, work, properties = {}) {
 export function form(submit, ...children) {
   const onsubmit = (event) => {
     event.preventDefault();
+    notify('');
     Promise.resolve(submit(Object.fromEntries(new FormData(event.target)))).catch(complain);
   };
   return el('form', { onsubmit }, ...children);

@@ -5,7 +5,7 @@ const EVENTS = '/api/admin/events';
 const PAGE_SIZE = 50;
 /** One call searches only a stretch of the log, so finding a rare event can take several. */
 const MOST_CALLS_A_PRESS = 20;
-const FOLLOW_EVERY_MS = 5000;
+const FOLLOW_EVERY_MS = 10_000;
 const MOST_ROWS = 1000;
 
 function eventRow({ position, time: at, type, stream, revision, data, metadata }) {

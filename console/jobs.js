@@ -1,12 +1,12 @@
 import { call, get, post } from './api.js';
-import { button, card, el, muted, notify, number, row, table, tabs, time } from './dom.js';
+import { button, card, el, notify, number, pager, row, table, tabs, time } from './dom.js';
 
 const JOBS = '/api/admin/jobs';
 const STATES = ['Failed', 'Retrying', 'Running', 'Waiting'];
 
-export async function jobs({ query: { state = 'Failed' }, signal, reload }) {
+export async function jobs({ query: { state = 'Failed', page = 1 }, signal, reload }) {
   const [{ data, pagination }, summary] = await Promise.all([
-    get(JOBS, { state, limit: 50 }, signal),
+    get(JOBS, { state, page, limit: 50 }, signal),
     get(`${JOBS}/summary`, {}, signal),
   ]);
 
@@ -40,7 +40,7 @@ export async function jobs({ query: { state = 'Failed' }, signal, reload }) {
   ]);
   return [
     tabs('jobs', 'state', Object.fromEntries(STATES.map(labelOf)), state),
-    muted(rows.length > 0 ? `Showing ${rows.length} of ${number(pagination.total)}.` : 'There are none.'),
+    pager('jobs', { state }, rows.length, pagination),
     rows.length > 0 && card(table(['Job', 'Created', 'Attempts', 'Last error', 'Actions'], rows)),
   ];
 }

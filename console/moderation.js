@@ -1,5 +1,5 @@
 import { get, post } from './api.js';
-import { badge, button, card, el, field, muted, notify, number, row, tabs, time } from './dom.js';
+import { badge, button, card, el, field, muted, notify, pager, row, tabs, time } from './dom.js';
 
 const QUEUES = { reports: 'Reports', alerts: 'Screening alerts' };
 const TONES = { high: 'bad', medium: 'warn' };
@@ -11,6 +11,7 @@ const DONE = {
   suspend: 'Suspended.',
 };
 
+const isHeld = (content) => ['Pending', 'Rejected'].includes(content?.moderationStatus);
 const handle = (member) => (member ? `@${member.username}` : 'a former member');
 
 /** By this page's own origin, which need not be the service's public one. */
@@ -29,8 +30,8 @@ function preview({ type, status, url, thumbnailUrl }) {
 function actionsFor({ targetType, content }) {
   if (!content) return ['dismiss'];
   if (targetType === 'Member') return ['dismiss', 'suspend'];
-  const isHeld = content.isHidden || ['Pending', 'Rejected'].includes(content.moderationStatus);
-  return ['dismiss', ...(isHeld ? ['unhide'] : []), ...(content.isHidden ? [] : ['hide']), 'delete'];
+  if (content.isHidden) return ['dismiss', 'unhide', 'delete'];
+  return ['dismiss', ...(isHeld(content) ? ['unhide'] : []), 'hide', 'delete'];
 }
 
 function caseCard(item, act) {
@@ -45,7 +46,7 @@ function caseCard(item, act) {
     row(
       el('h2', { className: 'grow' }, `${targetType} · ${handle(owner)}`),
       content?.isHidden && badge('hidden'),
-      content?.moderationStatus && badge(content.moderationStatus.toLowerCase()),
+      isHeld(content) && badge(`screening: ${content.moderationStatus.toLowerCase()}`),
       severity !== 'none' && badge(severity, TONES[severity]),
       muted(time(createdAt)),
     ),
@@ -59,7 +60,7 @@ function caseCard(item, act) {
 
 export async function moderation({ query, signal, reload }) {
   const queue = Object.hasOwn(QUEUES, query.queue) ? query.queue : 'reports';
-  const { data, pagination } = await get(`/api/Moderation/${queue}`, {}, signal);
+  const { data, pagination } = await get(`/api/Moderation/${queue}`, { page: query.page ?? 1 }, signal);
 
   async function act({ id, targetType }, action, note) {
     if (action === 'delete' && !confirm(`Delete this ${targetType.toLowerCase()} for good?`)) return;
@@ -70,9 +71,7 @@ export async function moderation({ query, signal, reload }) {
 
   return [
     tabs('moderation', 'queue', QUEUES, queue),
-    muted(
-      data.length > 0 ? `Showing ${data.length} of ${number(pagination.total)} open.` : 'Nothing is waiting.',
-    ),
+    pager('moderation', { queue }, data.length, pagination),
     ...data.map((item) => caseCard(item, act)),
   ];
 }

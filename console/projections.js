@@ -4,7 +4,9 @@ import { badge, button, card, el, every, link, muted, number, row, table, time }
 const STATUS = '/api/admin/projections';
 const REBUILD = `${STATUS}/rebuild`;
 const PROGRESS_EVERY_MS = 1000;
-const STATUS_EVERY_MS = 15_000;
+const STATUS_EVERY_MS = 20_000;
+/** A long rebuild is then looked at only with the status, to spare the admin's rate limit. */
+const MOST_QUICK_LOOKS = 120;
 const TONES = { current: 'good', behind: 'warn', halted: 'bad', missing: 'bad' };
 
 const isUnderWay = (run) => run?.state === 'Queued' || run?.state === 'Running';
@@ -32,11 +34,13 @@ function describeRun(run) {
 }
 
 export async function projections({ signal }) {
-  const progress = el('div', { className: 'grow', ariaLive: 'polite' });
+  const progress = el('div', { className: 'grow' });
   const tables = el('div');
   let run;
+  let quickLooks = 0;
 
   function showRun({ data }) {
+    if (data?.id !== run?.id) quickLooks = 0;
     run = data;
     progress.replaceChildren(...describeRun(run));
   }
@@ -63,10 +67,11 @@ export async function projections({ signal }) {
   }
 
   const showLatestRun = () => get(REBUILD, {}, signal).then(showRun);
-  await Promise.all([showStatus(), showLatestRun()]);
-  every(STATUS_EVERY_MS, signal, showStatus);
+  const showAll = () => Promise.all([showStatus(), showLatestRun()]);
+  await showAll();
+  every(STATUS_EVERY_MS, signal, showAll);
   every(PROGRESS_EVERY_MS, signal, async () => {
-    if (!isUnderWay(run)) return;
+    if (!isUnderWay(run) || ++quickLooks > MOST_QUICK_LOOKS) return;
     await showLatestRun();
     if (!isUnderWay(run)) await showStatus();
   });
