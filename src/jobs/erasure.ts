@@ -47,7 +47,9 @@ export const deletionReactions: Reactor['on'] = {
       await discardComment(reaction, commentId);
   },
   StoryDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.storyId] })),
-  NotificationDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.notificationId] })),
+  // Those that Kith itself takes back have no text and so no key, and can come by the thousand.
+  NotificationDeleted: ({ data, metadata }, { enqueue }) =>
+    metadata.actorId && enqueue(job(eraseKeys, { ids: [data.notificationId] })),
 };
 
 export const sweepVault: Schedule = {

@@ -6,10 +6,11 @@ import { eventSchemas } from '../../src/domain/events.ts';
 import { rebuild } from '../../src/projections/engine/rebuild.ts';
 import { tracks } from '../../src/projections/tracks.ts';
 import { befriend, block, comment, feed, follow, like, notificationsOf, write } from '../support/actions.ts';
+import { startModel } from '../support/assistant.ts';
 import { runCli } from '../support/cli.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
-import { EXPORTED, markedMember, marksOf } from '../support/marked-member.ts';
+import { EXPORTED, markedMember, marksOf, OF_NO_MEMBER } from '../support/marked-member.ts';
 import { marker, useService } from '../support/service.ts';
 import { unzip } from '../support/zip.ts';
 
@@ -17,7 +18,12 @@ const close = (member, headers) =>
   member.post('/api/Authentication/close-account', { password: member.password }, headers);
 
 describe('closing an account', () => {
-  const kith = useService();
+  let model;
+  const kith = useService(async () => {
+    model = await startModel();
+    return { AI_BASE_URL: model.url, AI_MODEL: 'test' };
+  });
+  after(() => model.stop());
 
   async function personalLog() {
     const { stdout } = await runCli(['events', 'export', '--personal'], { env: kith.env });
@@ -49,18 +55,20 @@ describe('closing an account', () => {
     const word = marker();
     let member;
     before(async () => {
-      member = await markedMember(kith, word);
+      member = await markedMember(kith, word, model);
     });
 
     it('is tested on every personal field of every event type', async () => {
       const log = await personalLog();
       const isMarked = (type, field) =>
         log.some((event) => event.type === type && marksOf(word).test(JSON.stringify(event.data[field])));
-      const unmarked = Object.entries(eventSchemas).flatMap(([type, { personal }]) =>
-        Object.keys(personal?.fields.shape ?? {})
-          .filter((field) => !isMarked(type, field))
-          .map((field) => `${type}.${field}`),
-      );
+      const unmarked = Object.entries(eventSchemas)
+        .filter(([type]) => !OF_NO_MEMBER.includes(type))
+        .flatMap(([type, { personal }]) =>
+          Object.keys(personal?.fields.shape ?? {})
+            .filter((field) => !isMarked(type, field))
+            .map((field) => `${type}.${field}`),
+        );
       expect(unmarked, 'fields that markedMember must fill').to.deep.equal([]);
       expect(await markedTables(word))
         .to.include('kith_read.posts')

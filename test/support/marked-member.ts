@@ -1,6 +1,7 @@
 import { newCommand } from '../../src/commands/command.ts';
 import { grantRole } from '../../src/commands/members.ts';
 import { befriend, comment, like, write } from './actions.ts';
+import { says } from './assistant.ts';
 import { dataOf } from './client.ts';
 import { formOf, jpeg } from './media.ts';
 
@@ -11,7 +12,7 @@ const TIME_ZONE = 'Pacific/Chatham';
 export const marksOf = (word) => new RegExp([word, BIRTHDAY, TIME_ZONE].join('|'), 'i');
 
 /** A member who has put `word` into every personal field there is. Each text also says where it was put. */
-export async function markedMember(kith, word) {
+export async function markedMember(kith, word, model) {
   const at = (place) => `${word} ${place}`;
   const member = await kith.member('x', {
     username: word,
@@ -80,6 +81,13 @@ export async function markedMember(kith, word) {
   const remark = await post('/api/blog-comments', { blogId: blog.id, content: at('draft') });
   await put(`/api/blog-comments/${remark.id}`, { content: at('remark') });
 
+  const ticket = await post('/api/tickets', { subject: at('ticket'), description: at('trouble') });
+  await post('/api/ticket-comments', { ticketId: ticket.id, content: at('follow-up') });
+  const talk = await post('/api/ai-agent/conversations', { title: at('draft') });
+  await put(`/api/ai-agent/conversations/${talk.id}`, { title: at('talk') });
+  model.turns.push(says(at('answer')));
+  await post(`/api/ai-agent/conversations/${talk.id}/messages`, { content: at('question') });
+
   const report = await post('/api/Moderation/report', {
     targetType: 'Post',
     targetId: theirs.id,
@@ -112,4 +120,22 @@ export const EXPORTED = [
   'remark',
   'report',
   'note',
+  'ticket',
+  'trouble',
+  'follow-up',
+  'talk',
+  'question',
+  'answer',
+];
+
+/** These hold the site's own records, or a visitor's words. They belong to no account, and go when they are deleted. */
+export const OF_NO_MEMBER = [
+  'AnnouncementMade',
+  'CampaignDrafted',
+  'CampaignEdited',
+  'ContactMessageReceived',
+  'ContactReplyWritten',
+  'LicenseIssued',
+  'WebhookRegistered',
+  'WebhookChanged',
 ];

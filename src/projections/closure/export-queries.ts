@@ -45,6 +45,17 @@ const SECTIONS = {
   'assistant-messages': `
     select conversation_id, question, answer, tools_used, asked_at, answered_at
     from assistant_exchanges where member_id = $1 order by ordinal`,
+  tickets:
+    'select id, subject, description, priority, created_at, resolved_at from tickets where author_id = $1 order by ordinal',
+  'ticket-comments':
+    'select id, ticket_id, content, is_internal, created_at from ticket_comments where writer_id = $1 order by ordinal',
+  licenses:
+    'select id, licensee, plan, features, expires_at, activated_at from licenses where holder_id = $1 order by ordinal',
+  announcements:
+    'select id, title, message, created_at from announcements where admin_id = $1 and not deleted order by ordinal',
+  campaigns: 'select id, name, subject, body, created_at from campaigns where admin_id = $1 order by ordinal',
+  'contact-replies':
+    'select id, message_id, message, created_at from contact_replies where admin_id = $1 order by ordinal',
   calls: `
     select c.id, c.type, c.status, c.caller_id, c.created_at, c.answered_at, c.ended_at
     from call_participants p join calls c on c.id = p.call_id where p.member_id = $1 order by p.ordinal`,
