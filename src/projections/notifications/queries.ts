@@ -10,6 +10,7 @@ import type { Tally } from '../../domain/notifications/statistics.ts';
 import { type NotificationType, PRIORITIES, rulesOf, type Status } from '../../domain/notifications/types.ts';
 import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
 import { lookupOne } from '../../platform/lookup.ts';
+import { announcedWording } from '../announcements/audience.ts';
 import {
   canSeeNotification,
   canSeeSubjectOf,
@@ -36,7 +37,8 @@ export interface NotificationRow {
 }
 
 export const notificationColumns: Sql = sql`
-  n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, n.context, n.custom,
+  n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, n.context,
+  coalesce(n.custom, ${announcedWording('n')}) as custom,
   n.is_persistent, n.revision, n.created_at, n.read_at, n.expires_at`;
 
 export function inInbox(viewer: Viewer, includeExpired: Sql): Sql {
