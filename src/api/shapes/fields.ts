@@ -103,7 +103,12 @@ export function wholeNumber(least: number, most: number = INT32_MAX): z.ZodType<
 export function guids(most: number): z.ZodType<string[]> {
   const split = (value: unknown): unknown =>
     typeof value === 'string' ? (value.match(/[^\s,[\]"]+/g) ?? []) : value;
-  return lenient(split, z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`));
+  // One too many is enough to refuse, and spares checking the rest.
+  const cutShort = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, most + 1) : value);
+  return lenient(
+    (value) => cutShort(split(value)),
+    z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`),
+  );
 }
 
 export const email: z.ZodType<string> = storable
