@@ -1,0 +1,86 @@
+const by = (author) => (item) => item.author === author;
+const under = (parent) => (item) => item.parent === parent;
+
+const friendsOf = (model, viewer) =>
+  model.members.filter((member) => model.areFriends(viewer, member) && model.seesMember(viewer, member));
+
+const inCircle = (model, viewer) => (item) =>
+  item.author === viewer || model.areFriends(viewer, item.author) || model.isFollowing(viewer, item.author);
+
+const runningStories = (model, viewer) => model.seen(viewer, 'story').filter(({ isOver }) => !isOver);
+const publishedBlogs = (model, viewer) =>
+  model.seen(viewer, 'blog').filter(({ audience, isHidden }) => audience === 'Public' && !isHidden);
+
+const itself = ({ model, viewer, thing }) => (thing && model.sees(viewer, thing) ? [thing] : []);
+const onTopic = (list) => (asked) => (asked.values.tag === asked.topic ? list(asked) : []);
+const posts = ({ model, viewer }) => model.seen(viewer, 'post');
+
+/** What each route must show: a service that hid everything would leak nothing. */
+export const MUST_SHOW = {
+  '/api/Post/{postId}': itself,
+  '/api/Comment/{commentId}': itself,
+  '/api/story/{storyId}': itself,
+  '/api/Blog/{blogId}': itself,
+  '/api/Blog/slug/{slug}': itself,
+  '/api/blog-comments/{commentId}': itself,
+  '/api/Chat/messages/{messageId}': itself,
+  '/api/tickets/{ticketId}': itself,
+  '/api/ai-agent/conversations/{conversationId}': itself,
+  '/api/Authentication/user/{userId}': ({ thing, isHidden }) => (thing && !isHidden ? [thing] : []),
+  '/api/Friendship/friends': ({ model, viewer }) => friendsOf(model, viewer),
+  '/api/Search/users': ({ model, viewer }) =>
+    model.members.filter((member) => member !== viewer && model.seesMember(viewer, member)),
+  '/api/Post/users/{userId}/posts': (asked) => posts(asked).filter(by(asked.thing)),
+  '/api/Post/feed/home': (asked) => posts(asked).filter(inCircle(asked.model, asked.viewer)),
+  '/api/Post/saved': (asked) =>
+    posts(asked).filter(
+      ({ savers, audience, author }) =>
+        savers?.includes(asked.viewer) && (audience === 'Public' || author === asked.viewer),
+    ),
+  '/api/Search/posts': posts,
+  '/api/Hashtags/{tag}/posts': onTopic(posts),
+  '/api/Comment/post/{postId}': ({ model, viewer, thing }) =>
+    model.seen(viewer, 'comment').filter(under(thing)),
+  '/api/story/users/{userId}/active': ({ model, viewer, thing }) =>
+    runningStories(model, viewer).filter(by(thing)),
+  '/api/story/users/{userId}/history': ({ model, viewer }) => model.seen(viewer, 'story').filter(by(viewer)),
+  '/api/story/feed/{userId}': ({ model, viewer }) =>
+    runningStories(model, viewer).filter(({ author }) => model.areFriends(viewer, author)),
+  '/api/Blog/author/{authorId}': ({ model, viewer, thing }) =>
+    publishedBlogs(model, viewer).filter(by(thing)),
+  '/api/Search/blogs': ({ model, viewer }) => publishedBlogs(model, viewer),
+  '/api/blog-comments/blog/{blogId}': ({ model, viewer, thing }) =>
+    model.seen(viewer, 'blogComment').filter(under(thing)),
+  '/api/Chat/conversations/{conversationId}/messages': ({ model, viewer, values }) =>
+    model.seen(viewer, 'message').filter(({ conversationId }) => conversationId === values.conversationId),
+  '/api/Authentication/export': (asked) => posts(asked).filter(by(asked.viewer)),
+};
+
+/** Counts that are worked out for each viewer, as `[what the route says, what the model says]`. */
+export const MUST_COUNT = {
+  '/api/Authentication/user/{userId}': (data, asked) => [
+    data.postsCount,
+    posts(asked).filter(by(asked.thing)).length,
+  ],
+  '/api/Hashtags/{tag}': (data, asked) => [data.postsCount, posts(asked).length],
+  '/api/Hashtags/search': (data, asked) => [
+    data.find(({ tag }) => tag === asked.topic)?.postsCount ?? 0,
+    posts(asked).length,
+  ],
+};
+
+const ownBlocks = ({ model, viewer }, thing, secret) =>
+  model.hasBlocked(viewer, thing) && thing.standing === 'active' && secret !== thing.email;
+
+/** Where a secret may show after all. */
+export const MAY_SHOW = {
+  '/api/Friendship/blocked': ownBlocks,
+  '/api/Friendship/relationship-status': ownBlocks,
+  // A member's own records name, by id alone, whom and what they were addressed to.
+  '/api/Authentication/export': ({ viewer }, thing, secret) =>
+    secret === thing.id || (thing.author === viewer && !thing.isDeleted && secret === thing.word),
+};
+
+/** Staff see members, ids, and the words of what was reported or held. */
+export const staffMaySee = (thing, secret) =>
+  secret !== thing.word ? !thing.formerWords?.includes(secret) : !thing.kind || thing.caseId || thing.isHeld;

@@ -1,0 +1,248 @@
+import { expect } from 'chai';
+import { DAY } from '../../src/platform/clock.ts';
+import { befriend, block, follow } from '../support/actions.ts';
+import { startGroup } from '../support/chat.ts';
+import { dataOf } from '../support/client.ts';
+import { formOf, jpeg } from '../support/media.ts';
+import { startAssistantConversation } from './things.ts';
+
+export const REJECTED_WORD = 'forbiddenfruit';
+
+const ADDRESSES = {
+  post: '/api/Post',
+  comment: '/api/Comment',
+  story: '/api/story',
+  blog: '/api/Blog',
+  blogComment: '/api/blog-comments',
+  message: '/api/Chat/messages',
+};
+
+const forPosts = (audience) => (audience === 'Custom' ? 'Friends' : audience);
+
+/** An attempt works if the model allows it, and otherwise finds nothing there. */
+async function attempt(isAllowed, call) {
+  const { status, body } = await call;
+  if (isAllowed) expect(status, JSON.stringify(body)).to.be.below(300);
+  else expect(status, 'an act on something hidden').to.equal(404);
+  return isAllowed ? body?.data : undefined;
+}
+
+/** Sends a new text, and enters the item in the model if it may be made. */
+async function make({ world, by }, facts, isAllowed, send) {
+  const word = world.newWord();
+  const made = await attempt(isAllowed, send(world.textWith(word), word));
+  if (!made) return undefined;
+  const { id = made.storyId, slug, conversationId } = made;
+  const mediaId = made.mediaFileId ?? made.media?.[0]?.id;
+  const item = { author: by, word, formerWords: [], id, slug, conversationId, mediaId, ...facts };
+  world.model.items.push(item);
+  return item;
+}
+
+async function post(turn, { extra = '', photo } = {}) {
+  const { world, model, by, other } = turn;
+  const visibility = forPosts(turn.audience);
+  const taggedUserIds = model.seesMember(by, other) ? other.id : '';
+  const item = await make(turn, { kind: 'post', audience: visibility }, true, (text) => {
+    const fields = { caption: `${text} @${other.username} ${extra}`, visibility, taggedUserIds };
+    const form = formOf(...Object.entries(fields), ...(photo ? [['mediaFiles', photo]] : []));
+    return by.post(`/api/Post/users/${by.id}`, form);
+  });
+  item.isHeld = extra === REJECTED_WORD;
+  if (model.sees(other, item)) world.outside.expectTold(other, item.id, ['hub', 'push', 'mail']);
+  if (model.sees(null, item)) world.outside.expectTold(null, item.word, ['webhook']);
+  return item;
+}
+
+function story(turn, extra = '') {
+  const { model, by, other } = turn;
+  const audience = turn.audience === 'Custom' && !model.seesMember(by, other) ? 'OnlyMe' : turn.audience;
+  const allowedUserIds = audience === 'Custom' ? [other.id] : [];
+  return make(turn, { kind: 'story', audience, chosen: [other], isHeld: extra !== '' }, true, (text) =>
+    by.post(`/api/Story/users/${by.id}`, { content: `${text} ${extra}`, privacy: audience, allowedUserIds }),
+  );
+}
+
+async function message(turn, facts, isAllowed, to) {
+  const { world, model, by } = turn;
+  const send = (content) => by.post(ADDRESSES.message, { ...to, content });
+  const item = await make(turn, { kind: 'message', ...facts }, isAllowed, send);
+  for (const party of item?.parties ?? [])
+    if (model.sees(party, item)) world.outside.expectTold(party, item.word, ['hub']);
+}
+
+/** A step that needs an earlier item, and is passed over if there is none. */
+const on = (kinds, act) => (turn) => {
+  const items = turn.model.items.filter((item) => kinds.includes(item.kind) && !item.isDeleted);
+  const item = items.at(-1 - (turn.back % items.length));
+  return item && act(turn, item, turn.model.sees(turn.by, item));
+};
+
+const asAuthor = (kinds, act) =>
+  on(
+    kinds,
+    (turn, item) =>
+      turn.model.sees(item.author, item) && item.author.standing === 'active' && act(turn, item),
+  );
+
+async function rule({ world, model }, item, action) {
+  const reporter = model.members.find(
+    (member) => member.standing === 'active' && member !== item.author && model.sees(member, item),
+  );
+  if (!item.caseId && reporter) {
+    const report = { targetType: item.kind, targetId: item.id, reason: 'Unkind' };
+    item.caseId = (await dataOf(reporter.post('/api/Moderation/report', report))).id;
+  }
+  if (!item.caseId || [item, item.parent].some((each) => each?.author.standing === 'closed')) return;
+  await dataOf(world.admin.post(`/api/Moderation/reports/${item.caseId}/action`, { action }));
+  item.isHidden = action === 'hide';
+}
+
+/** What can happen. `by` is an active member, and `other` anyone else. */
+export const STEPS = {
+  async befriend({ model, by, other }) {
+    if (!model.seesMember(by, other) || model.areFriends(by, other)) return;
+    await befriend(by, other);
+    model.befriend(by, other);
+  },
+  async unfriend({ model, by, other }) {
+    if (!model.seesMember(by, other) || !model.areFriends(by, other)) return;
+    await dataOf(by.post('/api/Friendship/unfriend', { userId2: other.id }));
+    model.unfriend(by, other);
+  },
+  async follow({ model, by, other }) {
+    if (!model.seesMember(by, other)) return attempt(false, by.post(`/api/Follow/${other.id}`));
+    await follow(by, other);
+    model.follow(by, other);
+  },
+  async block({ model, by, other }) {
+    if (other.standing !== 'active') return;
+    await block(by, other);
+    model.block(by, other);
+  },
+  async unblock({ model, by, other }) {
+    if (other.standing !== 'active' || !model.hasBlocked(by, other)) return;
+    await dataOf(by.post('/api/Friendship/unblock', { toUserId: other.id }));
+    model.unblock(by, other);
+  },
+
+  post: (turn) => post(turn),
+  photo: async (turn) => turn.world.keepLinksTo(await post(turn, { photo: await jpeg() })),
+  heldPost: (turn) => turn.world.withScreening(() => post(turn, { extra: REJECTED_WORD })),
+  story: (turn) => story(turn),
+  heldStory: (turn) => turn.world.withScreening(() => story(turn, REJECTED_WORD)),
+  blog(turn) {
+    const [audience, status] = turn.audience === 'OnlyMe' ? ['OnlyMe', 'Draft'] : ['Public', 'Published'];
+    return make(turn, { kind: 'blog', audience }, true, (content, title) =>
+      turn.by.post(ADDRESSES.blog, { title, content, status, tags: [turn.world.topic, title] }),
+    );
+  },
+  message(turn) {
+    const { model, by, other } = turn;
+    return message(turn, { parties: [by, other] }, model.seesMember(by, other), { recipientId: other.id });
+  },
+  async groupMessage(turn) {
+    const { model, by, other } = turn;
+    const others = model.members.filter(
+      (each) => each !== by && each !== other && model.seesMember(by, each),
+    );
+    if (others.length === 0) return;
+    const { id } = await startGroup(by, others);
+    await message(turn, { parties: [by, ...others], isGroup: true }, true, { conversationId: id });
+  },
+  async call(turn) {
+    const { model, by, other } = turn;
+    const ring = () => by.post('/api/Call', { recipientId: other.id, type: 'audio' });
+    const call = await make(turn, { kind: 'call', parties: [by, other] }, model.seesMember(by, other), ring);
+    if (call) await dataOf(by.post(`/api/Call/${call.id}/end`));
+  },
+  async ticket(turn) {
+    const { world, by } = turn;
+    const facts = { parties: [by], isForStaff: true };
+    const { id } = await make(turn, { kind: 'ticket', ...facts }, true, (description, subject) =>
+      by.post('/api/tickets', { subject, description }),
+    );
+    await make(turn, { kind: 'staffNote', ...facts, parties: [] }, true, (content) =>
+      world.admin.post('/api/ticket-comments', { ticketId: id, content, isInternal: true }),
+    );
+  },
+  askAssistant: (turn) =>
+    make(turn, { kind: 'assistantConversation', parties: [turn.by] }, true, async (_text, title) => {
+      const id = await startAssistantConversation(turn.world.service, turn.by, title);
+      return turn.by.get(`/api/ai-agent/conversations/${id}`);
+    }),
+
+  share: on(['post'], (turn, item, isSeen) => {
+    const [parent, visibility] = [item.parent ?? item, forPosts(turn.audience)];
+    const isAllowed = isSeen && turn.model.sees(turn.by, parent);
+    return make(turn, { kind: 'post', parent, audience: visibility }, isAllowed, (caption) =>
+      turn.by.post(`/api/Post/${item.id}/share`, { caption, visibility }),
+    );
+  }),
+  comment: on(['post'], (turn, parent, isSeen) =>
+    make(turn, { kind: 'comment', parent }, isSeen, (text) =>
+      turn.by.post(ADDRESSES.comment, { postId: parent.id, content: `${text} @${turn.other.username}` }),
+    ),
+  ),
+  blogComment: on(['blog'], (turn, parent, isSeen) => {
+    if (isSeen && (parent.audience !== 'Public' || parent.isHidden)) return;
+    return make(turn, { kind: 'blogComment', parent }, isSeen, (content) =>
+      turn.by.post(ADDRESSES.blogComment, { blogId: parent.id, content }),
+    );
+  }),
+  react: on(['post', 'comment'], ({ by }, { kind, id }, isSeen) =>
+    attempt(isSeen, by.post(`${ADDRESSES[kind]}/${id}/reactions`, { type: 'Like' })),
+  ),
+  save: on(['post'], async ({ by }, item, isSeen) => {
+    if (item.savers?.includes(by)) return;
+    if (await attempt(isSeen, by.post(`/api/Post/${item.id}/save`)))
+      item.savers = [...(item.savers ?? []), by];
+  }),
+  watch: on(['story'], ({ by }, { id, author }, isSeen) => {
+    if (by !== author) return attempt(isSeen, by.post(`/api/story/${id}/views`, { viewDurationSeconds: 3 }));
+  }),
+
+  setAudience: asAuthor(['post'], async (turn, item) => {
+    if (item.isHeld) return;
+    item.audience = forPosts(turn.audience);
+    await dataOf(item.author.put(`/api/Post/${item.id}`, { visibility: item.audience }));
+  }),
+  reword: asAuthor(['post', 'comment', 'message'], async ({ world }, item) => {
+    if (item.isHeld) return;
+    item.formerWords.push(item.word);
+    item.word = world.newWord();
+    const text = world.textWith(item.word);
+    await dataOf(item.author.put(`${ADDRESSES[item.kind]}/${item.id}`, { caption: text, content: text }));
+  }),
+  delete: asAuthor(Object.keys(ADDRESSES), async ({ model }, item) => {
+    await dataOf(item.author.delete(`${ADDRESSES[item.kind]}/${item.id}`));
+    const comments = model.items.filter(({ kind, parent }) => parent === item && kind !== 'post');
+    for (const each of [item, ...comments]) each.isDeleted = true;
+  }),
+  archive: asAuthor(['story'], async (_turn, item) => {
+    if (!item.isOver) await dataOf(item.author.post(`/api/story/${item.id}/archive`));
+    item.isOver = true;
+  }),
+  expire({ world, model }) {
+    world.service.clock.advance(DAY + 1000);
+    for (const item of model.all('story')) item.isOver = true;
+  },
+
+  hide: on(Object.keys(ADDRESSES), (turn, item) => rule(turn, item, 'hide')),
+  unhide: on(Object.keys(ADDRESSES), (turn, item) => item.isHidden && rule(turn, item, 'unhide')),
+  async suspend({ world, by }) {
+    await dataOf(world.admin.post(`/api/Moderation/users/${by.id}/suspend`));
+    by.standing = 'suspended';
+  },
+  async reinstate({ world, other }) {
+    if (other.standing !== 'suspended') return;
+    await dataOf(world.admin.post(`/api/Moderation/users/${other.id}/reinstate`));
+    other.standing = 'active';
+    other.token = (await world.service.logIn(other)).token;
+    await world.outside.listenAs(other);
+  },
+  async close({ by }) {
+    await dataOf(by.post('/api/Authentication/close-account', { password: by.password }));
+    by.standing = 'closed';
+  },
+};
