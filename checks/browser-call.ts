@@ -3,26 +3,16 @@
 // Usage: npx tsx checks/browser-call.ts   (Chromium comes from CHROMIUM_BIN, or else from PATH)
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
-import { delimiter, join } from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
-import { errorMessage } from '../src/platform/errors.ts';
+import type { Browser, Page } from 'playwright-core';
 import { cleanUp } from '../test/support/postgres.ts';
 import { TestService } from '../test/support/service.ts';
+import { launchChromium } from './support/chromium.ts';
+import { check, printTally } from './support/tally.ts';
 
 const SIGNALR = createRequire(import.meta.url).resolve('@microsoft/signalr/dist/browser/signalr.js');
-const FLAGS = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--allow-loopback-in-peer-connection',
-];
 
 const PAGE = `<!doctype html><title>Call</title><script>
 const seen = { messages: [] };
@@ -72,13 +62,6 @@ async function offeredAddresses() {
 }
 </script>`;
 
-function findChromium(): string {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const path = process.env.CHROMIUM_BIN ?? onPath.find((each) => existsSync(each));
-  assert(path, 'There is no chromium on PATH. Install it, or set CHROMIUM_BIN.');
-  return path;
-}
-
 const site = createServer((_request, response) => response.setHeader('content-type', 'text/html').end(PAGE));
 await once(site.listen(0, '127.0.0.1'), 'listening');
 const { port } = site.address() as AddressInfo;
@@ -86,19 +69,6 @@ const allowedOrigin = `http://127.0.0.1:${port}`;
 
 const service = new TestService();
 const pageErrors: string[] = [];
-let passed = 0;
-let failed = 0;
-
-async function check(name: string, work: () => Promise<unknown>): Promise<void> {
-  try {
-    await work();
-    passed++;
-    console.log(`ok      ${name}`);
-  } catch (error) {
-    failed++;
-    console.log(`FAILED  ${name}: ${errorMessage(error)}`);
-  }
-}
 
 async function openPage(browser: Browser, origin: string): Promise<Page> {
   // A page that may use the microphone is given real addresses, and not names that need multicast DNS.
@@ -162,7 +132,7 @@ async function checkCall(browser: Browser): Promise<void> {
   });
 }
 
-const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+const browser = await launchChromium('--allow-loopback-in-peer-connection');
 try {
   await service.create({ CORS_ORIGINS: allowedOrigin });
   await checkCall(browser).finally(() => service.destroy());
@@ -171,5 +141,4 @@ try {
   site.close();
   await cleanUp();
 }
-console.log(`${passed} passed, ${failed} failed`);
-process.exitCode = failed > 0 ? 1 : 0;
+printTally();

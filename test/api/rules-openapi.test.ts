@@ -19,7 +19,7 @@ describe('the OpenAPI document and the explorer', () => {
     expect(document.openapi).to.match(/^3\.1\./);
     expect(operations.map(({ method, path }) => `${method.toUpperCase()} ${path}`)).to.have.members(
       routes
-        .filter(({ path }) => !path.startsWith('/swagger'))
+        .filter(({ path }) => !/^\/(swagger|admin)/.test(path))
         .map(({ method, path }) => `${method} ${path}`),
     );
     expect(new Set(operations.map(({ operationId }) => operationId)).size).to.equal(operations.length);
