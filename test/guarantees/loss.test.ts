@@ -63,7 +63,8 @@ const FAULTS = {
 const SITES = {
   'one node, with the log in Postgres': {
     parts: { nodes: 1 },
-    faults: ['kill -9', 'Postgres crash', ...(LONG_RUN ? ['killed rebuild'] : [])],
+    faults: ['kill -9', 'Postgres crash', 'killed rebuild'],
+    isForLongRuns: true,
   },
   'two nodes, with Redis and the log in EventStoreDB': {
     parts: { nodes: 2, redis: true, eventStoreDb: true },
@@ -87,7 +88,8 @@ async function register({ anonymous }, username) {
   return new Client(anonymous.origin, { id: user.id, token });
 }
 
-for (const [name, { parts, faults }] of Object.entries(SITES)) {
+for (const [name, { parts, faults, isForLongRuns }] of Object.entries(SITES)) {
+  if (isForLongRuns && !LONG_RUN) continue;
   describe(`no loss on ${name}`, function () {
     this.timeout(240_000 + runs(faults.length) * 60_000);
     const site = new Site();

@@ -2,11 +2,12 @@ import { once } from 'node:events';
 import { Agent, request } from 'node:http';
 import { expect } from 'chai';
 import sinon from 'sinon';
+import { startKith } from '../../src/app.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { enqueue, job } from '../../src/platform/job-queue.ts';
 import { MOST_UNDER_WAY } from '../../src/platform/overload.ts';
-import { like, write } from '../support/actions.ts';
+import { write } from '../support/actions.ts';
 import { Client, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
@@ -69,7 +70,7 @@ describe('a watched node', () => {
     await kith.restart({}, ['api']);
     const before = await scrape();
     await enqueue(kith.services.db, [job({ name: 'unknown' }, {}), job({ name: 'unknown' }, {}, MINUTE)]);
-    const liking = like(bob, post).catch(() => 'not readable in time');
+    const liking = statusOf(bob.post(`/api/Post/${post.id}/reactions`, { type: 'Like' }));
     const series = [
       'kith_projection_lag_seconds{name="core"}',
       'kith_reactor_lag_seconds{name="notifications"}',
@@ -82,7 +83,10 @@ describe('a watched node', () => {
     for (const name of series) expect(after[name], name).to.be.within(60, 120);
     for (const name of ['kith_jobs{state="due"}', 'kith_jobs{state="later"}'])
       expect(after[name]).to.equal(before[name] + 1);
+    const { settings, logger } = kith.services;
+    const projector = await startKith({ settings, logger, roles: ['projector'] });
     await liking;
+    expect((await scrape().finally(projector.stop))[series[0]]).to.equal(0);
     await kith.sql(
       `select graphile_worker.complete_jobs(array_agg(id)) from graphile_worker.jobs where task_identifier = 'unknown'`,
     );
