@@ -22,6 +22,7 @@ import { requireMember } from '../projections/members/queries.ts';
 import { list, page } from './http/lists.ts';
 import { created, createdOrRepeated, done, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
+import { FriendSuggestion, presentSuggestion } from './search/shapes.ts';
 import { guid, text, timestamp, wholeNumber } from './shapes/fields.ts';
 import { FriendItem, PEOPLE_ORDER, presentPerson, presentUser, UserSummary } from './shapes/members.ts';
 import { presentEach, type Stage } from './shapes/stage.ts';
@@ -136,13 +137,8 @@ export const friendshipRoutes: Route[] = [
   route('GET /api/Friendship/suggestions', {
     summary: 'People the caller may know',
     access: 'User',
-    reply: list(FriendItem.extend({ mutualFriendsCount: z.int() }), { sortBy: ['relevance'] }),
-    handle: (call) =>
-      presentEach(
-        call,
-        (stage, person) => ({ ...presentPerson(stage, person), mutualFriendsCount: person.mutual_friends }),
-        listSuggestions(call.view, call.paging),
-      ),
+    reply: list(FriendSuggestion, { sortBy: ['relevance'] }),
+    handle: (call) => presentEach(call, presentSuggestion, listSuggestions(call.view, call.paging)),
   }),
 
   route('GET /api/Friendship/relationship-status', {

@@ -10,7 +10,8 @@ import { interruption, oneOfArgument } from './run.ts';
 function greeting(settings: Settings, roles: readonly Role[]): string {
   if (!roles.includes('api')) return `Kith is running as ${roles.join(' and ')}.`;
   const url = publicUrl(settings);
-  return `Kith is ready at ${url}${settings.SWAGGER_ENABLED ? `\nExplore the API at ${url}/swagger` : ''}`;
+  const explorer = settings.SWAGGER_ENABLED ? `\nExplore the API at ${url}/swagger` : '';
+  return `Kith is ready at ${url}${explorer}\nThe console for admins is at ${url}/admin`;
 }
 
 async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
@@ -26,7 +27,7 @@ async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
   const words = greeting(kith.services.settings, roles);
   // A person gets sentences; a log collector gets nothing but JSON.
   if (process.stdout.isTTY) console.log(`\n${words}\n`);
-  else logger.info(words.replace('\n', '. '));
+  else logger.info(words.replaceAll('\n', '. '));
 
   await untilAborted(stopping);
   logger.info('stopping');

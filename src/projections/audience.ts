@@ -1,5 +1,6 @@
 import { type Database, raw, type Sql, sql } from '../platform/database.ts';
 import { lookup } from '../platform/lookup.ts';
+import { isNotWithdrawn } from './announcements/audience.ts';
 
 /** The read models as one member, or nobody in particular, may see them at one moment. */
 export interface View {
@@ -125,6 +126,9 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
 
 export function canSeeNotification(viewer: Viewer, notificationAlias: string): Sql {
   const notification = raw(notificationAlias);
+  const blogCommentId = sql`(${notification}.context ->> 'blogCommentId')::uuid`;
   return sql`(${notification}.member_id = ${viewer.id} and not ${notification}.deleted
-    and ${canSeeSubjectOf(viewer, notificationAlias)})`;
+    and ${isNotWithdrawn(notificationAlias)} and ${canSeeSubjectOf(viewer, notificationAlias)}
+    and (${notification}.type <> 'General' or ${blogCommentId} is null or (
+      select ${canSeeInThread(viewer, 'remark')} from blog_comments remark where remark.id = ${blogCommentId})))`;
 }

@@ -188,6 +188,24 @@ describe('blogs', () => {
     ).to.deep.equal([404, 404]);
   });
 
+  it('tells of a comment only while it can be seen', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const moderator = await kith.staff('Moderator');
+    const blog = await publish(ann);
+    const [deleted, hidden, kept] = await Promise.all([1, 2, 3].map(() => remark(bob, blog)));
+    const links = async () => (await noticesOf(ann, 'General')).map(({ actionUrl }) => actionUrl);
+    await kith.settled();
+    expect(await links()).to.have.length(3);
+
+    const target = { targetType: 'BlogComment', targetId: hidden.id, reason: 'Spam' };
+    const report = await dataOf(ann.post('/api/Moderation/report', target));
+    await dataOf(moderator.post(`/api/Moderation/reports/${report.id}/action`, { action: 'hide' }));
+    await dataOf(bob.delete(commentAt(deleted)));
+    expect(await links()).to.deep.equal([`/blogs/${blog.id}?comment=${kept.id}`]);
+    await dataOf(ann.delete(at(blog)));
+    expect(await links()).to.deep.equal([]);
+  });
+
   it('can be reported, hidden and deleted, and so can its comments', async () => {
     const [ann, bob, cat] = await kith.members('ann', 'bob', 'cat');
     const moderator = await kith.staff('Moderator');

@@ -36,7 +36,7 @@ describe('friendships', () => {
       firstName: 'b',
       lastName: 'Test',
       email: b.email,
-      isActive: true,
+      isActive: false,
     });
     expect(await standing(b, a)).to.include({ status: 'Friends', isFollowing: false });
 

@@ -12,9 +12,6 @@ import { HANDSHAKE, openSocket } from '../support/sockets.ts';
 const MB = 1024 * 1024;
 const HEAP_MB = 192;
 
-/** These are refused, and never kept, but only once the sender has finished. */
-const KNOWN_FAULTS = ['JSON that says it is a gigabyte', 'JSON of no stated length', 'a form'];
-
 const nested = (depth, open = '[', close = ']') => `${open.repeat(depth)}1${close.repeat(depth)}`;
 
 describe(`oversized and deeply nested input, with a heap of ${HEAP_MB} MB`, () => {
@@ -75,7 +72,7 @@ describe(`oversized and deeply nested input, with a heap of ${HEAP_MB} MB`, () =
     ['a form', { 'content-type': 'application/x-www-form-urlencoded' }, 'caption='],
     ['a file', { 'content-type': 'multipart/form-data; boundary=b' }, FILE_START],
   ]) {
-    (KNOWN_FAULTS.includes(what) ? it.skip : it)(`refuses ${what} without waiting for its end`, async () => {
+    it(`refuses ${what} without waiting for its end`, async () => {
       expect(await answerToUnfinished(headers, start)).to.nested.include({
         status: 400,
         'error.code': 'VALIDATION_ERROR',

@@ -44,6 +44,17 @@ function describe(error: unknown, limit: number): string {
   return `The body could not be read: ${errorMessage(error)}.`;
 }
 
+/** The parsers read an oversized body to its end before they refuse it. This fails as soon as it is too large. */
+function overflow(request: Request, limit: number): Promise<never> {
+  let bytes = 0;
+  return new Promise((_resolve, reject) => {
+    request.on('data', (chunk: Buffer) => {
+      bytes += chunk.length;
+      if (bytes > limit) reject({ type: 'entity.too.large' });
+    });
+  });
+}
+
 /** Reads a body that is a form if it says so, and JSON otherwise. No body at all reads as an empty object. */
 export async function receive(
   request: Request,
@@ -59,8 +70,10 @@ export async function receive(
   const parser = kind
     ? express.urlencoded({ limit })
     : express.json({ limit, strict: false, type: () => true });
-  await promisify(parser)(request, response).catch((error: unknown) => {
-    throw invalid('body', describe(error, limit));
-  });
+  await Promise.race([promisify(parser)(request, response), overflow(request, limit)]).catch(
+    (error: unknown) => {
+      throw invalid('body', describe(error, limit));
+    },
+  );
   return withoutFiles(kind ? formFields(request.body) : withoutBlanks(request.body ?? {}, null));
 }

@@ -6,7 +6,7 @@ import { notifications, preferences } from './tables.ts';
 
 export const notificationsProjection: Projection = {
   name: 'notifications',
-  version: 2,
+  version: 1,
   tables: [notifications, preferences],
   on: {
     NotificationCreated({ data, time, ordinal, revision }, rows) {
