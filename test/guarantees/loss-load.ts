@@ -138,7 +138,10 @@ export class Load {
 
   async #write(member, address, body) {
     const headers = { 'idempotency-key': randomUUID() };
-    const { data, tries } = await this.#untilAnswered(() => member.post(address, body, headers));
+    const send = () => this.#untilAnswered(() => member.post(address, body, headers));
+    const { data, tries } = await send();
+    // Few faults fall between a write and its answer, so some answers are also treated as lost.
+    if (this.counts.writes % 10 === 0) expect((await send()).data, 'a repeated answer').to.deep.equal(data);
     this.counts.writes++;
     if (tries > 1) this.counts.retried++;
     return data;

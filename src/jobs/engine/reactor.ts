@@ -5,7 +5,7 @@ import type { Position } from '../../eventstore/store.ts';
 import { keepRunning, type Stoppable } from '../../platform/background.ts';
 import { whileLeading } from '../../platform/connection.ts';
 import { onlyRow, type Queryable, sql } from '../../platform/database.ts';
-import { errorMessage, isOutage } from '../../platform/errors.ts';
+import { errorMessage, isOutage, Unavailable } from '../../platform/errors.ts';
 import { derivedId } from '../../platform/ids.ts';
 import { enqueue, type JobRequest } from '../../platform/job-queue.ts';
 
@@ -77,7 +77,8 @@ async function follow(services: Services, reactor: Reactor, signal: AbortSignal)
       const moved = await tx.query(sql`
         update reactor_checkpoints set position = ${position}, halt = null
         where name = ${reactor.name} and position = ${saved} returning name`);
-      if (moved.length === 0) throw new Error(`Another process has moved the reactor ${reactor.name}.`);
+      // A leader that has lost its connection may finish a batch after its successor has begun.
+      if (moved.length === 0) throw new Unavailable(`Another process has moved the reactor ${reactor.name}.`);
     };
     if (jobs.length === 0) await move(db);
     else await db.transaction((tx) => Promise.all([move(tx), enqueue(tx, jobs)]));
