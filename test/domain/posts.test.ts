@@ -4,7 +4,14 @@ import { decider, event, expectRepeatsToEmitNothing } from '../support/decider.t
 
 describe('a post', () => {
   const ids = { postId: 'post', authorId: 'author', sharedPostId: undefined };
-  const content = { visibility: 'Public', mentionedIds: [], taggedIds: [], caption: 'One', hashtags: [] };
+  const content = {
+    visibility: 'Public',
+    mentionedIds: [],
+    taggedIds: [],
+    mediaIds: [],
+    caption: 'One',
+    hashtags: [],
+  };
   const stream = Post.stream(ids.postId);
   const given = decider(stream);
   const create = (caption, sharedPostId) => (state) =>

@@ -1,18 +1,12 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import * as cli from '../support/cli.ts';
 
-/** Starts the command line with only these settings. `output` grows as it prints; `ended` adds the exit code. */
+/** The command line in the project's folder, and in a time zone other than UTC. */
 export function startCli(env, ...args) {
-  const child = spawn(process.execPath, ['--import', 'tsx/esm', 'src/cli/main.ts', ...args], {
-    env: { PATH: process.env.PATH, POSTGRES_BIN: process.env.POSTGRES_BIN, TZ: 'Asia/Tokyo', ...env },
+  const { finished, ...started } = cli.startCli(args, {
+    env: { TZ: 'Asia/Tokyo', ...env },
+    cwd: process.cwd(),
   });
-  const output = { stdout: '', stderr: '' };
-  for (const name of ['stdout', 'stderr']) {
-    child[name].setEncoding('utf8').on('data', (text) => {
-      output[name] += text;
-    });
-  }
-  return { child, output, ended: once(child, 'close').then(([code]) => ({ ...output, code })) };
+  return { ...started, ended: finished };
 }
 
 export const runCli = (env, ...args) => startCli(env, ...args).ended;

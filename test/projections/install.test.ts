@@ -75,9 +75,9 @@ for (const [store, eventStoreDb] of STORES) {
       expect(await identityOf(kith, 'members')).to.equal(members);
       expect(await identityOf(kith, 'posts')).not.to.equal(posts);
 
+      await eventually(() => expect(JSON.stringify(kith.logs)).to.include('Another release of Kith'));
       const successor = runTrack(kith.services, next[0]);
       try {
-        await eventually(() => expect(JSON.stringify(kith.logs)).to.include('Another release of Kith'));
         await dataOf(friend.get(`/api/Post/${(await write(author)).id}`));
       } finally {
         await successor.stop();

@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { expect } from 'chai';
 import { table, text, uuid } from '../../src/projections/engine/table.ts';
 import { befriend, comment, like, write } from '../support/actions.ts';
+import { runCli } from '../support/cli.ts';
 import { eventually } from '../support/eventually.ts';
 
 export const STORES = [
@@ -50,11 +50,4 @@ export const health = (kith) => kith.anonymous.get('/api/health');
 export const untilHealthy = (kith) =>
   eventually(async () => expect((await health(kith)).data?.status).to.equal('Healthy'));
 
-export function kithProjections(kith, ...args) {
-  const command = ['--import', 'tsx/esm', 'src/cli/main.ts', 'projections', ...args];
-  return new Promise((resolve) => {
-    execFile(process.execPath, command, { env: { ...process.env, ...kith.env } }, (error, stdout, stderr) =>
-      resolve({ code: error?.code ?? 0, stdout, stderr }),
-    );
-  });
-}
+export const kithProjections = (kith, ...args) => runCli(['projections', ...args], { env: kith.env });

@@ -4,12 +4,13 @@ import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { eventually } from './eventually.ts';
 
-const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
+// The built command, as users run it. `npm test` builds first; before running mocha alone, run `npm run build`.
+const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
-/** Starts Node on our sources. Of the settings, it sees only those given. */
-export function startNode(args, { env = {}, cwd = env.DATA_DIR } = {}) {
+/** Of the settings, the process sees only those given. `output` grows as it prints. */
+function start(args, { env = {}, cwd = env.DATA_DIR } = {}) {
   const { PATH, POSTGRES_BIN } = process.env;
-  const child = spawn(process.execPath, ['--import', import.meta.resolve('tsx/esm'), ...args], {
+  const child = spawn(process.execPath, args, {
     env: { PATH, POSTGRES_BIN, ...env },
     cwd,
   });
@@ -28,10 +29,14 @@ export function startNode(args, { env = {}, cwd = env.DATA_DIR } = {}) {
       return pattern.exec(output.stdout);
     }, 50_000);
 
-  return { child, finished, printed };
+  return { child, output, finished, printed };
 }
 
-export const startCli = (args, options) => startNode([MAIN, ...args], options);
+/** Starts Node on our sources. */
+export const startNode = (args, options) =>
+  start(['--import', import.meta.resolve('tsx/esm'), ...args], options);
+
+export const startCli = (args, options) => start([MAIN, ...args], options);
 
 /** Runs `kith` to its end, and gives `{code, stdout, stderr}`. */
 export const runCli = (args, options) => startCli(args, options).finished;
