@@ -29,7 +29,7 @@ export async function large(usual, plan, share) {
   try {
     await world.populate(ring(Math.max(2000 * share, 200), 50), 20);
     const { popular, celebrity, hit, crowd } = await addExtremes(world, share);
-    const latecomers = await world.signIn(await world.join(4000 * (plan.seconds * plan.rounds + 3)));
+    const latecomers = await world.signIn(await world.join(2000 * (plan.seconds * plan.rounds + 3)));
     const service = await world.serve();
 
     heading('On large data', 'CPU, ms', 'Times the usual', 'Target');

@@ -116,7 +116,7 @@ try {
     const figure = `cost ${(cpuMs / bareMs).toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
     row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
   }
-  if (options.large) await large(usual, options, Number(options.large));
+  if (options.large) await large(usual, { seconds: 4, rounds: 1 }, Number(options.large));
 } finally {
   await cleanUp();
 }
