@@ -19,10 +19,13 @@ const close = (member, headers) =>
 
 describe('closing an account', () => {
   let model;
-  const kith = useService(async () => {
-    model = await startModel();
-    return { AI_BASE_URL: model.url, AI_MODEL: 'test' };
-  });
+  const kith = useService(
+    async () => {
+      model = await startModel();
+      return { AI_BASE_URL: model.url, AI_MODEL: 'test' };
+    },
+    { eachAlone: true },
+  );
   after(() => model.stop());
 
   async function personalLog() {

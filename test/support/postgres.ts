@@ -21,7 +21,8 @@ async function startServer() {
   const settings = { DATA_DIR: await scratchFolder(), POSTGRES_BIN: process.env.POSTGRES_BIN };
   const started = await useEmbeddedPostgres(settings, silentLogger);
   // No test cuts the power.
-  await runSql(started.url, 'alter system set fsync = off');
+  for (const setting of ['fsync', 'full_page_writes'])
+    await runSql(started.url, `alter system set ${setting} = off`);
   await runSql(started.url, 'select pg_reload_conf()');
   return started;
 }

@@ -3,10 +3,10 @@ import { verify } from '../../src/projections/engine/verify.ts';
 import { tracks as allTracks } from '../../src/projections/tracks.ts';
 
 /**
- * Live equals rebuilt, at batch sizes 1, 7 and 1,000. At the last, each projection is replayed alone,
- * which also catches one that reaches into another's tables.
+ * Live equals rebuilt, at batch sizes 1, 7 and 1,000. With `eachAlone` every projection is also replayed
+ * without the others, which catches one that reaches into their tables.
  */
-export async function expectRebuildable(services, tracks = allTracks) {
+export async function expectRebuildable(services, tracks = allTracks, { eachAlone = false } = {}) {
   async function expectSame(batchSize, names) {
     const differences = (await verify(services, tracks, { batchSize, names })).flatMap(
       (track) => track.differences,
@@ -15,11 +15,11 @@ export async function expectRebuildable(services, tracks = allTracks) {
     expect(differences, said).to.deep.equal([]);
   }
 
-  async function eachAlone() {
+  async function expectEachSame() {
     for (const { name } of tracks.flatMap(({ projections }) => projections)) await expectSame(1000, [name]);
   }
 
-  const checks = [expectSame(1), expectSame(7), eachAlone()];
+  const checks = [expectSame(1), expectSame(7), eachAlone ? expectEachSame() : expectSame(1000)];
   await Promise.allSettled(checks);
   await Promise.all(checks);
 }

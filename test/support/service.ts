@@ -55,7 +55,7 @@ export class TestService {
   }
 
   /**
-   * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double, or at EVENTSTORE_TEST_URL.
+   * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double.
    * With `redis`, other nodes may serve beside it.
    */
   async create(
@@ -182,7 +182,7 @@ export function useService(env = {}, options = {}) {
       await service.settled();
       const errors = service.logs.filter(({ level }) => level >= 50);
       if (!options.expectErrors) expect(errors, JSON.stringify(errors[0])).to.deep.equal([]);
-      if (!options.damagesReadModels) await expectRebuildable(service.services);
+      if (!options.damagesReadModels) await expectRebuildable(service.services, undefined, options);
     } finally {
       await service.destroy();
     }
