@@ -10,7 +10,7 @@ import { react } from '../src/commands/reactions.ts';
 import { answerFriendRequest, sendFriendRequest } from '../src/commands/relationships.ts';
 import { startSession } from '../src/commands/sessions.ts';
 import { completeNames } from '../src/domain/members.ts';
-import { reactedUpTo } from '../src/jobs/engine/reactor.ts';
+import { reactedUpTo } from '../src/jobs/engine/checkpoints.ts';
 import { readSettings } from '../src/platform/settings.ts';
 import { eventually } from '../test/support/eventually.ts';
 import { scratchFolder, silentLogger } from '../test/support/postgres.ts';

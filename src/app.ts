@@ -4,7 +4,8 @@ import { followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
 import { timed } from './eventstore/timed.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
-import { registerReactors, runReactor } from './jobs/engine/reactor.ts';
+import { registerReactors } from './jobs/engine/checkpoints.ts';
+import { runReactors } from './jobs/engine/reactor.ts';
 import { runSchedules } from './jobs/engine/schedule.ts';
 import { runJobs } from './jobs/engine/worker.ts';
 import { jobs, reactors, schedules } from './jobs/index.ts';
@@ -132,7 +133,7 @@ export async function startKith(options: Options): Promise<Kith> {
     if (options.roles.length > 0) await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
     if (plays('worker')) {
-      for (const reactor of reactors) shutdown.add(runReactor(services, reactor));
+      shutdown.add(runReactors(services, reactors));
       shutdown.add(await runJobs(services, jobs));
       shutdown.add(runSchedules(services, schedules));
     }

@@ -1,7 +1,8 @@
 import { type Options, startKith } from '../app.ts';
 import { dropSendingJobs } from '../backup/jobs.ts';
 import type { Services } from '../commands/command.ts';
-import { reactedUpTo, runReactor } from '../jobs/engine/reactor.ts';
+import { reactedUpTo } from '../jobs/engine/checkpoints.ts';
+import { runReactors } from '../jobs/engine/reactor.ts';
 import { runJobs } from '../jobs/engine/worker.ts';
 import { jobs, reactors } from '../jobs/index.ts';
 import { pause, Shutdown } from '../platform/background.ts';
@@ -40,7 +41,7 @@ export async function catchUp(options: Omit<Options, 'roles'>, signal: AbortSign
     await services.db.adHoc.query(
       sql`delete from reactor_checkpoints where name <> all(${reactors.map(({ name }) => name)})`,
     );
-    for (const reactor of reactors) running.add(runReactor(services, reactor));
+    running.add(runReactors(services, reactors));
     running.add(await runJobs(services, erasures));
     while (!(await isSettled(services))) {
       await pause(LOOK_EVERY_MS, signal);

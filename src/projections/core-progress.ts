@@ -23,12 +23,13 @@ export class CoreProgress {
   readonly #store: EventStore;
   readonly #vault: Vault;
   readonly #applied = new Watermark();
-  /** Batches that this process has just applied, by the position before them: its followers need not read them again. */
+  /** The latest batches, by the position before them, so that this process's many followers share one reading. */
   readonly #recent = new LRUCache<Position, readonly Recorded[]>({
     maxSize: 5 * BATCH_SIZE,
     sizeCalculation: (events) => events.length,
     ttl: MINUTE,
   });
+  readonly #reading = new Map<Position, Promise<Recorded[]>>();
   #isHalted = false;
   #isMissing = false;
   /** The highest position that someone gave up waiting for. */
@@ -73,10 +74,14 @@ export class CoreProgress {
     }
   }
 
-  advanced(after: Position, events: readonly Recorded[]): void {
+  /** Said before the commit, since news of that can reach the followers before it reaches the runner. */
+  applying(after: Position, events: readonly Recorded[]): void {
     this.#recent.set(after, events);
+  }
+
+  advancedTo(position: Position): void {
     this.#isHalted = false;
-    this.#applied.raise(events.at(-1)?.position ?? after);
+    this.#applied.raise(position);
   }
 
   /** Read-your-writes: waits until the core shows a write that has been stored. */
@@ -92,16 +97,21 @@ export class CoreProgress {
     return this.#applied.reaches(position, timeoutMs, signal);
   }
 
-  /** Every event after a position, in batches, none before the core has applied it. */
-  async *follow(after: Position, signal: AbortSignal): AsyncIterable<Recorded[]> {
+  /**
+   * Every event after a position, in batches, none before the core has applied it.
+   * A follower that is in no hurry lets events gather for `gatherMs`, and so handles far fewer batches.
+   */
+  async *follow(after: Position, signal: AbortSignal, gatherMs = 0): AsyncIterable<Recorded[]> {
     let position = after;
+    let isBehind = true;
     while (!signal.aborted) {
       if (!(await this.reaches(position + 1n, MINUTE, signal))) continue;
+      if (gatherMs > 0 && !isBehind) await pause(gatherMs, signal);
+      const level = this.position;
       const remembered = this.#rememberedAfter(position);
-      const events = remembered.length > 0 ? remembered : await this.#readAfter(position);
-      const last = events.at(-1);
-      if (!last) throw new Unavailable(`The log has nothing after ${position}, though the core is past it.`);
-      position = last.position;
+      const events = remembered.length > 0 ? remembered : await this.#readOnceAfter(position);
+      position = events.at(-1)?.position ?? position;
+      isBehind = position < level;
       yield events;
     }
   }
@@ -109,15 +119,28 @@ export class CoreProgress {
   #rememberedAfter(position: Position): Recorded[] {
     const events: Recorded[] = [];
     for (;;) {
-      const batch = this.#recent.get(events.at(-1)?.position ?? position);
-      if (!batch || events.length + batch.length > BATCH_SIZE) return events;
+      const batch = this.#recent.get(events.at(-1)?.position ?? position) ?? [];
+      const last = batch.at(-1);
+      if (!last || last.position > this.position || events.length + batch.length > BATCH_SIZE) return events;
       events.push(...batch);
     }
+  }
+
+  #readOnceAfter(position: Position): Promise<Recorded[]> {
+    const reading =
+      this.#reading.get(position) ?? this.#readAfter(position).finally(() => this.#reading.delete(position));
+    this.#reading.set(position, reading);
+    return reading;
   }
 
   async #readAfter(position: Position): Promise<Recorded[]> {
     const records = await this.#store.readAll(position, BATCH_SIZE);
     const applied = records.filter((record) => record.position <= this.position);
-    return decode(applied, this.#vault.keys);
+    if (applied.length === 0) {
+      throw new Unavailable(`The log has nothing after ${position}, though the core is past it.`);
+    }
+    const events = await decode(applied, this.#vault.keys);
+    this.#recent.set(position, events);
+    return events;
   }
 }

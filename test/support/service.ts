@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { ROLES, startKith } from '../../src/app.ts';
 import { newCommand } from '../../src/commands/command.ts';
 import { grantRole } from '../../src/commands/members.ts';
-import { reactedUpTo } from '../../src/jobs/engine/reactor.ts';
+import { reactedUpTo } from '../../src/jobs/engine/checkpoints.ts';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';

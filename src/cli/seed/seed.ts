@@ -7,7 +7,7 @@ import { react } from '../../commands/reactions.ts';
 import { answerFriendRequest, sendFriendRequest } from '../../commands/relationships.ts';
 import { completeNames } from '../../domain/members.ts';
 import { REACTIONS } from '../../domain/reactions.ts';
-import { reactedUpTo } from '../../jobs/engine/reactor.ts';
+import { reactedUpTo } from '../../jobs/engine/checkpoints.ts';
 import { pause } from '../../platform/background.ts';
 import { withProgress } from '../progress.ts';
 import type { Graph } from './edge-list.ts';

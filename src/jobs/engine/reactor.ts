@@ -1,13 +1,12 @@
 import { type AnyCommand, newCommand, type Services } from '../../commands/command.ts';
 import { type Handlers, handle, type Recorded } from '../../domain/events.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import type { Position } from '../../eventstore/store.ts';
 import { keepRunning, type Stoppable } from '../../platform/background.ts';
 import { whileLeading } from '../../platform/connection.ts';
-import { onlyRow, type Queryable, sql } from '../../platform/database.ts';
-import { errorMessage, isOutage, Unavailable } from '../../platform/errors.ts';
+import { errorMessage, isOutage } from '../../platform/errors.ts';
 import { derivedId } from '../../platform/ids.ts';
-import { enqueue, type JobRequest } from '../../platform/job-queue.ts';
+import type { JobRequest } from '../../platform/job-queue.ts';
+import { Checkpoints, recordHalt } from './checkpoints.ts';
 
 export interface Reaction extends AnyCommand {
   /** The job is added in the transaction that moves the reactor's checkpoint, so exactly once. */
@@ -23,17 +22,10 @@ export interface Reactor {
   readonly on: Handlers<Reaction, unknown>;
 }
 
-/** A checkpoint with no job to add can wait this long, which saves a commit for most batches. */
-const SAVE_EVERY_MS = 200;
+/** A checkpoint with no job to add waits for the next of these beats, when all that are waiting share a commit. */
+const SAVE_EVERY_MS = 100;
 
-/** One that a release adds starts where the others stand: it must not act on all of history. */
-export async function registerReactors(db: Queryable, reactors: readonly Reactor[]): Promise<void> {
-  await db.query(sql`
-    insert into reactor_checkpoints (name, position)
-    select name, (select coalesce(min(position), 0) from reactor_checkpoints)
-    from unnest(${reactors.map(({ name }) => name)}::text[]) name
-    on conflict do nothing`);
-}
+const nextBeat = (): number => Math.ceil(performance.now() / SAVE_EVERY_MS) * SAVE_EVERY_MS;
 
 async function reactTo(
   services: Services,
@@ -59,60 +51,44 @@ async function reactTo(
     if (isOutage(error)) throw error;
     const { id: eventId, type, stream, position } = event;
     const halt = { eventId, type, stream, position: String(position), reason: errorMessage(error) };
-    await services.db.query(sql`update reactor_checkpoints set halt = ${halt} where name = ${reactor.name}`);
+    await recordHalt(services.db, reactor.name, halt);
     throw new Error(`${reactor.name} is halted at event ${eventId} (${type} in ${stream})`, { cause: error });
   }
 }
 
-async function follow(services: Services, reactor: Reactor, signal: AbortSignal): Promise<void> {
-  const { db, core } = services;
-  const stored = await onlyRow<{ position: string }>(
-    db,
-    sql`select position from reactor_checkpoints where name = ${reactor.name}`,
-  );
-  let saved: Position = BigInt(stored.position);
-
-  async function save(position: Position, jobs: readonly JobRequest[]): Promise<void> {
-    const move = async (tx: Queryable): Promise<void> => {
-      const moved = await tx.query(sql`
-        update reactor_checkpoints set position = ${position}, halt = null
-        where name = ${reactor.name} and position = ${saved} returning name`);
-      // A leader that has lost its connection may finish a batch after its successor has begun.
-      if (moved.length === 0) throw new Unavailable(`Another process has moved the reactor ${reactor.name}.`);
-    };
-    if (jobs.length === 0) await move(db);
-    else await db.transaction((tx) => Promise.all([move(tx), enqueue(tx, jobs)]));
-    saved = position;
-  }
-
-  let savedAt = 0;
+async function follow(
+  services: Services,
+  reactor: Reactor,
+  checkpoints: Checkpoints,
+  signal: AbortSignal,
+): Promise<void> {
+  const { core } = services;
+  let saved = await checkpoints.read(reactor.name);
+  let saveAt: number | undefined;
   for await (const events of core.follow(saved, signal)) {
     const jobs: JobRequest[] = [];
     const concerning = events.filter(({ type }) => type in reactor.on);
     await Promise.all(concerning.map((event) => reactTo(services, reactor, event, jobs)));
 
     const position = events.at(-1)?.position ?? saved;
-    const saveIn = savedAt + SAVE_EVERY_MS - performance.now();
-    if (jobs.length > 0 || saveIn <= 0 || !(await core.reaches(position + 1n, saveIn, signal))) {
-      await save(position, jobs);
-      savedAt = performance.now();
-    }
+    saveAt ??= nextBeat();
+    const saveIn = saveAt - performance.now();
+    if (jobs.length === 0 && saveIn > 0 && (await core.reaches(position + 1n, saveIn, signal))) continue;
+    await checkpoints.move({ name: reactor.name, from: saved, to: position }, jobs);
+    saved = position;
+    saveAt = undefined;
   }
 }
 
-export function runReactor(services: Services, reactor: Reactor): Stoppable {
-  return keepRunning(`the reactor ${reactor.name}`, services.logger, (stopped) =>
-    whileLeading(services.db.url, `react ${reactor.name}`, stopped, (signal) =>
-      follow(services, reactor, signal),
+export function runReactors(services: Services, reactors: readonly Reactor[]): Stoppable {
+  const { db, logger } = services;
+  const checkpoints = new Checkpoints(db);
+  const running = reactors.map((reactor) =>
+    keepRunning(`the reactor ${reactor.name}`, logger, (stopped) =>
+      whileLeading(db.url, `react ${reactor.name}`, stopped, (signal) =>
+        follow(services, reactor, checkpoints, signal),
+      ),
     ),
   );
-}
-
-/** The position that every reactor has passed. */
-export async function reactedUpTo(db: Queryable): Promise<Position> {
-  const slowest = await onlyRow<{ position: string }>(
-    db,
-    sql`select min(position) as position from reactor_checkpoints`,
-  );
-  return BigInt(slowest.position);
+  return { stop: async () => void (await Promise.all(running.map((each) => each.stop()))) };
 }

@@ -1,9 +1,10 @@
 import type { Position } from '../../eventstore/store.ts';
 import { type Queryable, READ_SCHEMA, raw, sql } from '../../platform/database.ts';
 import { errorCode, Unavailable } from '../../platform/errors.ts';
+import { wakeOthers } from '../../platform/wakeups.ts';
 import type { Halt } from './faults.ts';
 import { literal, tablesIn, tablesOf, versionOfTrack } from './layout.ts';
-import type { Track } from './projection.ts';
+import { CORE, type Track } from './projection.ts';
 
 export const CHECKPOINTS = 'checkpoints';
 const LABEL = 'Kith checkpoints, version 1';
@@ -95,7 +96,7 @@ export async function moveCheckpoint(
   const moved = await tx.query(sql`
     update ${checkpoints} set position = ${to.position}, event_count = ${to.eventCount}, halt = null
     where name = ${name} and position = ${position} and version = ${version}
-    returning name`);
+    returning ${name === CORE ? wakeOthers(CORE, sql`position`) : sql`name`}`);
   if (moved.length === 0) throw new Overtaken(`Another runner has moved ${name}.`);
 }
 

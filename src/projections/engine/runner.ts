@@ -5,9 +5,7 @@ import type { Vault } from '../../eventstore/vault/vault.ts';
 import { keepRunning, pause, type Stoppable } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { whileLeading } from '../../platform/connection.ts';
-import { sql } from '../../platform/database.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { wakeOthers } from '../../platform/wakeups.ts';
 import type { CoreProgress } from '../core-progress.ts';
 import {
   findCheckpoint,
@@ -21,6 +19,9 @@ import { commitUpToFault, describeHalt, type Entry, Unappliable } from './faults
 import { type InstallParts, installTrack } from './install.ts';
 import { versionOfTrack } from './layout.ts';
 import { CORE, project, type Track } from './projection.ts';
+
+/** Nobody waits for a trailing track, so it need not commit, and compete with the core, at every write. */
+const TRAILING_MS = 100;
 
 export interface RunnerParts extends InstallParts {
   readonly vault: Vault;
@@ -47,16 +48,13 @@ async function follow<Item extends Entry>(
       eventCount: from.eventCount + batch.length,
     };
     const events = await source.toEvents(batch);
+    if (track.name === CORE) core.applying(from.position, events);
     // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
     await db.transaction((tx) =>
-      Promise.all([
-        moveCheckpoint(tx, from, to),
-        track.name === CORE && tx.query(sql`select ${wakeOthers(CORE, sql`${to.position}::text`)}`),
-        project(tx, track.projections, events, from.eventCount),
-      ]),
+      Promise.all([moveCheckpoint(tx, from, to), project(tx, track.projections, events, from.eventCount)]),
     );
     state = { ...from, ...to };
-    if (track.name === CORE) core.advanced(from.position, events);
+    if (track.name === CORE) core.advancedTo(to.position);
   }
 
   try {
@@ -115,7 +113,7 @@ export function runTrack(parts: RunnerParts, track: Track): Stoppable {
     toEvents: (records) => decode(records, vault.keys),
   };
   const theCore: Source<Recorded> = {
-    batchesAfter: (position, signal) => core.follow(position, signal),
+    batchesAfter: (position, signal) => core.follow(position, signal, TRAILING_MS),
     toEvents: async (events) => events,
   };
   const keepUp = (signal: AbortSignal): Promise<void> =>
