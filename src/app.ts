@@ -30,6 +30,7 @@ import { createSigner } from './platform/signer.ts';
 import { CoreProgress } from './projections/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { runTrack } from './projections/engine/runner.ts';
+import { FeedChanges } from './projections/feed/changes.ts';
 import { tracks } from './projections/tracks.ts';
 import { hubs } from './realtime/index.ts';
 import { HubServer } from './realtime/server.ts';
@@ -81,6 +82,7 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
     vault,
     blobs,
     core,
+    feedChanges: new FeedChanges(core),
     metrics,
     workload: new Workload(),
     ...(await openCommons(settings, stores, logger, shutdown)),
@@ -111,7 +113,8 @@ async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<vo
 }
 
 async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
-  const { settings } = services;
+  const { settings, logger, feedChanges } = services;
+  shutdown.add(keepRunning('following feeds', logger, (signal) => feedChanges.follow(signal)));
   const server = httpServer(createHttpApp(services, allRoutes(hubs, settings)));
   const hubServer = new HubServer(services, hubs);
   server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));

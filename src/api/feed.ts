@@ -29,7 +29,7 @@ export const feedRoutes: Route[] = [
     reply: list(FeedPost, { offset: 'offset', cursors: true }),
     async handle(call) {
       const { view, platform, caller, query, paging } = call;
-      const feed = await readFeed(view, platform.cache, {
+      const feed = await readFeed(view, platform, {
         sessionId: caller.sessionId,
         sort: query.sort,
         paging,

@@ -18,6 +18,7 @@ import type { Settings } from '../platform/settings.ts';
 import type { Signer } from '../platform/signer.ts';
 import type { View } from '../projections/audience.ts';
 import type { CoreProgress } from '../projections/core-progress.ts';
+import type { FeedChanges } from '../projections/feed/changes.ts';
 
 /** What any room may use. */
 export interface Platform {
@@ -27,6 +28,7 @@ export interface Platform {
   readonly db: Database;
   readonly bus: Bus;
   readonly cache: Cache;
+  readonly feedChanges: FeedChanges;
   readonly limits: RateLimits;
   readonly signer: Signer;
 }

@@ -11,6 +11,7 @@ import { Watermark } from '../platform/watermark.ts';
 import {
   type Follower,
   readCheckpoints,
+  readPosition,
   readReactorCheckpoints,
   type TrackState,
 } from './engine/checkpoints.ts';
@@ -60,6 +61,13 @@ export class CoreProgress {
     this.#isMissing = !core?.isWhole;
     this.#applied.raise(core?.position ?? 0n);
     return tracks;
+  }
+
+  /** Where the core stands at this moment, which this process may not have heard yet. */
+  async storedPosition(): Promise<Position> {
+    const position = await readPosition(this.#vault.db, CORE);
+    this.#applied.raise(position);
+    return position;
   }
 
   reactors(): Promise<Follower[]> {

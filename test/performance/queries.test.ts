@@ -98,7 +98,6 @@ describe('the work that a request causes', () => {
       friendships: ['member_id', 'friend_id'],
       follows: ['follower_id', 'followed_id'],
       interactions: ['member_id', 'author_id'],
-      feed_changes: ['member_id'],
       vault_keys: ['id', 'owner_id'],
     };
     for (const [table, columns] of Object.entries(strangersColumns)) {

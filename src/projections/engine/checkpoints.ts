@@ -1,6 +1,7 @@
 import type { Position } from '../../eventstore/store.ts';
 import { type Queryable, READ_SCHEMA, raw, sql } from '../../platform/database.ts';
 import { errorCode, Unavailable } from '../../platform/errors.ts';
+import { lookupOne } from '../../platform/lookup.ts';
 import { wakeOthers } from '../../platform/wakeups.ts';
 import type { Halt } from './faults.ts';
 import { literal, tablesIn, tablesOf, versionOfTrack } from './layout.ts';
@@ -73,6 +74,16 @@ export async function readCheckpoint(db: Queryable, track: string): Promise<Trac
   const checkpoint = await findCheckpoint(db, track);
   if (!checkpoint) throw new Unavailable(`The read models of ${track} are missing.`);
   return checkpoint;
+}
+
+const positionOf = lookupOne<{ track: string }, { position: string }>(
+  { track: 'text' },
+  ({ track }) => sql`select position from ${checkpoints} where name = ${track}`,
+);
+
+/** Cheap enough for every request. */
+export async function readPosition(db: Queryable, track: string): Promise<Position> {
+  return BigInt((await positionOf(db, { track }))?.position ?? 0);
 }
 
 export async function readReactorCheckpoints(db: Queryable): Promise<Follower[]> {

@@ -1,8 +1,7 @@
 import type { Signals } from '../../domain/ranking.ts';
-import { raw, type Sql, sql } from '../../platform/database.ts';
-import { lookup } from '../../platform/lookup.ts';
-import { areFriends, canSeePost, type View, type Viewer, viewLookup } from '../audience.ts';
-import { eventsSoFar } from '../paging.ts';
+import { onlyRow, raw, type Sql, sql } from '../../platform/database.ts';
+import { areFriends, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import type { Basis } from './changes.ts';
 
 /** A post's place in time order. The ordinal parts posts of the same millisecond. */
 export type Moment = readonly [createdAtMs: number, ordinal: number];
@@ -20,11 +19,9 @@ export interface Candidates {
   readonly list: string;
   /** Counted from the first candidate asked for, and no further than `MOST_COUNTED`. */
   readonly total: number;
-  /** How far the core had got. The candidates stand until something happens after this to one of `watched`. */
-  readonly mark: number;
-  /** The members whose doings they depend on, as a Postgres array. */
-  readonly watched: string;
 }
+
+export const momentOf = ([, createdAtMs, ordinal]: Candidate): Moment => [createdAtMs, ordinal];
 
 export const MOST_COUNTED = 1000;
 /** Later than any post. */
@@ -52,76 +49,91 @@ const STEPS_BACK = raw(`(values
   (interval '-1 ms', interval '1 day'), ('1 day', '4 days'), ('4 days', '16 days'),
   ('16 days', '90 days'), ('90 days', '1 year'), ('1 year', '1000 years'))`);
 
-interface Range {
-  readonly before: Date;
-  readonly beforeOrdinal: number;
-  readonly offset: number;
-  readonly limit: number;
-}
-
 // With the author taken from outside, Postgres decides what the audience rule says of them once, not for each post.
 const POSTS_OF_SOURCE = raw(`(
-  select id, sources.id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision, approved_revision,
+  select id, source.id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision, approved_revision,
     reaction_count + 2 * comment_count + 3 * share_count as engagement
-  from posts where posts.author_id = sources.id)`);
+  from posts where posts.author_id = source.id)`);
 
-const candidates = viewLookup<Range, Candidates>(
-  { before: 'timestamptz', beforeOrdinal: 'bigint', offset: 'bigint', limit: 'integer' },
-  (viewer, { before, beforeOrdinal, offset, limit }) => {
-    const start = sql`least(${before}, ${viewer.now})`;
-    const mostCounted = raw(String(MOST_COUNTED));
+function newestOfSource(viewer: Viewer, within: Sql, most: Sql): Sql {
+  return sql`(
+    select p.id, p.created_at, p.ordinal, p.engagement, p.shared_post_id from ${POSTS_OF_SOURCE} p
+    where ${within} and ${canSeePost(viewer, 'p')} order by p.created_at desc, p.ordinal desc limit ${most})`;
+}
+
+// The JSON is joined as text, which costs Postgres half of what its JSON functions do.
+const closenessOfSource = (viewer: Viewer): Sql =>
+  sql`'"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))}`;
+const AS_LIST =
+  raw(`'[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text
+  || ',' || ordinal::text || ',' || closeness || ',' || engagement::text || ']', ','), '') || ']'`);
+
+/** Visible posts of the viewer's sources, newest first, from just before a moment. Too costly to share a batch. */
+export function findCandidates(
+  view: View,
+  [beforeMs, beforeOrdinal]: Moment,
+  offset: number,
+  limit: number,
+): Promise<Candidates & Omit<Basis, 'mark'>> {
+  const viewer = viewerOf(view);
+  const before = sql`${new Date(beforeMs)}::timestamptz`;
+  const start = sql`least(${before}, ${viewer.now})`;
+  const isBefore = sql`(p.created_at < ${before} or p.ordinal < ${beforeOrdinal})`;
+  const inStep = sql`p.created_at > steps.after and p.created_at <= steps.until and ${isBefore}`;
+  const wanted = sql`${offset + MOST_COUNTED}::bigint`;
+  // With as many sources as posts wanted, their latest posts alone would do. No post older than those can matter.
+  const latestPost = newestOfSource(viewer, sql`p.created_at <= ${before} and ${isBefore}`, raw('1'));
+  return onlyRow(
+    view.db,
+    sql`
+    with sources as materialized (
+      select id, case when count(*) over () < ${wanted} then 'infinity' else (select created_at from ${latestPost} latest) end as posted_at
+      from ${sourcesOf(viewer)} source
+    ), horizon as materialized (
+      select coalesce((
+        select posted_at from sources order by posted_at desc nulls last offset ${wanted} - 1 limit 1), '-infinity') as at
+    ), active as materialized (
+      select id, ${closenessOfSource(viewer)} as closeness from sources source where posted_at >= (select at from horizon)
+    ), steps as materialized (
+      select greatest(${start} - older, at - interval '1 microsecond') as after,
+        case when newer < '0' then ${before} else ${start} - newer end as until
+      from horizon, ${STEPS_BACK} step(newer, older)
+    ), newest as materialized (
+      select found.* from steps, lateral (
+        select recent.*, closeness from active source, lateral ${newestOfSource(viewer, inStep, wanted)} recent
+        order by recent.created_at desc, recent.ordinal desc
+      ) found
+      offset ${offset} limit ${MOST_COUNTED}
+    )
+    select ${AS_LIST} as list, (select count(*) from newest) as total, (select json_agg(id) from sources) as sources,
+      to_json(array(
+        select distinct (select author_id from posts where id = newest.shared_post_id) from newest where shared_post_id is not null
+      )) as quoted
+    from (select * from newest limit ${limit}) chosen`,
+  );
+}
+
+const candidatesBy = viewLookup<
+  { sourceIds: readonly string[]; from: Date; fromOrdinal: number },
+  { list: string }
+>(
+  { sourceIds: 'uuid[]', from: 'timestamptz', fromOrdinal: 'bigint' },
+  (viewer, { sourceIds, from, fromOrdinal }) => {
+    const isSince = sql`p.created_at >= ${from} and (p.created_at > ${from} or p.ordinal >= ${fromOrdinal})`;
     return sql`
-      with sources as materialized (
-        select id, '"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))} as closeness
-        from ${sourcesOf(viewer)} source
-      ), steps as materialized (
-        select ${start} - older as after, case when newer < '0' then ${before} else ${start} - newer end as until
-        from ${STEPS_BACK} step(newer, older)
-      ), newest as materialized (
-        select found.* from steps, lateral (
-          select recent.*, sources.closeness from sources, lateral (
-            select p.id, p.created_at, p.ordinal, p.engagement, p.shared_post_id from ${POSTS_OF_SOURCE} p
-            where p.created_at > steps.after and p.created_at <= steps.until
-              and (p.created_at < ${before} or p.ordinal < ${beforeOrdinal}) and ${canSeePost(viewer, 'p')}
-            order by p.created_at desc, p.ordinal desc limit ${offset} + ${mostCounted}
-          ) recent
-          order by recent.created_at desc, recent.ordinal desc
-        ) found
-        offset ${offset} limit ${mostCounted}
-      )
-      select (select count(*) from newest) as total, ${eventsSoFar} as mark,
-        array(select id from sources union all
-          select (select author_id from posts where id = newest.shared_post_id) from newest where shared_post_id is not null
-        )::text as watched,
-        '[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text || ','
-          || ordinal::text || ',' || closeness || ',' || engagement::text || ']', ','), '') || ']' as list
-      from (select * from newest limit ${limit}) chosen`;
+      select ${AS_LIST} as list from (
+        select recent.*, closeness
+        from (select id, ${closenessOfSource(viewer)} as closeness from unnest(${sourceIds}) source(id) offset 0) source,
+        lateral ${newestOfSource(viewer, isSince, raw(String(MOST_COUNTED)))} recent) found`;
   },
 );
 
-const changesSince = lookup<Pick<Candidates, 'mark' | 'watched'>, object>(
-  { mark: 'bigint', watched: 'text' },
-  ({ mark, watched }) => sql`
-    select from feed_changes where member_id = any(${watched}::uuid[]) and ordinal > ${mark} limit 1`,
-);
-
-/** Whether nothing that the candidates were found from has changed since. */
-export async function areCurrent({ db }: View, { mark, watched }: Candidates): Promise<boolean> {
-  return (await changesSince(db, { mark, watched })).length === 0;
-}
-
-/** Visible posts of the viewer's sources, newest first, from just before a moment. */
-export async function findCandidates(
+/** Visible posts of some of the viewer's sources from a moment on, in no order. */
+export async function findCandidatesBy(
   view: View,
-  before: Moment,
-  offset: number,
-  limit: number,
-): Promise<Candidates> {
-  const [found] = await candidates(view, {
-    before: new Date(before[0]),
-    beforeOrdinal: before[1],
-    offset,
-    limit,
-  });
-  return found ?? { list: '[]', total: 0, mark: 0, watched: '{}' };
+  sourceIds: readonly string[],
+  [fromMs, fromOrdinal]: Moment = [0, 0],
+): Promise<Candidate[]> {
+  const [found] = await candidatesBy(view, { sourceIds, from: new Date(fromMs), fromOrdinal });
+  return JSON.parse(found?.list ?? '[]');
 }

@@ -1,16 +1,17 @@
 import { type Ranked, rank, type Signals, scored } from '../../domain/ranking.ts';
 import { invalid } from '../../domain/refusal.ts';
-import type { Cache } from '../../platform/cache.ts';
 import type { View } from '../audience.ts';
 import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
-import { type Candidate, END_OF_TIME, findCandidates, type Moment } from './candidate-queries.ts';
+import { type Candidate, END_OF_TIME, findCandidates, type Moment, momentOf } from './candidate-queries.ts';
 import {
   type Bookmark,
+  currentSnapshot,
+  type FeedMemory,
   keepSnapshot,
-  recallSnapshot,
+  latestSnapshot,
   type Snapshot,
-  takeSnapshot,
+  snapshotTakenAt,
 } from './snapshot-queries.ts';
 
 export interface FeedRequest {
@@ -43,22 +44,22 @@ const BOOKMARKS_KEPT = 10;
 /** Posts by the viewer, their friends and those they follow. A first page fixes the order for those after it. */
 export async function readFeed(
   view: View,
-  cache: Cache,
+  memory: FeedMemory,
   { sessionId, sort, paging }: FeedRequest,
 ): Promise<Slice<Ranked<FullPost>>> {
-  const { offset, takenAt, after: cursorAfter } = placeOf(paging);
-  const name = { reader: `${sessionId} ${sort}`, takenAt };
-  const kept = offset > 0 ? await recallSnapshot(cache, name, view.now) : undefined;
-  const snapshot = kept ?? (await takeSnapshot(view, cache, name));
+  const place = placeOf(paging);
+  const { offset } = place;
+  const reader = `${sessionId} ${sort}`;
+  const snapshot = await snapshotFor(view, memory, reader, place);
 
-  const after = cursorAfter ?? snapshot.bookmarks.findLast((mark) => mark.offset === offset)?.after;
+  const after = place.after ?? snapshot.bookmarks.findLast((mark) => mark.offset === offset)?.after;
   const page = after
     ? await readOlder(view, snapshot, { offset: 0, after }, paging.limit)
     : await readFrozen(view, snapshot, sort, offset, paging.limit);
 
   const nextOffset = offset + page.items.length;
   const updated = recordPage(snapshot, page, nextOffset);
-  if (updated !== kept) await keepSnapshot(cache, name, updated);
+  if (updated !== snapshot) await keepSnapshot(memory.cache, reader, updated);
 
   return {
     items: page.items,
@@ -67,6 +68,11 @@ export async function readFeed(
     hasMore: page.hasMore,
     next: page.hasMore ? cursorOf(snapshot, nextOffset, page.after) : undefined,
   };
+}
+
+function snapshotFor(view: View, memory: FeedMemory, reader: string, place: Place): Promise<Snapshot> {
+  if (place.takenAt !== undefined) return snapshotTakenAt(view, memory.cache, reader, place.takenAt);
+  return place.offset > 0 ? latestSnapshot(view, memory, reader) : currentSnapshot(view, memory, reader);
 }
 
 function cursorOf({ takenAt }: Snapshot, offset: number, after: Moment = [0, 0]): Cursor {
@@ -119,8 +125,6 @@ async function readOlder(view: View, snapshot: Snapshot, from: Bookmark, limit: 
   const last = older.at(-1);
   return { items, gone: [], hasMore: total > older.length, after: last && momentOf(last) };
 }
-
-const momentOf = ([, createdAtMs, ordinal]: Candidate): Moment => [createdAtMs, ordinal];
 
 function signalsAt({ takenAt }: Snapshot): (candidate: Candidate) => Signals {
   return ([, createdAtMs, , tie, interactions, engagement]) => ({
