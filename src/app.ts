@@ -20,6 +20,7 @@ import type { Logger } from './platform/logger.ts';
 import { Metrics } from './platform/metrics.ts';
 import { openOutside } from './platform/outside.ts';
 import { Workload } from './platform/overload.ts';
+import { watchPulse } from './platform/pulse.ts';
 import { RateLimits } from './platform/rate-limits.ts';
 import { openRedis } from './platform/redis.ts';
 import { RedisBus } from './platform/redis-bus.ts';
@@ -131,6 +132,7 @@ export async function startKith(options: Options): Promise<Kith> {
   try {
     const services = await wire(options, shutdown);
     const { db, settings, logger } = services;
+    if (options.roles.length > 0) shutdown.add(watchPulse(db, logger));
     if (plays('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
     if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
     if (options.roles.length > 0) await untilCoreIsCurrent(services);

@@ -1,5 +1,7 @@
+import { Socket } from 'node:net';
 import pg from 'pg';
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
+import { Unavailable } from './errors.ts';
 import type { Logger } from './logger.ts';
 
 export { empty, join, raw, type Sql, sql };
@@ -41,9 +43,12 @@ function prepared({ text, values }: Sql): pg.QueryConfig {
   return { name, text, values };
 }
 
-function queryable(client: pg.Pool | pg.ClientBase, toQuery: (statement: Sql) => pg.QueryConfig): Queryable {
+function queryable(
+  client: () => pg.Pool | pg.ClientBase,
+  toQuery: (statement: Sql) => pg.QueryConfig,
+): Queryable {
   return {
-    query: async <Row extends object>(statement: Sql) => (await client.query<Row>(toQuery(statement))).rows,
+    query: async <Row extends object>(statement: Sql) => (await client().query<Row>(toQuery(statement))).rows,
   };
 }
 
@@ -79,19 +84,34 @@ export class Database implements Queryable {
   readonly query: Queryable['query'];
   readonly #pool: pg.Pool;
   readonly #adHocPool: pg.Pool;
+  readonly #sockets = new Set<Socket>();
+  #isReachable = true;
 
   constructor(url: string, poolSize: number, logger: Logger) {
     this.url = url;
-    this.#pool = openPool({ ...connectionConfig(url, INDEX_PLANS), max: poolSize, pipeline: true }, logger);
-    this.#adHocPool = openPool({ ...connectionConfig(url), max: 4 }, logger);
-    this.query = queryable(this.#pool, prepared).query;
-    this.adHoc = queryable(this.#adHocPool, ({ text, values }) => ({ text, values }));
+    const stream = (): Socket => this.#newSocket();
+    this.#pool = openPool(
+      { ...connectionConfig(url, INDEX_PLANS), stream, max: poolSize, pipeline: true },
+      logger,
+    );
+    this.#adHocPool = openPool({ ...connectionConfig(url), stream, max: 4 }, logger);
+    this.query = queryable(() => this.#ifReachable(this.#pool), prepared).query;
+    this.adHoc = queryable(
+      () => this.#ifReachable(this.#adHocPool),
+      ({ text, values }) => ({ text, values }),
+    );
+  }
+
+  /** While it is not, every statement fails at once, those under way too. */
+  setReachable(isReachable: boolean): void {
+    this.#isReachable = isReachable;
+    if (!isReachable) for (const socket of this.#sockets) socket.destroy();
   }
 
   /** Statements sent without waiting for one another share a round trip and run in the order sent. */
   async transaction<Result>(work: (tx: Queryable) => Promise<Result>): Promise<Result> {
-    const client = await this.#pool.connect();
-    const connection = queryable(client, prepared);
+    const client = await this.#ifReachable(this.#pool).connect();
+    const connection = queryable(() => client, prepared);
     let isOpen = true;
     // When one branch of the work fails, its siblings must not go on writing outside the transaction.
     const tx: Queryable = {
@@ -116,6 +136,17 @@ export class Database implements Queryable {
 
   async stop(): Promise<void> {
     await Promise.all([this.#pool.end(), this.#adHocPool.end()]);
+  }
+
+  #ifReachable(pool: pg.Pool): pg.Pool {
+    if (!this.#isReachable) throw new Unavailable('The database does not answer.');
+    return pool;
+  }
+
+  #newSocket(): Socket {
+    const socket = new Socket().once('close', () => this.#sockets.delete(socket));
+    this.#sockets.add(socket);
+    return socket;
   }
 }
 

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import pg from 'pg';
 import { startKith } from '../../src/app.ts';
 import { Cluster } from '../../src/platform/embedded-postgres/cluster.ts';
 import { readSettings } from '../../src/platform/settings.ts';
@@ -51,10 +52,31 @@ export class Site {
     this.nodes[index] = await startServing(this.env);
   }
 
+  async #postmaster() {
+    const pidFile = join(this.env.DATA_DIR, 'postgres/cluster/postmaster.pid');
+    return Number.parseInt(await readFile(pidFile, 'utf8'), 10);
+  }
+
+  /** Stops every process of the server for as long as `work` takes. Its connections stay open. */
+  async withPostgresFrozen(work) {
+    const client = new pg.Client(this.postgres.url);
+    await client.connect();
+    const pids = [await this.#postmaster()];
+    process.kill(pids[0], 'SIGSTOP');
+    const { rows } = await client.query('select pid from pg_stat_activity where pid <> pg_backend_pid()');
+    pids.push(...rows.map(({ pid }) => pid));
+    for (const pid of pids) process.kill(pid, 'SIGSTOP');
+    try {
+      await work();
+    } finally {
+      for (const pid of pids) process.kill(pid, 'SIGCONT');
+      await client.end();
+    }
+  }
+
   /** Resolves when no connection is left, so that the outage has really begun. */
   async crashPostgres() {
-    const pidFile = join(this.env.DATA_DIR, 'postgres/cluster/postmaster.pid');
-    const pid = Number.parseInt(await readFile(pidFile, 'utf8'), 10);
+    const pid = await this.#postmaster();
     process.kill(pid, 'SIGKILL');
     await eventually(async () => {
       for (const status of await this.health()) expect(status).to.equal(503);

@@ -35,6 +35,9 @@ const FAULTS = {
     await site.restartPostgres();
   },
 
+  'Postgres freeze': ({ site, member }) =>
+    site.withPostgresFrozen(() => Promise.all(site.nodes.map(() => expectPutOff(member)))),
+
   async 'killed rebuild'({ site, dice }) {
     const { child, finished } = await site.beginRebuild();
     await sleep(dice(1500));
@@ -63,7 +66,7 @@ const FAULTS = {
 const SITES = {
   'one node, with the log in Postgres': {
     parts: { nodes: 1 },
-    faults: ['kill -9', 'Postgres crash', 'killed rebuild'],
+    faults: ['kill -9', 'Postgres crash', 'Postgres freeze', 'killed rebuild'],
     isForLongRuns: true,
   },
   'two nodes, with Redis and the log in EventStoreDB': {
