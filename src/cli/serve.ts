@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { destination } from 'pino';
 import { ROLES, type Role, startKith } from '../app.ts';
@@ -15,6 +16,8 @@ function greeting(settings: Settings, roles: readonly Role[]): string {
 }
 
 async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
+  // On a large machine V8 would let garbage grow to three times the live heap before it collects any.
+  setFlagsFromString('--heap-growing-percent=30');
   const settings = readSettings(process.env);
   const logger = createLogger(settings.LOG_LEVEL, destination({ sync: false }));
   // The job queue's library leaves some of its queries unwatched. An outage must not end the process.
