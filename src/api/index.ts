@@ -25,17 +25,14 @@ import { mediaRoutes } from './media.ts';
 import { mediaFileRoutes } from './media-files.ts';
 import { memberRoutes } from './members.ts';
 import { moderationRoutes } from './moderation.ts';
-import { notificationRoutes } from './notifications.ts';
+import { notificationRoutes } from './notifications/index.ts';
 import { pictureRoutes } from './pictures.ts';
 import { postRoutes } from './posts.ts';
-import { preferenceRoutes } from './preferences.ts';
 import { pushRoutes } from './push/index.ts';
 import { reactionRoutes } from './reactions.ts';
 import { searchRoutes } from './search/index.ts';
 import { sessionRoutes } from './sessions.ts';
-import { storyRoutes } from './stories.ts';
-import { storyFeedRoutes } from './story-feeds.ts';
-import { storyResponseRoutes } from './story-responses.ts';
+import { storyRoutes } from './stories/index.ts';
 import { strangerRoutes } from './strangers/index.ts';
 import { supportRoutes } from './support/index.ts';
 import { webhookRoutes } from './webhooks/index.ts';
@@ -52,8 +49,8 @@ function areasWith(hubs: readonly HubListing[]): Areas {
     Posts: [...feedRoutes, ...postRoutes],
     Comments: commentRoutes,
     Reactions: reactionRoutes,
-    Notifications: [...notificationRoutes, ...preferenceRoutes],
-    Stories: [...storyRoutes, ...storyFeedRoutes, ...storyResponseRoutes],
+    Notifications: notificationRoutes,
+    Stories: storyRoutes,
     Media: [...mediaRoutes, ...mediaFileRoutes],
     Chat: chatRoutes,
     Calls: callRoutes,

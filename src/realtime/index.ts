@@ -1,13 +1,13 @@
 import { calls } from './calls.ts';
+import { chat } from './chat/index.ts';
 import { type Hub, hub } from './hub.ts';
-import { messaging } from './messaging.ts';
 import { notifications } from './notifications.ts';
 import { foreground, friendPresence, partnerPresence } from './presence/index.ts';
 import { strangers } from './strangers.ts';
 
 export const hubs: readonly Hub[] = [
   hub(['/hubs/notification', '/notificationHub'], 'The notification hub', notifications),
-  hub(['/hubs/chat'], 'The chat hub', messaging, calls, strangers, foreground),
+  hub(['/hubs/chat'], 'The chat hub', chat, calls, strangers, foreground),
   hub(['/hubs/onlineusers'], 'Which friends are online', friendPresence),
   hub(['/hubs/chat-online'], 'Which chat partners are online', partnerPresence),
 ];

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { PRIORITIES, rulesOf, STATUSES, TYPES } from '../../domain/notifications/types.ts';
 import { word } from '../../domain/notifications/wording.ts';
-import type { NotificationRow } from '../../projections/notifications/queries.ts';
+import { found } from '../../domain/refusal.ts';
+import { findNotification, type NotificationRow } from '../../projections/notifications/queries.ts';
 import { id, timestamp } from './fields.ts';
 import { presentUser, UserSummary } from './members.ts';
 import type { Stage } from './stage.ts';
@@ -72,4 +73,8 @@ export function presentNotification(stage: Stage, row: NotificationRow): z.outpu
     metadata: custom?.metadata ?? {},
     rowVersion: encodeRevision(row.revision),
   };
+}
+
+export async function showNotification(stage: Stage, id: string): Promise<z.output<typeof Notification>> {
+  return presentNotification(stage, found(await findNotification(stage.view, id), 'Notification'));
 }

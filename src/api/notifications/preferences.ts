@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { changePreferences } from '../commands/notifications.ts';
-import { preferences } from '../domain/notifications/preferences.ts';
-import { preferencesOf } from '../projections/notifications/queries.ts';
-import { ok } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
-import { flag, timeOfDay, timeZone } from './shapes/fields.ts';
+import { changePreferences } from '../../commands/notifications.ts';
+import { preferences } from '../../domain/notifications/preferences.ts';
+import { preferencesOf } from '../../projections/notifications/queries.ts';
+import { ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { flag, timeOfDay, timeZone } from '../shapes/fields.ts';
 
 const Preferences = preferences.meta({ id: 'Preferences' });
 

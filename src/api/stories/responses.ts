@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { reactToStory, viewStory } from '../commands/stories.ts';
-import { forbidden } from '../domain/refusal.ts';
-import { QUALITIES, REACTIONS } from '../domain/stories/response.ts';
-import { listViewers, requireStory, type ViewerRow } from '../projections/stories/queries.ts';
-import { list } from './http/lists.ts';
-import { done } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
-import { beside } from './http/siblings.ts';
-import { callerId, choice, id, timestamp, wholeNumber } from './shapes/fields.ts';
-import { presentUser } from './shapes/members.ts';
-import { presentEach, type Stage } from './shapes/stage.ts';
+import { reactToStory, viewStory } from '../../commands/stories.ts';
+import { forbidden } from '../../domain/refusal.ts';
+import { QUALITIES, REACTIONS } from '../../domain/stories/response.ts';
+import { listViewers, requireStory, type ViewerRow } from '../../projections/stories/queries.ts';
+import { list } from '../http/lists.ts';
+import { done } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { beside } from '../http/siblings.ts';
+import { callerId, choice, id, timestamp, wholeNumber } from '../shapes/fields.ts';
+import { presentUser } from '../shapes/members.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const Viewer = z
   .object({
@@ -42,7 +42,7 @@ function presentViewer(stage: Stage, viewer: ViewerRow): z.output<typeof Viewer>
   };
 }
 
-export const storyResponseRoutes: Route[] = [
+export const responseRoutes: Route[] = [
   route('POST /api/story/{storyId}/views', {
     summary: 'Record a view of a story',
     description: "Each member counts once, with their longest view. The owner's views do not count.",

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { mapSlice } from '../projections/paging.ts';
-import { readStoryFeed } from '../projections/stories/feed-queries.ts';
-import { list } from './http/lists.ts';
-import { envelopeOf, success } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
-import { encodeCursor } from './shapes/cursors.ts';
-import { callerId, flag } from './shapes/fields.ts';
-import { presentScore, ScoreDetails } from './shapes/ranking.ts';
-import { presentStory, Story } from './shapes/stories.ts';
+import { mapSlice } from '../../projections/paging.ts';
+import { readStoryFeed } from '../../projections/stories/feed-queries.ts';
+import { list } from '../http/lists.ts';
+import { envelopeOf, success } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { encodeCursor } from '../shapes/cursors.ts';
+import { callerId, flag } from '../shapes/fields.ts';
+import { presentScore, ScoreDetails } from '../shapes/ranking.ts';
+import { presentStory, Story } from '../shapes/stories.ts';
 
 const RankedStory = Story.extend({
   recommendationScore: z.number(),
@@ -30,7 +30,7 @@ const rankedStories: typeof asList = {
     }),
 };
 
-export const storyFeedRoutes: Route[] = [
+export const feedRoutes: Route[] = [
   route('GET /api/story/feed/{userId}/recommended', {
     summary: 'The ranked story feed',
     description:

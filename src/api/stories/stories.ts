@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import { archiveStory, createStory, deleteStory } from '../commands/stories.ts';
-import { invalid } from '../domain/refusal.ts';
-import { LIFETIME_HOURS, PRIVACIES, TYPES } from '../domain/stories/story.ts';
-import { requireMember } from '../projections/members/queries.ts';
-import { listStoriesBy, membersWithStories, requireStory } from '../projections/stories/queries.ts';
-import { list, page } from './http/lists.ts';
-import { created, noContent, ok } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
-import { callerId, choice, guids, id, text } from './shapes/fields.ts';
-import { mediaUrl } from './shapes/media.ts';
-import { presentEach, type Stage } from './shapes/stage.ts';
-import { presentStory, Story } from './shapes/stories.ts';
+import { archiveStory, createStory, deleteStory } from '../../commands/stories.ts';
+import { invalid } from '../../domain/refusal.ts';
+import { LIFETIME_HOURS, PRIVACIES, TYPES } from '../../domain/stories/story.ts';
+import { requireMember } from '../../projections/members/queries.ts';
+import { listStoriesBy, membersWithStories, requireStory } from '../../projections/stories/queries.ts';
+import { list, page } from '../http/lists.ts';
+import { created, noContent, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { callerId, choice, guids, id, text } from '../shapes/fields.ts';
+import { mediaUrl } from '../shapes/media.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
+import { presentStory, Story } from '../shapes/stories.ts';
 
 const privacy = choice(PRIVACIES, { private: 'OnlyMe' });
 const requestingUserId = callerId.optional();
@@ -48,7 +48,7 @@ async function showNewStory(stage: Stage, storyId: string): Promise<z.output<typ
   };
 }
 
-export const storyRoutes: Route[] = [
+export const itemRoutes: Route[] = [
   route('POST /api/Story/users/{userId}', {
     summary: 'Post a story',
     description:

@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import { Message, newMessage, presentMessage } from '../api/shapes/chat.ts';
-import { choice, flag, guid, wholeNumber } from '../api/shapes/fields.ts';
-import { announceTyping, readConversation, typing } from '../commands/chat/conversations.ts';
-import { reactToMessage, sendMessage } from '../commands/chat/messages.ts';
-import { REACTIONS } from '../domain/reactions.ts';
-import { findSeat, requireSeat } from '../projections/chat/queries.ts';
-import { type HubPart, hubPart, method } from './hub.ts';
-import { deliveries } from './messaging/deliveries.ts';
-import { events } from './messaging/events.ts';
-import type { Connection } from './signalr/connection.ts';
-import { outgoing } from './signalr/protocol.ts';
+import { Message, newMessage, presentMessage } from '../../api/shapes/chat.ts';
+import { choice, flag, guid, wholeNumber } from '../../api/shapes/fields.ts';
+import { announceTyping, readConversation, typing } from '../../commands/chat/conversations.ts';
+import { reactToMessage, sendMessage } from '../../commands/chat/messages.ts';
+import { REACTIONS } from '../../domain/reactions.ts';
+import { findSeat, requireSeat } from '../../projections/chat/queries.ts';
+import { type HubPart, hubPart, method } from '../hub.ts';
+import type { Connection } from '../signalr/connection.ts';
+import { outgoing } from '../signalr/protocol.ts';
+import { deliveries } from './deliveries.ts';
+import { events } from './events.ts';
 
 /** The conversations whose typing a connection has asked not to hear. */
 const leftBy = new WeakMap<Connection, Set<string>>();
 
-export const messaging: HubPart = hubPart({
+export const chat: HubPart = hubPart({
   events,
   on: deliveries,
 

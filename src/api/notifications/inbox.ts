@@ -1,58 +1,24 @@
 import { z } from 'zod';
+import { deleteNotification, markAllRead, markNotification } from '../../commands/notifications.ts';
+import { statisticsOf } from '../../domain/notifications/statistics.ts';
+import { PRIORITIES, STATUSES, type Status, TYPES } from '../../domain/notifications/types.ts';
 import {
-  deleteNotification,
-  markAllRead,
-  markNotification,
-  sendNotification,
-} from '../commands/notifications.ts';
-import { statisticsOf } from '../domain/notifications/statistics.ts';
-import { PRIORITIES, STATUSES, type Status, TYPES } from '../domain/notifications/types.ts';
-import { found, invalid } from '../domain/refusal.ts';
-import { findMembers } from '../projections/members/queries.ts';
-import { type InboxFilter, listInbox, listInboxChanges } from '../projections/notifications/inbox-queries.ts';
-import { countUnread, findNotification, tallyNotifications } from '../projections/notifications/queries.ts';
-import type { Paging, Slice } from '../projections/paging.ts';
-import { list, page } from './http/lists.ts';
-import { created, noContent, ok } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
-import {
-  choice,
-  filledText,
-  flag,
-  freeObject,
-  guid,
-  id,
-  instant,
-  label,
-  lastInstant,
-  storable,
-  text,
-} from './shapes/fields.ts';
-import { Notification, presentNotification, rowVersion } from './shapes/notifications.ts';
-import { presentEach, type Stage } from './shapes/stage.ts';
+  type InboxFilter,
+  listInbox,
+  listInboxChanges,
+} from '../../projections/notifications/inbox-queries.ts';
+import { countUnread, tallyNotifications } from '../../projections/notifications/queries.ts';
+import type { Paging, Slice } from '../../projections/paging.ts';
+import { list, page } from '../http/lists.ts';
+import { noContent, ok } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { choice, flag, guid, id, instant, lastInstant } from '../shapes/fields.ts';
+import { Notification, presentNotification, rowVersion, showNotification } from '../shapes/notifications.ts';
+import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const includeExpired = flag.default(false);
 const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
 const LISTING = { cursors: true, changes: true };
-
-function isJsonObject(json: string): boolean {
-  try {
-    return freeObject.safeParse(JSON.parse(json)).success;
-  } catch {
-    return false;
-  }
-}
-
-const actionData = z
-  .union([storable, freeObject.transform((data) => JSON.stringify(data))])
-  .pipe(text(4000).refine(isJsonObject, 'This must be an object, or the JSON of one.'));
-
-async function show(stage: Stage, notificationId: string): Promise<z.output<typeof Notification>> {
-  return presentNotification(
-    stage,
-    found(await findNotification(stage.view, notificationId), 'Notification'),
-  );
-}
 
 function showInbox(
   stage: Stage,
@@ -81,12 +47,12 @@ function markingRoute(action: 'dismiss' | 'archive', status: Status): Route {
     reply: ok(Notification),
     async handle(call) {
       await markNotification(call.command, call.params.notificationId, status, call.body);
-      return show(call, call.params.notificationId);
+      return showNotification(call, call.params.notificationId);
     },
   });
 }
 
-export const notificationRoutes: Route[] = [
+export const inboxRoutes: Route[] = [
   route('GET /api/notification/paged', {
     summary: "The caller's notifications",
     description:
@@ -145,7 +111,7 @@ export const notificationRoutes: Route[] = [
     access: 'User',
     aliases: ['GET /api/notifications/{notificationId}'],
     reply: ok(Notification),
-    handle: (call) => show(call, call.params.notificationId),
+    handle: (call) => showNotification(call, call.params.notificationId),
   }),
 
   route('PUT /api/notification/mark-status', {
@@ -155,7 +121,7 @@ export const notificationRoutes: Route[] = [
     reply: ok(Notification),
     async handle(call) {
       await markNotification(call.command, call.body.id, call.body.status, call.body.rowVersion);
-      return show(call, call.body.id);
+      return showNotification(call, call.body.id);
     },
   }),
 
@@ -165,7 +131,7 @@ export const notificationRoutes: Route[] = [
     reply: ok(Notification),
     async handle(call) {
       await markNotification(call.command, call.params.notificationId, 'Read');
-      return show(call, call.params.notificationId);
+      return showNotification(call, call.params.notificationId);
     },
   }),
 
@@ -192,33 +158,5 @@ export const notificationRoutes: Route[] = [
     aliases: ['DELETE /api/notifications/{notificationId}'],
     reply: noContent,
     handle: ({ command, params }) => deleteNotification(command, params.notificationId),
-  }),
-
-  route('POST /api/notification', {
-    summary: 'Send a member a notification',
-    access: 'Admin',
-    body: z.object({
-      userId: guid,
-      type: choice(TYPES),
-      title: label(200),
-      message: filledText(2000),
-      senderId: guid.optional(),
-      imageUrl: text(2000).optional(),
-      actionUrl: text(2000).optional(),
-      actionData: actionData.optional(),
-      metadata: freeObject.optional(),
-      expiresAt: instant.optional(),
-      isPersistent: flag.optional(),
-    }),
-    reply: created(Notification),
-    async handle({ command, body, view, platform }) {
-      const { userId: memberId, type, senderId, expiresAt, isPersistent, ...custom } = body;
-      const notice = { memberId, type, senderId, expiresAt: expiresAt?.toISOString(), isPersistent, custom };
-      const theirView = { ...view, viewerId: memberId };
-      if (senderId && (await findMembers(theirView, [senderId])).length === 0) {
-        throw invalid('senderId', 'The recipient can see no such member.');
-      }
-      return show({ view: theirView, platform }, await sendNotification(command, notice));
-    },
   }),
 ];

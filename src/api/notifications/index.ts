@@ -1,0 +1,6 @@
+import type { Route } from '../http/route.ts';
+import { inboxRoutes } from './inbox.ts';
+import { preferenceRoutes } from './preferences.ts';
+import { sendingRoutes } from './sending.ts';
+
+export const notificationRoutes: Route[] = [...inboxRoutes, ...sendingRoutes, ...preferenceRoutes];
