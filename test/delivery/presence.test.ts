@@ -1,8 +1,10 @@
 import { expect } from 'chai';
+import sinon from 'sinon';
 import WebSocket from 'ws';
 import { sweepDeadNodes } from '../../src/commands/presence.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { presenceOf } from '../../src/platform/presence.ts';
+import { chatPartnerIds } from '../../src/projections/chat/queries.ts';
 import { attendanceOf } from '../../src/realtime/presence/attendance.ts';
 import { startCli } from '../events/kith.ts';
 import { befriend, block } from '../support/actions.ts';
@@ -90,6 +92,15 @@ describe('presence', () => {
     );
     expect(listed).to.deep.equal([true, false, false, true]);
     expect(hubs.map((hub) => newsOf(hub, ada))).to.deep.equal([['UserOnline'], [], [], ['UserOnline']]);
+  });
+
+  it('finds the chat partners of many members in one query', async () => {
+    const [ada, bo, cy, loner] = await service.members('ada', 'bo', 'cy', 'loner');
+    for (const partner of [bo, cy]) await message(ada, partner);
+    const db = { query: sinon.spy(service.services.db.query) };
+    const partnersOf = ({ id }) => chatPartnerIds({ db, viewerId: id, now: service.clock.now() });
+    expect(await Promise.all([ada, bo, loner].map(partnersOf))).to.deep.equal([[cy.id, bo.id], [ada.id], []]);
+    expect(db.query.callCount).to.equal(1);
   });
 
   const partings = {

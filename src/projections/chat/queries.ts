@@ -2,7 +2,7 @@ import type { Role } from '../../domain/chat/group.ts';
 import { found } from '../../domain/refusal.ts';
 import { type Queryable, sql } from '../../platform/database.ts';
 import { lookup } from '../../platform/lookup.ts';
-import { type View, viewerOf, viewLookup } from '../audience.ts';
+import { type View, viewLookup } from '../audience.ts';
 import { canSeeSeat, holdsSeat } from './audience.ts';
 
 export type ConversationType = 'direct' | 'group';
@@ -55,18 +55,22 @@ export async function requireConversationMembers(
 
 const MOST_PARTNERS = 5000;
 
+const partners = viewLookup<object, { ids: string[] }>(
+  {},
+  (viewer) => sql`
+    select array(
+      select other.member_id from conversation_seats own, lateral (
+        select member_id from conversation_seats seat
+        where seat.conversation_id = own.conversation_id and seat.member_id <> own.member_id and ${canSeeSeat(viewer, 'seat')}
+        offset 0) other
+      where ${holdsSeat(viewer, 'own')}
+      group by other.member_id order by bool_and(own.partner_id is null), max(own.ordinal) desc, other.member_id
+      limit ${MOST_PARTNERS}) as ids`,
+);
+
 /** Those who share a conversation with the viewer. Past the limit, the latest direct conversations come first. */
 export async function chatPartnerIds(view: View): Promise<string[]> {
-  const viewer = viewerOf(view);
-  const rows = await view.db.query<{ id: string }>(sql`
-    select other.member_id as id from conversation_seats own, lateral (
-      select member_id from conversation_seats seat
-      where seat.conversation_id = own.conversation_id and seat.member_id <> own.member_id and ${canSeeSeat(viewer, 'seat')}
-      offset 0) other
-    where ${holdsSeat(viewer, 'own')}
-    group by other.member_id order by bool_and(own.partner_id is null), max(own.ordinal) desc, other.member_id
-    limit ${MOST_PARTNERS}`);
-  return rows.map(({ id }) => id);
+  return (await partners(view, {}))[0]?.ids ?? [];
 }
 
 export interface RosterEntry {
