@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Response, respondToCall, startCall } from '../../commands/calls/calls.ts';
-import { accept, decline, hangUp } from '../../domain/calls/call.ts';
+import { acceptCall, declineCall, endCall, startCall } from '../../commands/calls/calls.ts';
+import type { Command } from '../../commands/command.ts';
 import { CALL_TYPES } from '../../domain/calls/events.ts';
 import { iceConfiguration } from '../../platform/turn.ts';
 import { findCurrentCall, listCalls, requireCall } from '../../projections/calls/queries.ts';
@@ -26,13 +26,17 @@ async function showCall(stage: Stage, callId: string): Promise<z.output<typeof C
   return presentCall(stage, await requireCall(stage.view, callId));
 }
 
-function responseRoute(action: 'accept' | 'decline' | 'end', summary: string, respond: Response): Route {
+function responseRoute(
+  action: 'accept' | 'decline' | 'end',
+  summary: string,
+  respond: (command: Command, callId: string) => Promise<void>,
+): Route {
   return route(`POST /api/Call/{callId}/${action}`, {
     summary,
     access: 'User',
     reply: ok(Call),
     async handle(request) {
-      await respondToCall(request.command, request.params.callId, respond);
+      await respond(request.command, request.params.callId);
       return showCall(request, request.params.callId);
     },
   });
@@ -52,9 +56,9 @@ export const callRoutes: Route[] = [
     handle: async (request) => showCall(request, await startCall(request.command, request.body)),
   }),
 
-  responseRoute('accept', 'Answer a ringing call', accept),
-  responseRoute('decline', 'Turn a ringing call down', decline),
-  responseRoute('end', 'Hang up. A call goes on while two are left in it', hangUp),
+  responseRoute('accept', 'Answer a ringing call', acceptCall),
+  responseRoute('decline', 'Turn a ringing call down', declineCall),
+  responseRoute('end', 'Hang up. A call goes on while two are left in it', endCall),
 
   route('GET /api/Call/history', {
     summary: 'Calls placed and received',

@@ -67,13 +67,27 @@ export async function startCall(command: Command, input: CallInput): Promise<str
   return callId;
 }
 
-export type Response = (call: Call.State, memberId: string, now: Date) => Event[];
-
-export async function respondToCall(command: Command, callId: string, respond: Response): Promise<void> {
+async function respond(
+  command: Command,
+  callId: string,
+  decide: (call: Call.State, memberId: string, now: Date) => Event[],
+): Promise<void> {
   const { view, actorId, services } = command;
   const [, start] = await Promise.all([requireCall(view, callId), findStart(view.db, { callId })]);
   // The time of deciding, not of asking: past the deadline, the member may have been rung by another call.
   await execute(command, Call.stream(found(start, 'Call')), (call) =>
-    respond(call, actorId, services.clock.now()),
+    decide(call, actorId, services.clock.now()),
   );
+}
+
+export function acceptCall(command: Command, callId: string): Promise<void> {
+  return respond(command, callId, Call.accept);
+}
+
+export function declineCall(command: Command, callId: string): Promise<void> {
+  return respond(command, callId, Call.decline);
+}
+
+export function endCall(command: Command, callId: string): Promise<void> {
+  return respond(command, callId, Call.hangUp);
 }
