@@ -8,7 +8,7 @@ export const STATUSES = ['Processing', 'Ready', 'Failed'] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** What a file belongs to. One in the `Library` belongs to nothing but its owner. */
-export const USES = ['Post', 'Story', 'Message', 'Blog', 'Avatar', 'Wallpaper', 'Library'] as const;
+const USES = ['Post', 'Story', 'Message', 'Blog', 'Avatar', 'Wallpaper', 'Library'] as const;
 export type Use = (typeof USES)[number];
 
 /** The original is never shown to anyone, and is removed once the other two exist. */

@@ -28,7 +28,7 @@ export interface Sent {
 }
 
 /** The pair decides the id, so two first messages that cross are in one conversation. */
-export function directConversationId(memberId: string, otherId: string): string {
+function directConversationId(memberId: string, otherId: string): string {
   return derivedId('direct conversation', ...[memberId, otherId].sort());
 }
 

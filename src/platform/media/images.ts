@@ -2,13 +2,13 @@ import { access, constants, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
 import { errorMessage, Unavailable } from '../errors.ts';
+import { IMAGE_SIDE } from '../scorers/image-score.ts';
 import { UnreadableMedia } from './errors.ts';
 import type { ProcessedMedia, Rendition } from './rendition.ts';
 
 export const MAX_IMAGE_PIXELS = 120_000_000;
-export const DISPLAY_EDGE = 2048;
+const DISPLAY_EDGE = 2048;
 export const THUMBNAIL_EDGE = 480;
-export const SCREENING_EDGE = 224;
 
 const SCREENED_FRAMES = 5;
 const MAX_FRAMES = 2000;
@@ -115,7 +115,7 @@ export async function processImage(path: string, folder: string): Promise<Proces
   return { display, thumbnail: await makeThumbnail(display.path, folder, format) };
 }
 
-/** 224 by 224 RGB bytes, squeezed rather than cropped: one buffer, or up to five across an animation. */
+/** RGB bytes as the image scorer takes them, squeezed rather than cropped: one buffer, or up to five across an animation. */
 export async function screeningPixels(path: string): Promise<Buffer[]> {
   const header = await inspectImage(path);
   const { pages = 1 } = header;
@@ -126,7 +126,7 @@ export async function screeningPixels(path: string): Promise<Buffer[]> {
     const frame = still(path, header, page)
       // On grey, both light and dark shapes show through transparency.
       .flatten({ background: '#808080' })
-      .resize(SCREENING_EDGE, SCREENING_EDGE, { fit: 'fill' });
+      .resize(IMAGE_SIDE, IMAGE_SIDE, { fit: 'fill' });
     frames.push(await frame.raw().toBuffer().catch(explain));
   }
   return frames;

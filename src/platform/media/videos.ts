@@ -20,7 +20,7 @@ interface Probe {
   readonly format?: { duration?: string };
 }
 
-export const VIDEO_EDGE = 1920;
+const VIDEO_EDGE = 1920;
 
 const HDR_TRANSFERS = ['arib-std-b67', 'smpte2084'];
 // Phones film in HDR by default, and without this it looks washed out in 8 bits.
