@@ -1,15 +1,13 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import * as Member from '../../src/domain/members.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { HOUR, SECOND } from '../../src/platform/clock.ts';
 import { isRingingFor } from '../../src/projections/calls/queries.ts';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { rejection } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
+import { partings, purge } from '../support/partings.ts';
 import { withSecondNode } from '../support/second-node.ts';
 import { useService } from '../support/service.ts';
 
@@ -187,22 +185,10 @@ describe('calls', () => {
     expect(cats.received).to.deep.equal([]);
   });
 
-  async function close({ id: memberId }) {
-    const purged = { type: 'MemberDataPurged', data: { memberId } };
-    await execute(newCommand(service.services, undefined), Member.stream(memberId), () => [purged]);
-    await erase(service.services.vault, [memberId]);
-  }
-
-  const partings = {
-    'a block': (ann, bob) => block(bob, ann),
-    'a suspension': async (_ann, bob) =>
-      dataOf((await service.staff()).post(`/api/Moderation/users/${bob.id}/suspend`, {})),
-    'the closing of an account': (_ann, bob) => close(bob),
-  };
-  for (const [name, part] of Object.entries(partings)) {
+  for (const [name, part] of partings) {
     it(`stops signalling at once on ${name}, and tells the other side to hang up`, async () => {
       const { ann, bob, anns, call } = await talking();
-      await part(ann, bob);
+      await part(service, ann, bob);
       expect(await failure(anns.invoke('CallSignal', call.id, bob.id, 'x'))).to.include('NOT_FOUND');
       expect(await read(ann, 'current')).to.equal(null);
       expect(await read(ann, 'history')).to.deep.equal([]);
@@ -218,7 +204,7 @@ describe('calls', () => {
     const open = await ring(bob, ann);
     const kept = async () =>
       idsOf(await service.sql('select id from calls where id = any($1)', [[call.id, open.id]]));
-    await close(bob);
+    await purge(service, bob);
     expect(await kept()).to.deep.equal([open.id]);
     await service.settled();
     await service.runWaitingJobs();

@@ -1,14 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import * as Member from '../../src/domain/members.ts';
 import { decode } from '../../src/eventstore/codec.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { block } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
+import { partings, purge } from '../support/partings.ts';
 import { withSecondNode } from '../support/second-node.ts';
 import { marker, useService } from '../support/service.ts';
 
@@ -112,22 +109,10 @@ describe('stranger chat', () => {
     );
   });
 
-  async function close({ id: memberId }) {
-    const purged = { type: 'MemberDataPurged', data: { memberId } };
-    await execute(newCommand(service.services, undefined), Member.stream(memberId), () => [purged]);
-    await erase(service.services.vault, [memberId]);
-  }
-
-  const partings = {
-    'a block': (ann, bob) => block(bob, ann),
-    'a suspension': async (_ann, bob) =>
-      dataOf((await service.staff()).post(`/api/Moderation/users/${bob.id}/suspend`, {})),
-    'the closing of an account': (_ann, bob) => close(bob),
-  };
-  for (const [name, part] of Object.entries(partings)) {
+  for (const [name, part] of partings) {
     it(`makes ${name} look like leaving`, async () => {
       const { ann, bob, anns, pairId } = await paired();
-      await part(ann, bob);
+      await part(service, ann, bob);
       const { error } = await post(ann, 'messages', { content: 'Hello?' });
       expect(error).to.deep.equal((await post(await service.member(), 'messages', { content: 'Hi' })).error);
       expect((await status(ann)).status).to.equal('Idle');
@@ -190,7 +175,7 @@ describe('stranger chat', () => {
     const { ann, bob } = await paired();
     await say(ann, 'Mine');
     await say(bob, marker());
-    await close(bob);
+    await purge(service, bob);
     expect(await textsOf(ann)).to.deep.equal(['Mine']);
   });
 

@@ -1,11 +1,8 @@
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import * as Member from '../../src/domain/members.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { devicesOf as storedDevices } from '../../src/eventstore/vault/push-devices.ts';
 import { follow, idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { purge } from '../support/partings.ts';
 import { startPushService } from '../support/push.ts';
 import { useService } from '../support/service.ts';
 import { devicesOf, prefer, typesPushedTo, usePushService } from './support.ts';
@@ -125,13 +122,8 @@ describe('push devices', () => {
     expect(rows).to.have.length(2);
     for (const secret of [token, ...Object.values(subscription)]) expect(stored).not.to.include(secret);
 
-    const { services } = service;
-    await execute(newCommand(services, undefined), Member.stream(ada.id), () => [
-      { type: 'MemberDataPurged', data: { memberId: ada.id } },
-    ]);
-    await service.settled();
-    await erase(services.vault, [ada.id]);
-    expect(await storedDevices(services.vault, ada.id, service.clock.now())).to.deep.equal([]);
+    await purge(service, ada);
+    expect(await storedDevices(service.services.vault, ada.id, service.clock.now())).to.deep.equal([]);
   });
 
   it('are each reported on by the test push, whatever the preferences', async () => {
