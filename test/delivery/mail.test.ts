@@ -92,9 +92,13 @@ describe('notification mail', () => {
     expect(await subjectsOf(ada)).to.deep.equal(['Kith: SystemAnnouncement']);
   });
 
-  it('stops at twenty an hour, but for security alerts', async () => {
+  it('stops at twenty an hour, however many attempts they take, but for security alerts', async () => {
     const ada = await verified();
+    await service.settled();
+    smtp.answerNext('content', 451);
     await Promise.all(Array.from({ length: 22 }, () => announce(admin, ada, 'SystemAnnouncement')));
+    await service.settled();
+    await runWaiting(service, JOB);
     expect(await mailOf(ada)).to.have.length(20);
     await announce(admin, ada, 'SecurityAlert');
     expect(await mailOf(ada)).to.have.length(21);

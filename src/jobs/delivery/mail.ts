@@ -1,7 +1,7 @@
 import type { Services } from '../../commands/command.ts';
 import type { NotificationType } from '../../domain/notifications/types.ts';
 import { quietMinutesLeft } from '../../domain/quiet-hours.ts';
-import { HOUR, MINUTE } from '../../platform/clock.ts';
+import { HOUR, MINUTE, SECOND } from '../../platform/clock.ts';
 import { enqueue, job } from '../../platform/job-queue.ts';
 import type { MailMessage } from '../../platform/mail/index.ts';
 import { clientUrl, type Settings } from '../../platform/settings.ts';
@@ -25,6 +25,7 @@ const MAILED_IF_WANTED: readonly NotificationType[] = [
 
 /** So that nobody can fill another member's mailbox. */
 const WANTED_MAIL = { name: 'notification mail', limit: 20, seconds: 3600 };
+const FIRST_RETRY_MS = 3 * SECOND;
 
 /** Where a member gets mail about this type of notification, if they do. */
 export async function addressFor(
@@ -57,19 +58,27 @@ function compose(settings: Settings, to: string, news: News): MailMessage {
   };
 }
 
-export const sendNotificationMail: Job<NewsIds> = {
+/** With `isCounted`, an earlier attempt has already taken the mail's place in the hourly limit. */
+export const sendNotificationMail: Job<NewsIds & { isCounted?: boolean }> = {
   name: 'send-notification-mail',
-  async run(ids, command) {
+  async run(payload, command) {
     const { services, now } = command;
-    const news = await findNews(command, ids);
-    const to = news && (await addressFor(services, ids.memberId, news.notification.type));
+    const news = await findNews(command, payload);
+    const to = news && (await addressFor(services, payload.memberId, news.notification.type));
     if (!news || !to) return;
-    if (news.priority !== 'Urgent') {
-      const quietMs = quietMinutesLeft(news.preferences, now) * MINUTE;
-      // It looks again every hour, because the clocks or the quiet hours may be changed meanwhile.
-      if (quietMs > 0) return enqueue(services.db, [job(sendNotificationMail, ids, Math.min(quietMs, HOUR))]);
-      if (!(await services.limits.use(WANTED_MAIL, ids.memberId)).isAllowed) return;
+    const send = (): Promise<unknown> => sendMail(services, compose(services.settings, to, news));
+    const sendLater = (next: typeof payload, delayMs?: number): Promise<void> =>
+      enqueue(services.db, [job(sendNotificationMail, next, delayMs)]);
+
+    const isUrgent = news.priority === 'Urgent';
+    const quietMs = isUrgent ? 0 : quietMinutesLeft(news.preferences, now) * MINUTE;
+    // It looks again every hour, because the clocks or the quiet hours may be changed meanwhile.
+    if (quietMs > 0) return sendLater(payload, Math.min(quietMs, HOUR));
+
+    if (isUrgent || payload.isCounted) await send();
+    else if ((await services.limits.use(WANTED_MAIL, payload.memberId)).isAllowed) {
+      // Were this job itself tried again, an outage of the mail server would use up the limit.
+      await send().catch(() => sendLater({ ...payload, isCounted: true }, FIRST_RETRY_MS));
     }
-    await sendMail(services, compose(services.settings, to, news));
   },
 };
