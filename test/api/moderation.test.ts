@@ -151,6 +151,15 @@ describe('moderation', () => {
     expect(await statusOf((await kith.logIn(member)).get('/api/Authentication/me'))).to.equal(200);
   });
 
+  it('takes a closed account for deleted, and not for suspended', async () => {
+    const [member, reporter] = await kith.members('member', 'reporter');
+    const filed = await dataOf(report(reporter, 'Member', member.id));
+    await dataOf(member.post('/api/Authentication/close-account', { password: member.password }));
+    expect(await statusOf(moderator.post(`/api/Moderation/users/${member.id}/reinstate`))).to.equal(404);
+    expect(await statusOf(act(filed, 'reinstate'))).to.equal(409);
+    expect(await dataOf(act(filed, 'dismiss'))).to.include({ status: 'Dismissed', content: null });
+  });
+
   it('lets only an admin suspend staff, and nobody themselves', async () => {
     const [admin, colleague] = [await kith.staff('Admin'), await kith.staff('Moderator')];
     const suspend = (actor, { id }) => statusOf(actor.post(`/api/Moderation/users/${id}/suspend`));

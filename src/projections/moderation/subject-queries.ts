@@ -45,5 +45,5 @@ export const findMemberSubject: FindSubject = subjectLookup(
   (id) => sql`
     select id as "ownerId", concat_ws(e'\\n', full_name, bio) as text,
       ${mediaCardsOf(raw('array[m.avatar_id, m.wallpaper_id]'))} as media, suspended as "isHidden"
-    from members m where id = ${id}`,
+    from members m where id = ${id} and not closed`,
 );
