@@ -93,6 +93,7 @@ describe('screening', () => {
     expect(alert).to.deep.include({ severity: 'high', reasons: ['reject-list'] });
     const mail = smtp.received.find(({ text }) => text.includes(post.id));
     expect([mail.recipients, /cabbage/i.test(mail.text + mail.html)]).to.deep.equal([[admin.email], false]);
+    expect(await statusOf(kith.anonymous.get(/http\S+/.exec(mail.text)[0]))).to.equal(200);
 
     await dataOf(admin.post(`/api/Moderation/alerts/${alert.id}/action`, { action: 'unhide' }));
     expect([await statusFor(author, post), idsOf(await feed(friend))]).to.deep.equal(['Approved', [post.id]]);

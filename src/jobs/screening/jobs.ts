@@ -2,7 +2,7 @@ import { execute } from '../../commands/execute.ts';
 import { findSubject, type Pointer } from '../../commands/moderation.ts';
 import * as Moderation from '../../domain/moderation.ts';
 import { derivedId } from '../../platform/ids.ts';
-import { clientUrl } from '../../platform/settings.ts';
+import { publicUrl } from '../../platform/settings.ts';
 import { findAddressee } from '../../projections/members/queries.ts';
 import { requireCase } from '../../projections/moderation/queries.ts';
 import type { Job } from '../engine/worker.ts';
@@ -38,7 +38,7 @@ export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
       paragraphs: [`Screening flagged ${target_type.toLowerCase()} ${target_id} for: ${reasons.join(', ')}.`],
       action: {
         label: 'Review the alert',
-        url: `${clientUrl(services.settings)}/moderation/alerts/${alertId}`,
+        url: `${publicUrl(services.settings)}/admin#moderation?queue=alerts`,
       },
     });
   },
