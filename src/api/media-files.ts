@@ -2,9 +2,15 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import type { Services } from '../commands/command.ts';
 import { blobKey } from '../domain/media.ts';
 import { forbidden, found, notFound } from '../domain/refusal.ts';
-import { type BlobContent, type ByteRange, RangeNotSatisfiable } from '../platform/blobs/store.ts';
+import {
+  type BlobContent,
+  type ByteRange,
+  describeMissing,
+  RangeNotSatisfiable,
+} from '../platform/blobs/store.ts';
 import { SECOND } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
 import type { View } from '../projections/audience.ts';
@@ -32,6 +38,16 @@ async function readyFile(view: View, mediaId: string, holder: string): Promise<M
     await sleep(LOOK_EVERY_MS);
   }
   throw new Unavailable('The file is still being processed.');
+}
+
+async function requireBlob(
+  { blobs, logger }: Services,
+  key: string,
+  range?: ByteRange,
+): Promise<BlobContent> {
+  const blob = await blobs.read(key, range);
+  if (!blob) logger.warn(describeMissing(key));
+  return found(blob, 'Media');
 }
 
 /** One range of bytes. Any other form is ignored, as HTTP allows, and the whole file is sent. */
@@ -97,7 +113,7 @@ export const mediaFileRoutes: Route[] = [
         'Cache-Control': `private, max-age=${secondsLeft}`,
       };
       try {
-        const blob = found(await command.services.blobs.read(blobKey(mediaId, variant), range), 'Media');
+        const blob = await requireBlob(command.services, blobKey(mediaId, variant), range);
         return (response) => send(response, blob, range !== undefined, about);
       } catch (error) {
         if (error instanceof RangeNotSatisfiable) return outOfRange(error);

@@ -1,6 +1,3 @@
-import { existsSync } from 'node:fs';
-import { readdir, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
 import pMap from 'p-map';
 import type { Services } from '../../commands/command.ts';
 import { stateOf } from '../../commands/execute.ts';
@@ -10,6 +7,7 @@ import { id } from '../../domain/schema.ts';
 import { erasing } from '../../eventstore/vault/erasure.ts';
 import type { BlobEntry } from '../../platform/blobs/store.ts';
 import { DAY, earlier, HOUR } from '../../platform/clock.ts';
+import { clearAbandoned } from '../../platform/scratch.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Job } from '../engine/worker.ts';
 import { scratchFolder } from './workbench.ts';
@@ -49,13 +47,6 @@ export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = 
   },
 };
 
-async function sweepScratch(folder: string, before: Date): Promise<void> {
-  for (const name of existsSync(folder) ? await readdir(folder) : []) {
-    const entry = await stat(join(folder, name)).catch(() => undefined);
-    if (entry && entry.mtime < before) await rm(join(folder, name), { recursive: true, force: true });
-  }
-}
-
 export const sweepMedia: Schedule = {
   name: 'sweep-media',
   everyMs: DAY,
@@ -66,7 +57,7 @@ export const sweepMedia: Schedule = {
       if (!mediaId || modifiedAt >= before) return;
       if ((await unkeptKeys(services, mediaId)).includes(key)) await removeFiles(services, [key]);
     };
-    await sweepScratch(scratchFolder(services.settings), before);
+    await clearAbandoned(scratchFolder(services.settings), ORPHANED_AFTER_MS);
     await pMap(services.blobs.list(), sweep, { concurrency: 4, signal });
   },
 };

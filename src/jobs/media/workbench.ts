@@ -1,9 +1,11 @@
 import { createWriteStream } from 'node:fs';
-import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Services } from '../../commands/command.ts';
-import { UnreadableMedia } from '../../platform/media/errors.ts';
+import { describeMissing } from '../../platform/blobs/store.ts';
+import { Unavailable } from '../../platform/errors.ts';
+import { prepareScratch } from '../../platform/scratch.ts';
 import type { Settings } from '../../platform/settings.ts';
 
 /** Holds files while they arrive and while they are worked on. */
@@ -15,11 +17,12 @@ export async function withLocalCopy<Result>(
   key: string,
   work: (path: string, folder: string) => Promise<Result>,
 ): Promise<Result> {
-  await mkdir(scratchFolder(settings), { recursive: true, mode: 0o700 });
+  await prepareScratch(scratchFolder(settings));
   const folder = await mkdtemp(join(scratchFolder(settings), 'work-'));
   try {
     const blob = await blobs.read(key);
-    if (!blob) throw new UnreadableMedia('The file is missing from storage.');
+    // Not final: the file may be whole in a place that this node has yet to be given.
+    if (!blob) throw new Unavailable(describeMissing(key));
     const path = join(folder, 'source');
     await pipeline(blob.stream, createWriteStream(path, { mode: 0o600 }));
     return await work(path, folder);

@@ -1,7 +1,9 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { HOUR } from '../clock.ts';
 import { errorCode, Unavailable } from '../errors.ts';
+import { clearAbandoned } from '../scratch.ts';
 import { withBytesOf } from './source.ts';
 import {
   type BlobContent,
@@ -16,7 +18,6 @@ import {
 
 const DISK_TROUBLE = /^(ENOSPC|EDQUOT|EROFS|EIO|EMFILE|ENFILE|ESTALE|EACCES|ENOTDIR)$/;
 const SHELF = /^[0-9a-f]{2}$/;
-const ABANDONED_AFTER_MS = 60 * 60 * 1000;
 
 function rethrow(error: unknown): never {
   const code = errorCode(error) ?? '';
@@ -96,7 +97,8 @@ export class DiskBlobStore implements BlobStore {
   async #write(path: string, bytes: AsyncIterable<Buffer>): Promise<void> {
     await makeFolder(this.#drafts);
     await makeFolder(dirname(path));
-    await this.#clearAbandonedDrafts();
+    // A crash leaves its draft behind, where no listing shows it.
+    await clearAbandoned(this.#drafts, HOUR);
     const draft = join(this.#drafts, randomUUID());
     try {
       const file = await open(draft, 'wx', 0o600);
@@ -109,14 +111,5 @@ export class DiskBlobStore implements BlobStore {
       throw error;
     }
     await flush(dirname(path));
-  }
-
-  /** A crash leaves its draft behind, where no listing shows it. */
-  async #clearAbandonedDrafts(): Promise<void> {
-    for (const name of await readdir(this.#drafts)) {
-      const path = join(this.#drafts, name);
-      const draft = await stat(path).catch(unlessMissing);
-      if (draft && Date.now() - draft.mtimeMs > ABANDONED_AFTER_MS) await rm(path, { force: true });
-    }
   }
 }

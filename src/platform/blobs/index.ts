@@ -8,5 +8,7 @@ export async function openBlobStore(options: {
   readonly s3?: S3Options;
 }): Promise<BlobStore> {
   if (!options.s3) return new DiskBlobStore(options);
+  // Kith pins the client, so its notice about later releases is of no use, and would break a log of JSON lines.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';
   return new S3BlobStore(await import('@aws-sdk/client-s3'), options.s3);
 }

@@ -43,6 +43,14 @@ export class RangeNotSatisfiable extends Error {
   }
 }
 
+/** For the operator, about a blob that the log says must exist. */
+export function describeMissing(key: string): string {
+  return (
+    `The file ${key} is not in this node's media store. ` +
+    'Every node needs the same S3_BUCKET, or else one DATA_DIR/media folder that all share.'
+  );
+}
+
 // Lower case only, because some disks do not tell the cases apart.
 const KEY = /^[a-z0-9][a-z0-9._-]{0,199}$/;
 

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
+import { prepareScratch } from '../scratch.ts';
 import { UnreadableMedia, UploadRefused } from './errors.ts';
 import { MAX_PARTS, type PartHandlers, readParts } from './multipart.ts';
 import { type SpooledFile, spool } from './spool.ts';
@@ -87,7 +88,7 @@ class Form implements PartHandlers {
     for await (const chunk of chunks) {
       if (size === 0) {
         this.#admit(field);
-        await mkdir(folder, { recursive: true, mode: 0o700 });
+        if (this.#paths.length === 0) await prepareScratch(folder);
         this.#paths.push(path);
       }
       size += chunk.length;
