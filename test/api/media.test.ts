@@ -13,39 +13,36 @@ import { befriend, block, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import * as samples from '../support/media.ts';
-import { startS3, weed } from '../support/s3.ts';
 import { useService } from '../support/service.ts';
 
 const { formOf } = samples;
 
-function helpersFor(kith) {
+describe('media', () => {
+  const kith = useService({ MAX_FILE_BYTES: '300000', MAX_FILES: '3' });
   const send = (author, files, ...fields) =>
     author.post(
       `/api/Post/users/${author.id}`,
       formOf(...files.map((file) => ['mediaFiles', file]), ...fields),
     );
   const reread = (member, post) => dataOf(member.get(`/api/Post/${post.id}`));
-  return {
-    send,
-    reread,
-    fetchFile: (url, headers) => kith.anonymous.get(url, headers),
-    async published(author, files, ...fields) {
-      const post = await dataOf(send(author, files, ...fields));
-      await kith.settled();
-      return reread(author, post);
-    },
-    async storedFor(mediaId) {
-      const keys = [];
-      for await (const { key } of kith.services.blobs.list())
-        if (key.startsWith(mediaId)) keys.push(key.split('.')[1]);
-      return keys.sort();
-    },
+  const fetchFile = (url, headers) => kith.anonymous.get(url, headers);
+  const scratchFiles = () => {
+    const folder = join(kith.env.DATA_DIR, 'uploads');
+    return existsSync(folder) ? readdirSync(folder) : [];
   };
-}
 
-/** What must hold wherever the files are kept. */
-function keepsFiles(kith) {
-  const { published, fetchFile, storedFor } = helpersFor(kith);
+  async function published(author, files, ...fields) {
+    const post = await dataOf(send(author, files, ...fields));
+    await kith.settled();
+    return reread(author, post);
+  }
+
+  async function storedFor(mediaId) {
+    const keys = [];
+    for await (const { key } of kith.services.blobs.list())
+      if (key.startsWith(mediaId)) keys.push(key.split('.')[1]);
+    return keys.sort();
+  }
 
   it('serves a phone photo upright and without its metadata, in ranges too, until the post is deleted', async () => {
     const author = await kith.member();
@@ -75,17 +72,6 @@ function keepsFiles(kith) {
     await kith.settled();
     expect(await storedFor(id)).to.deep.equal([]);
   });
-}
-
-describe('media', () => {
-  const kith = useService({ MAX_FILE_BYTES: '300000', MAX_FILES: '3' });
-  const { send, reread, published, fetchFile, storedFor } = helpersFor(kith);
-  const scratchFiles = () => {
-    const folder = join(kith.env.DATA_DIR, 'uploads');
-    return existsSync(folder) ? readdirSync(folder) : [];
-  };
-
-  keepsFiles(kith);
 
   it('processes a video and an animation, keeps their order, and says once that the post is ready', async () => {
     const author = await kith.member();
@@ -278,22 +264,3 @@ describe('media', () => {
     expect((await reread(author, post)).media[0].status).to.equal('Ready');
   });
 });
-
-if (weed) {
-  describe('media in S3', () => {
-    let s3;
-    const kith = useService(async () => {
-      s3 = await startS3();
-      const { endpoint, bucket, accessKeyId, secretAccessKey } = s3.options;
-      return {
-        S3_ENDPOINT: endpoint,
-        S3_BUCKET: bucket,
-        S3_ACCESS_KEY_ID: accessKeyId,
-        S3_SECRET_ACCESS_KEY: secretAccessKey,
-      };
-    });
-    after(() => s3.stop());
-
-    keepsFiles(kith);
-  });
-}

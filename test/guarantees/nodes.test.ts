@@ -1,3 +1,5 @@
+import { mkdir, readdir, utimes, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { expect } from 'chai';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
@@ -6,7 +8,10 @@ import { contentsOf, historyOf, MESSAGES, tell } from '../support/chat.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { closeHubs, connect } from '../support/hubs.ts';
+import { formOf, isUpright, phoneJpeg } from '../support/media.ts';
+import { scratchFolder } from '../support/postgres.ts';
 import { startProxy } from '../support/proxy.ts';
+import { newBucket, weed } from '../support/s3.ts';
 import { TestService } from '../support/service.ts';
 import { startServing } from './nodes-process.ts';
 
@@ -19,11 +24,17 @@ describe('three processes behind a round-robin proxy', function () {
   const nodes = [];
   let proxy;
 
+  /** With S3 the nodes have no folder in common. */
+  async function startNode(roles) {
+    const DATA_DIR = weed ? await scratchFolder() : site.env.DATA_DIR;
+    return { ...(await startServing({ ...site.env, DATA_DIR }, roles)), folder: DATA_DIR };
+  }
+
   before(async () => {
-    await site.create({}, { redis: true, roles: [] });
+    await site.create(weed ? (await newBucket()).env : {}, { redis: true, roles: [] });
     // The first is ready before the others start, so it is the one that projects.
-    nodes.push(await startServing(site.env));
-    nodes.push(...(await Promise.all([startServing(site.env), startServing(site.env)])));
+    nodes.push(await startNode());
+    nodes.push(...(await Promise.all([startNode(), startNode('api,projector')])));
     proxy = await startProxy(() => nodes.map(({ port }) => port));
     site.anonymous = new Client(() => proxy.url);
   });
@@ -165,6 +176,54 @@ describe('three processes behind a round-robin proxy', function () {
     const runs = await site.sql('select count(*)::int as times from runs group by task_id');
     expect(runs).to.deep.equal(schedules.map(() => ({ times: 1 })));
     await site.sql('drop function note_run cascade; drop table runs');
+  });
+
+  it(`serve a picture that another node processed to its audience alone, and erase it from ${weed ? 'S3' : 'their shared folder'}`, async () => {
+    const [ann, bob, cat] = await members('ann', 'bob', 'cat');
+    await befriend(ann, bob);
+    const stored = async () => {
+      const variants = [];
+      for await (const { key } of site.services.blobs.list()) variants.push(key.split('.')[1]);
+      return variants.sort();
+    };
+    const fetchEverywhere = (address, headers) => {
+      const { pathname, search } = new URL(address);
+      return everywhere({}, (node) => node.get(pathname + search, headers));
+    };
+    const statusesOf = async (address) => (await fetchEverywhere(address)).map(({ status }) => status);
+
+    // The last node has no worker: it neither processes the picture nor runs the daily sweep.
+    const scratch = join(nodes[2].folder, 'uploads');
+    await mkdir(scratch, { recursive: true });
+    await writeFile(join(scratch, 'left-by-a-crash'), 'half a photo');
+    await utimes(join(scratch, 'left-by-a-crash'), 0, 0);
+    const form = formOf(['mediaFiles', await phoneJpeg()], ['visibility', 'Friends']);
+    const post = await dataOf(at(2, ann).post(`/api/Post/users/${ann.id}`, form));
+    await site.settled();
+    expect(await stored()).to.deep.equal(['display', 'thumbnail']);
+
+    const mediaAs = (member) => member.get(`/api/media/${post.media[0].id}`);
+    const [anns, bobs] = await Promise.all([ann, bob].map((member) => dataOf(mediaAs(member))));
+    const copies = await fetchEverywhere(bobs.url);
+    for (const { bytes } of [...copies, ...(await fetchEverywhere(bobs.thumbnailUrl))])
+      expect(await isUpright(bytes)).to.equal(true);
+    for (const { status, bytes } of await fetchEverywhere(bobs.url, { range: 'bytes=10-19' }))
+      expect([status, bytes]).to.deep.equal([206, copies[0].bytes.subarray(10, 20)]);
+
+    expect(await everywhere(cat, (each) => statusOf(mediaAs(each)))).to.deep.equal([404, 404, 404]);
+    expect(await statusesOf(bobs.url.replace(bob.id, cat.id))).to.deep.equal([403, 403, 403]);
+    await block(ann, bob);
+    expect(await statusesOf(bobs.url)).to.deep.equal([404, 404, 404]);
+    expect(await statusesOf(anns.url)).to.deep.equal([200, 200, 200]);
+
+    await dataOf(ann.delete(`/api/Post/${post.id}`));
+    expect(await statusesOf(anns.url)).to.deep.equal([404, 404, 404]);
+    await site.settled();
+    expect(await stored()).to.deep.equal([]);
+    for (const { folder } of nodes) {
+      const entries = await readdir(folder, { recursive: true, withFileTypes: true });
+      expect(entries.filter((entry) => entry.isFile()).map(({ name }) => name)).to.deep.equal([]);
+    }
   });
 
   it('hold all posts in one connection, and hand them over within five seconds of a kill', async () => {

@@ -12,7 +12,7 @@ import { RangeNotSatisfiable } from '../../src/platform/blobs/store.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { rejection } from '../support/eventually.ts';
 import { asFile, scratchFolder } from '../support/media.ts';
-import { startS3, weed } from '../support/s3.ts';
+import { newBucket, weed } from '../support/s3.ts';
 
 const streamOf = (bytes, size = bytes.length) => ({ stream: Readable.from([Buffer.from(bytes)]), size });
 
@@ -33,7 +33,7 @@ async function expectUnavailable(store) {
   await store.stop();
 }
 
-function keepsTheBlobContract(open) {
+function keepsTheBlobContract(open, { manyBlobs }) {
   let store;
   let key;
   const text = async () => String(await buffer((await store.read(key)).stream));
@@ -120,13 +120,15 @@ function keepsTheBlobContract(open) {
     expect(await text()).to.have.length(200_001);
   });
 
-  it('lists every blob, past one page', async () => {
-    const keys = Array.from({ length: 1005 }, (_, index) => `${key}-${index}`);
-    await pMap(keys, (each) => store.put(each, streamOf('abc')), { concurrency: 8 });
+  it('lists every blob', async () => {
+    const keys = Array.from({ length: manyBlobs }, (_, index) => (index === 0 ? key : `${key}-${index}`));
+    // Empty ones are quicker to write.
+    await pMap(keys, (each) => store.put(each, streamOf(each === key ? 'abc' : '')), { concurrency: 8 });
     const entries = (await listed(store)).filter((entry) => entry.key.startsWith(key));
     expect(entries.map((entry) => entry.key).sort()).to.eql(keys.sort());
-    expect(entries[0].size).to.equal(3);
-    expect(entries[0].modifiedAt.getTime()).to.be.closeTo(Date.now(), 120_000);
+    const { size, modifiedAt } = entries.find((entry) => entry.key === key);
+    expect(size).to.equal(3);
+    expect(modifiedAt.getTime()).to.be.closeTo(Date.now(), 120_000);
   });
 
   it('refuses a key that is not a plain name', async () => {
@@ -143,7 +145,7 @@ function keepsTheBlobContract(open) {
 }
 
 describe('blobs on disk', () => {
-  keepsTheBlobContract(async () => openBlobStore({ folder: await scratchFolder() }));
+  keepsTheBlobContract(async () => openBlobStore({ folder: await scratchFolder() }), { manyBlobs: 100 });
 
   it('are for their owner only, and leave no drafts', async () => {
     const folder = join(await scratchFolder(), 'media');
@@ -193,10 +195,10 @@ if (weed) {
     const open = (changes) => openBlobStore({ folder: '', s3: { ...s3.options, ...changes } });
 
     before(async () => {
-      s3 = await startS3();
+      s3 = await newBucket();
     });
-    keepsTheBlobContract(open);
-    after(() => s3.stop());
+    // A page of a listing holds 1,000.
+    keepsTheBlobContract(open, { manyBlobs: 1005 });
 
     it('are unavailable, not missing, with a wrong key or bucket', async () => {
       await expectUnavailable(await open({ secretAccessKey: 'wrong' }));

@@ -1,4 +1,5 @@
 import { cleanUp, shareWithWorkers } from './postgres.ts';
+import { shareS3, stopS3 } from './s3.ts';
 
-export const mochaGlobalSetup = shareWithWorkers;
-export const mochaGlobalTeardown = cleanUp;
+export const mochaGlobalSetup = [shareS3, shareWithWorkers];
+export const mochaGlobalTeardown = [stopS3, cleanUp];

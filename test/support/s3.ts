@@ -6,7 +6,6 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
 import { eventually } from './eventually.ts';
 
 /** SeaweedFS's program, if this machine has it. */
@@ -25,8 +24,14 @@ async function freePorts(count) {
   return ports;
 }
 
-/** Starts SeaweedFS on loopback, with one empty bucket. `options` is what the S3 store takes. */
-export async function startS3() {
+let stop;
+
+/**
+ * Starts the one SeaweedFS that the whole run shares, and does not wait for it. For its first 15 seconds it
+ * holds writes back, and other tests run meanwhile.
+ */
+export async function shareS3() {
+  if (!weed) return;
   const folder = await mkdtemp(join(tmpdir(), 'kith-s3-'));
   const credentials = { accessKeyId: 'kith', secretAccessKey: randomUUID() };
   const identity = {
@@ -35,6 +40,8 @@ export async function startS3() {
     actions: ['Admin', 'Read', 'Write', 'List'],
   };
   await writeFile(join(folder, 's3.json'), JSON.stringify({ identities: [identity] }));
+  // By default each bucket takes seven of the volumes.
+  await writeFile(join(folder, 'master.toml'), '[master.volume_growth]\ncopy_1 = 1\n');
 
   const ports = await freePorts(8);
   const portFlags = ['s3', 'master', 'volume', 'filer'].flatMap((part, index) => [
@@ -54,22 +61,34 @@ export async function startS3() {
   const kill = () => server.kill('SIGKILL');
   process.once('exit', kill);
 
-  async function stop() {
+  stop = async () => {
     process.off('exit', kill);
     kill();
     await closed;
     await rm(folder, { recursive: true, force: true });
-  }
+  };
+  process.env.KITH_TEST_S3 = JSON.stringify({ endpoint: `http://127.0.0.1:${ports[0]}`, credentials });
+}
 
-  const address = { endpoint: `http://127.0.0.1:${ports[0]}`, region: 'us-east-1', forcePathStyle: true };
+export const stopS3 = async () => stop?.();
+
+/** A new, empty bucket. `options` is what the S3 store takes, and `env` what the service does. */
+export async function newBucket() {
+  const { CreateBucketCommand, S3Client } = await import('@aws-sdk/client-s3');
+  const { endpoint, credentials } = JSON.parse(process.env.KITH_TEST_S3);
+  const address = { endpoint, region: 'us-east-1', forcePathStyle: true };
+  const bucket = `media-${randomUUID()}`;
   const client = new S3Client({ ...address, credentials, maxAttempts: 1 });
-  try {
-    await eventually(() => client.send(new CreateBucketCommand({ Bucket: 'media' })), 50_000);
-  } catch (error) {
-    await stop();
-    throw error;
-  } finally {
-    client.destroy();
-  }
-  return { options: { ...address, ...credentials, bucket: 'media' }, stop };
+  await eventually(() => client.send(new CreateBucketCommand({ Bucket: bucket })), 50_000).finally(() =>
+    client.destroy(),
+  );
+  return {
+    options: { ...address, ...credentials, bucket },
+    env: {
+      S3_ENDPOINT: endpoint,
+      S3_BUCKET: bucket,
+      S3_ACCESS_KEY_ID: credentials.accessKeyId,
+      S3_SECRET_ACCESS_KEY: credentials.secretAccessKey,
+    },
+  };
 }
