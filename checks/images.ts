@@ -12,7 +12,8 @@ import { UploadRefused } from '../src/platform/media/errors.ts';
 import { MAX_IMAGE_PIXELS, processImage, screeningPixels } from '../src/platform/media/images.ts';
 import type { Rendition } from '../src/platform/media/rendition.ts';
 import { receiveUpload, type Upload } from '../src/platform/media/uploads.ts';
-import { asFile, ffmpegOutput, formOf, scratchFolder } from '../test/support/media.ts';
+import { asFile, ffmpegOutput, formOf } from '../test/support/media.ts';
+import { cleanUp, scratchFolder } from '../test/support/postgres.ts';
 
 const TYPES: Record<string, string> = {
   '.jpg': 'image/jpeg',
@@ -137,5 +138,6 @@ for (const name of names) {
     console.log(`FAILED  ${name}: ${errorMessage(error)}`);
   }
 }
+await cleanUp();
 console.log(`${names.length - failed} passed, ${failed} failed`);
 process.exitCode = failed > 0 || names.length === 0 ? 1 : 0;

@@ -9,29 +9,18 @@ import { backUp } from '../../src/backup/backup.ts';
 import { stake } from '../../src/eventstore/vault/claims.ts';
 import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
-import { runCli } from '../events/kith.ts';
+import { runCli } from '../support/cli.ts';
 import { rejection } from '../support/eventually.ts';
-import { useService } from '../support/service.ts';
-import {
-  backupOf,
-  logOf,
-  MASTER_KEY,
-  newPath,
-  putFile,
-  restoreInto,
-  useTargets,
-  withStoresOf,
-} from './support.ts';
+import { backupOf, logOf, MASTER_KEY, newPath, restoreInto, useSource, withStoresOf } from './support.ts';
 
 describe('backup and restore', () => {
-  const kith = useService({ MASTER_KEY }, { eventStoreDb: false });
-  const newTarget = useTargets(kith);
+  const { kith, newTarget, putFile } = useSource({ eventStoreDb: false });
   const now = new Date();
   let path;
 
   before(async () => {
     await kith.member();
-    await putFile(kith.services.blobs, 'photo', randomBytes(200_000));
+    await putFile('photo', randomBytes(200_000));
     path = await backupOf(kith);
   });
 
@@ -126,7 +115,7 @@ describe('backup and restore', () => {
   describe('a restore', () => {
     it('says which key to set or copy, and leaves a new data folder untouched', async () => {
       const { env } = await newTarget({ MASTER_KEY: undefined, DATABASE_URL: undefined });
-      const { code, stderr } = await runCli(env, 'restore', path);
+      const { code, stderr } = await runCli(['restore', path], { env });
       expect(code).to.equal(1);
       expect(stderr).to.include(`copy that file to ${join(env.DATA_DIR, 'secrets', 'MASTER_KEY')}`);
       expect(await readdir(env.DATA_DIR)).to.deep.equal([]);

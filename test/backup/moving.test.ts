@@ -8,29 +8,18 @@ import { reactors } from '../../src/jobs/index.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { enqueue, job } from '../../src/platform/job-queue.ts';
 import { readSettings } from '../../src/platform/settings.ts';
-import { runCli } from '../events/kith.ts';
 import { befriend, comment, feed, idsOf, like, notificationsOf, write } from '../support/actions.ts';
+import { runCli } from '../support/cli.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { rejection } from '../support/eventually.ts';
 import { silentLogger } from '../support/postgres.ts';
-import { useService } from '../support/service.ts';
-import {
-  backupOf,
-  logOf,
-  MASTER_KEY,
-  newPath,
-  putFile,
-  restoreInto,
-  useTargets,
-  withStoresOf,
-} from './support.ts';
+import { backupOf, logOf, MASTER_KEY, newPath, restoreInto, useSource, withStoresOf } from './support.ts';
 
 for (const eventStoreDb of [false, true]) {
   const [from, to] = eventStoreDb ? ['EventStoreDB', 'Postgres'] : ['Postgres', 'EventStoreDB'];
 
   describe(`a backup from ${from}, restored onto ${to}`, () => {
-    const kith = useService({ MASTER_KEY }, { eventStoreDb });
-    const newTarget = useTargets(kith);
+    const { kith, newTarget, putFile } = useSource({ eventStoreDb });
     const otherStore = { eventStoreDb: !eventStoreDb };
 
     it('keeps the log in order, the screens and the files, and ends every session', async () => {
@@ -44,11 +33,11 @@ for (const eventStoreDb of [false, true]) {
         small: randomBytes(700),
         ['l'.repeat(150)]: randomBytes(3_000_000),
       };
-      for (const [key, bytes] of Object.entries(files)) await putFile(kith.services.blobs, key, bytes);
+      for (const [key, bytes] of Object.entries(files)) await putFile(key, bytes);
       await kith.settled();
 
       const path = await newPath();
-      const made = await runCli(kith.env, 'backup', path, '--json');
+      const made = await runCli(['backup', path, '--json'], { env: kith.env });
       const log = await logOf(kith.services.store);
       expect(made.code, made.stderr).to.equal(0);
       expect(JSON.parse(made.stdout).counts).to.include({ events: log.length, media: 3 });
@@ -57,7 +46,7 @@ for (const eventStoreDb of [false, true]) {
       expect((await readFile(path)).includes(MASTER_KEY)).to.equal(false);
 
       const target = await newTarget(otherStore);
-      const restored = await runCli(target.env, 'restore', path);
+      const restored = await runCli(['restore', path], { env: target.env });
       expect(restored.code, restored.stderr).to.equal(0);
       await target.start();
       await target.settled();

@@ -7,43 +7,40 @@ import { restore } from '../../src/backup/restore.ts';
 import { Shutdown } from '../../src/platform/background.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { openStores } from '../../src/stores.ts';
-import { startEventStoreDb } from '../support/eventstoredb/index.ts';
-import { newDatabase, scratchFolder, silentLogger } from '../support/postgres.ts';
-import { TestService } from '../support/service.ts';
+import { scratchFolder, silentLogger } from '../support/postgres.ts';
+import { TestService, useService } from '../support/service.ts';
 
 export const MASTER_KEY = randomBytes(32).toString('base64');
 
 export const newPath = async () => join(await scratchFolder(), 'kith.tar');
 
-export async function backupOf(kith, oversight = {}) {
-  return (await backUp(kith.services, await newPath(), { now: new Date(), ...oversight })).path;
+export async function backupOf(kith) {
+  return (await backUp(kith.services, await newPath(), { now: new Date() })).path;
 }
-
-export const putFile = (blobs, key, bytes) =>
-  blobs.put(key, { size: bytes.length, stream: Readable.from([bytes]) });
 
 /** The whole log, without the positions that differ between stores. */
 export const logOf = async (store) =>
   (await store.readAll(0n, 100_000)).map(({ position: _, ...record }) => record);
 
-/** Gives a maker of services that have never been started, and stops them after each test. */
-export function useTargets(source) {
-  const made = [];
+/** A service to back up, and a maker of targets: services that have never been started, and go after each test. */
+export function useSource({ eventStoreDb }) {
+  const kith = useService({ MASTER_KEY }, { eventStoreDb });
+  const targets = [];
   afterEach(async () => {
-    for (const target of made.splice(0)) await (target.kith ? target.destroy() : target.eventStoreDb?.stop());
+    for (const target of targets.splice(0)) await target.destroy();
   });
-  return async ({ eventStoreDb = false, ...env } = {}) => {
+
+  async function newTarget({ eventStoreDb = false, ...env } = {}) {
     const target = new TestService();
-    made.push(target);
-    if (eventStoreDb) target.eventStoreDb = await startEventStoreDb();
-    const stores = {
-      DATA_DIR: await scratchFolder(),
-      DATABASE_URL: await newDatabase(),
-      EVENTSTORE_URL: target.eventStoreDb?.url,
-    };
-    target.env = { ...source.env, PORT: '0', ...stores, ...env };
+    targets.push(target);
+    await target.prepare({ MASTER_KEY, ...env }, { eventStoreDb });
     return target;
-  };
+  }
+
+  const putFile = (key, bytes) =>
+    kith.services.blobs.put(key, { size: bytes.length, stream: Readable.from([bytes]) });
+
+  return { kith, newTarget, putFile };
 }
 
 export async function withStoresOf({ env }, work) {

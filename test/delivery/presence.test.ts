@@ -4,8 +4,8 @@ import { sweepDeadNodes } from '../../src/commands/presence.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { presenceOf } from '../../src/platform/presence.ts';
 import { attendanceOf } from '../../src/realtime/presence/attendance.ts';
-import { startCli } from '../events/kith.ts';
 import { befriend, block } from '../support/actions.ts';
+import { startCli } from '../support/cli.ts';
 import { Client, dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { closeHubs, connect } from '../support/hubs.ts';
@@ -168,9 +168,10 @@ describe('presence', () => {
     const [ada, bo, cy] = await service.members('ada', 'bo', 'cy');
     await befriend(bo, ada, cy);
     const hub = await watch(bo);
-    const { child, output, ended } = startCli({ ...service.env, PORT: '0' }, 'serve', '--roles', 'api');
+    const env = { ...service.env, PORT: '0' };
+    const { child, printed, finished } = startCli(['serve', '--roles', 'api'], { env });
     try {
-      const url = await eventually(() => /ready at (http:\/\/[\d.]+:\d+)/.exec(output.stdout)[1], 50_000);
+      const [, url] = await printed(/ready at (http:\/\/[\d.]+:\d+)/);
       for (const { id, token } of [ada, cy]) await openChat(service, new Client(() => url, { id, token }));
       await connect(cy, FRIENDS);
       await hub.heard('UserOnline', about(ada));
@@ -181,7 +182,7 @@ describe('presence', () => {
       );
     } finally {
       child.kill('SIGKILL');
-      await ended;
+      await finished;
     }
 
     await service.sql(

@@ -6,10 +6,10 @@ import { withFilterOptions } from '../../src/cli/events/filters.ts';
 import { selectEvents } from '../../src/cli/events/select.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { write } from '../support/actions.ts';
+import { runCli, startCli } from '../support/cli.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { marker, useService } from '../support/service.ts';
-import { runCli, startCli } from './kith.ts';
 
 const MASTER_KEY = randomBytes(32).toString('base64');
 const eventsIn = (text) =>
@@ -55,6 +55,7 @@ describe("the export's options", () => {
 for (const eventStoreDb of [false, true]) {
   describe(`exporting events from ${eventStoreDb ? 'EventStoreDB' : 'Postgres'}`, () => {
     const kith = useService({ MASTER_KEY }, { eventStoreDb });
+    const startExport = (...args) => startCli(['events', 'export', ...args], { env: kith.env });
     const caption = `=HYPERLINK("${marker()}"),\n"é"`;
     let author, first, second, deleted;
 
@@ -81,11 +82,8 @@ for (const eventStoreDb of [false, true]) {
     }
 
     it('prints the whole log in order, without personal fields, and needs no key for that', async () => {
-      const { stdout, stderr, code } = await runCli(
-        { ...kith.env, MASTER_KEY: undefined },
-        'events',
-        'export',
-      );
+      const env = { ...kith.env, MASTER_KEY: undefined };
+      const { stdout, stderr, code } = await runCli(['events', 'export'], { env });
       const records = await kith.services.store.readAll(0n, 1000);
       const events = eventsIn(stdout);
 
@@ -154,16 +152,7 @@ for (const eventStoreDb of [false, true]) {
     it('follows from a position, and ends well on Ctrl-C', async () => {
       const after = String(await kith.services.store.head());
       const earlier = await write(author);
-      const cli = startCli(
-        kith.env,
-        'events',
-        'export',
-        '--follow',
-        '--after',
-        after,
-        '--type',
-        'PostCreated',
-      );
+      const cli = startExport('--follow', '--after', after, '--type', 'PostCreated');
       try {
         await eventually(() => expect(cli.output.stdout).to.include(earlier.id), 50_000);
         const later = await write(author);
@@ -173,22 +162,22 @@ for (const eventStoreDb of [false, true]) {
       } finally {
         cli.child.kill('SIGINT');
       }
-      expect(await cli.ended).to.include({ code: 0, stderr: '' });
+      expect(await cli.finished).to.include({ code: 0, stderr: '' });
     });
 
     if (eventStoreDb) return;
 
     it('writes CSV in which no cell is a formula', async () => {
-      const { stdout } = await runCli(kith.env, 'events', 'export', '--format', 'CSV', '--personal');
+      const { stdout } = await startExport('--format', 'CSV', '--personal').finished;
       const rows = parse(stdout, { columns: true });
       expect(JSON.parse(rows.find(({ type }) => type === 'PostCreated').data).caption).to.equal(caption);
       expect(rows.flatMap(Object.values).filter((cell) => /^[=+\-@\t\r]/.test(cell))).to.deep.equal([]);
     });
 
     it('ends quietly when its reader goes away', async () => {
-      const cli = startCli(kith.env, 'events', 'export', '--follow');
+      const cli = startExport('--follow');
       cli.child.stdout.destroy();
-      expect(await cli.ended).to.include({ code: 0, stderr: '' });
+      expect(await cli.finished).to.include({ code: 0, stderr: '' });
     });
   });
 }

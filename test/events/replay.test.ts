@@ -1,14 +1,14 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { expect } from 'chai';
 import { loadReducer, replay, resultAsJson } from '../../src/cli/events/replay.ts';
 import { DAY, HOUR } from '../../src/platform/clock.ts';
 import { befriend, block, write } from '../support/actions.ts';
+import { runCli } from '../support/cli.ts';
 import { dataOf } from '../support/client.ts';
 import { rejection } from '../support/eventually.ts';
 import { scratchFolder } from '../support/postgres.ts';
 import { useService } from '../support/service.ts';
-import { runCli } from './kith.ts';
 
 describe('the example reducers', () => {
   const kith = useService();
@@ -48,7 +48,8 @@ describe('the example reducers', () => {
   });
 
   async function resultOf(example) {
-    const { stdout, stderr, code } = await runCli(kith.env, 'events', 'replay', `examples/${example}.mjs`);
+    const file = resolve(`examples/${example}.mjs`);
+    const { stdout, stderr, code } = await runCli(['events', 'replay', file], { env: kith.env });
     expect(code, stderr).to.equal(0);
     return JSON.parse(stdout);
   }

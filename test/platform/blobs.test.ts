@@ -11,7 +11,8 @@ import { openBlobStore } from '../../src/platform/blobs/index.ts';
 import { RangeNotSatisfiable } from '../../src/platform/blobs/store.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { rejection } from '../support/eventually.ts';
-import { asFile, scratchFolder } from '../support/media.ts';
+import { asFile } from '../support/media.ts';
+import { scratchFolder } from '../support/postgres.ts';
 import { startS3, weed } from '../support/s3.ts';
 
 const streamOf = (bytes, size = bytes.length) => ({ stream: Readable.from([Buffer.from(bytes)]), size });

@@ -11,7 +11,8 @@ const MAIN = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 function start(args, { env = {}, cwd = env.DATA_DIR } = {}) {
   const { PATH, POSTGRES_BIN } = process.env;
   const child = spawn(process.execPath, args, {
-    env: { PATH, POSTGRES_BIN, ...env },
+    // Not UTC, so that a command that leans on the machine's zone shows.
+    env: { PATH, POSTGRES_BIN, TZ: 'Asia/Tokyo', ...env },
     cwd,
   });
   const output = { stdout: '', stderr: '' };

@@ -1,35 +1,23 @@
 import { execFile } from 'node:child_process';
-import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import sharp from 'sharp';
+import { scratchFolder } from './postgres.ts';
 
 // Every fixture is a Buffer. Seen upright, each still and video is red on top and blue below.
 
-export const RED = [255, 0, 0];
-export const BLUE = [0, 0, 255];
+const RED = [255, 0, 0];
+const BLUE = [0, 0, 255];
 /** Written into the metadata of the phone fixtures: no output may hold these. */
 export const CAMERA = 'KithTestPhone';
 export const LOCATION = '+48.8584+002.2945/';
 
 const run = promisify(execFile);
-let root;
-
-function scratchRoot() {
-  if (root) return root;
-  root = mkdtempSync(join(tmpdir(), 'kith-media-'));
-  process.once('exit', () => rmSync(root, { recursive: true, force: true }));
-  return root;
-}
-
-/** An empty folder that goes when the process does. */
-export const scratchFolder = () => mkdtemp(join(scratchRoot(), 'case-'));
+const newPath = async () => join(await scratchFolder(), 'file');
 
 export async function asFile(bytes) {
-  const path = join(scratchRoot(), randomUUID());
+  const path = await newPath();
   await writeFile(path, await bytes);
   return path;
 }
@@ -88,7 +76,7 @@ export const cutOff = (bytes, share = 0.5) => bytes.subarray(0, Math.floor(bytes
 
 /** Runs ffmpeg with these arguments, and gives the file that it writes. */
 export async function ffmpegOutput(...args) {
-  const path = join(scratchRoot(), randomUUID());
+  const path = await newPath();
   await run('ffmpeg', ['-v', 'error', ...args, path]);
   return readFile(path);
 }

@@ -55,13 +55,11 @@ export class TestService {
   }
 
   /**
+   * Makes its stores and its settings, and does not start it.
    * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double.
    * With `redis`, other nodes may serve beside it.
    */
-  async create(
-    env = {},
-    { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false, roles = ROLES } = {},
-  ) {
+  async prepare(env = {}, { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false } = {}) {
     if (redis) this.redis = await startRedis();
     if (eventStoreDb) this.eventStoreDb = await startEventStoreDb();
     const stores = {
@@ -71,7 +69,11 @@ export class TestService {
       ...this.redis?.env,
     };
     this.env = { ...ROOMY, ...stores, ...env };
-    await this.start(roles);
+  }
+
+  async create(env, options = {}) {
+    await this.prepare(env, options);
+    await this.start(options.roles);
     return this;
   }
 
@@ -89,7 +91,7 @@ export class TestService {
 
   async destroy() {
     await closeHubs();
-    await this.kith.stop();
+    await this.kith?.stop();
     await this.eventStoreDb?.stop();
     await this.redis?.stop();
   }
