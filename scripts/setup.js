@@ -1,10 +1,12 @@
 // Installs what a fresh machine lacks. It runs before anything is installed, so it uses Node alone.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { parseEnv } from 'node:util';
 
 const forTests = process.argv.includes('--tests');
-if (existsSync('.env')) process.loadEnvFile();
+const envFile = existsSync('.env') ? parseEnv(new TextDecoder().decode(readFileSync('.env'))) : {};
+const settings = { ...envFile, ...process.env };
 
 const onPath = (program) =>
   process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
@@ -13,13 +15,13 @@ function hasPostgres() {
   const versioned = ['/usr/lib/postgresql', '/usr', '/opt/homebrew/opt', '/usr/local/opt']
     .filter(existsSync)
     .flatMap((home) => readdirSync(home).map((name) => join(home, name, 'bin/initdb')));
-  return Boolean(process.env.POSTGRES_BIN) || onPath('initdb') || versioned.some(existsSync);
+  return Boolean(settings.POSTGRES_BIN) || onPath('initdb') || versioned.some(existsSync);
 }
 
 const PROGRAMS = [
   {
     name: 'PostgreSQL',
-    isMissing: () => (forTests || !process.env.DATABASE_URL) && !hasPostgres(),
+    isMissing: () => (forTests || !settings.DATABASE_URL) && !hasPostgres(),
     packages: {
       'apt-get': ['postgresql'],
       dnf: ['postgresql-server', 'postgresql-contrib'],
@@ -29,9 +31,8 @@ const PROGRAMS = [
   },
   {
     name: 'ffmpeg',
-    isMissing: () => !process.env.FFMPEG_PATH && !onPath('ffmpeg'),
+    isMissing: () => !settings.FFMPEG_PATH && !onPath('ffmpeg'),
     packages: { 'apt-get': ['ffmpeg'], dnf: ['ffmpeg'], brew: ['ffmpeg'] },
-    // The service runs without it, and refuses only videos.
     isEssential: forTests,
   },
   {
@@ -54,23 +55,33 @@ function run([program, ...args]) {
   return spawnSync(program, args, { stdio: ['inherit', 2, 2], env }).status === 0;
 }
 
-function install({ name, packages }) {
-  const manager = Object.keys(packages).find(onPath);
-  if (!manager) return false;
-  console.error(`${name} is missing. Installing it with ${manager}:`);
-  if (manager === 'brew') return run(['brew', 'install', ...packages.brew]);
-  const asRoot = process.getuid() === 0 ? [] : ['sudo'];
-  if (manager === 'dnf') return run([...asRoot, 'dnf', 'install', '-y', ...packages.dnf]);
-  run([...asRoot, 'apt-get', 'update', '-qq']);
-  return run([
-    ...asRoot,
-    'apt-get',
-    'install',
-    '-y',
-    '-qq',
-    '--no-install-recommends',
-    ...packages['apt-get'],
-  ]);
+const INSTALLERS = {
+  'apt-get': (packages) => [
+    ['apt-get', 'update', '-qq'],
+    ['apt-get', 'install', '-y', '-qq', '--no-install-recommends', ...packages],
+  ],
+  dnf: (packages) => [['dnf', 'install', '-y', ...packages]],
+  brew: (packages) => [['brew', 'install', ...packages]],
+};
+const manager = Object.keys(INSTALLERS).find(onPath);
+const needsRoot = manager !== 'brew' && process.getuid() !== 0;
+
+const commandsFor = (programs) => INSTALLERS[manager](programs.flatMap(({ packages }) => packages[manager]));
+
+function install(program) {
+  if (!manager || (needsRoot && !onPath('sudo'))) return false;
+  console.error(`${program.name} is missing. Installing it with ${manager}:`);
+  // Only the last command decides: one stale source fails an update, but seldom the installation.
+  return commandsFor([program])
+    .map((command) => run(needsRoot ? ['sudo', ...command] : command))
+    .at(-1);
+}
+
+function advise(programs) {
+  const names = new Intl.ListFormat('en').format(programs.map(({ name }) => name));
+  if (!manager) return console.error(`Please install ${names}.`);
+  console.error(`Could not install ${names}. ${needsRoot ? 'Have an administrator run, as root' : 'Run'}:`);
+  for (const command of commandsFor(programs)) console.error(`  ${command.join(' ')}`);
 }
 
 function packagesAreCurrent() {
@@ -78,13 +89,17 @@ function packagesAreCurrent() {
   return existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs;
 }
 
+const lacking = PROGRAMS.filter((program) => program.isMissing() && !install(program));
+if (lacking.length > 0) {
+  advise(lacking);
+  if (lacking.some(({ isEssential }) => isEssential)) {
+    console.error('Then try again.');
+    process.exit(1);
+  }
+  console.error('Until then, videos are refused. Everything else works.');
+}
+
 if (!packagesAreCurrent()) {
   console.error('Installing npm packages:');
   if (!run(['npm', 'ci', '--include=dev', '--ignore-scripts'])) process.exit(1);
-}
-
-for (const program of PROGRAMS.filter(({ isMissing }) => isMissing())) {
-  if (install(program)) continue;
-  console.error(`${program.name} could not be installed. Please install it yourself.`);
-  if (program.isEssential) process.exit(1);
 }
