@@ -1,7 +1,7 @@
 import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { publicUrl } from '../../platform/settings.ts';
-import { hasAccount } from '../../projections/campaigns/recipient-queries.ts';
+import { hasAccount } from '../../projections/members/queries.ts';
 import { type AnyCommand, newCommand, type Platform } from '../command.ts';
 import { execute } from '../execute.ts';
 import { changePreferences } from '../notifications.ts';

@@ -1,8 +1,8 @@
 import * as License from '../../domain/licenses/license.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { earlier } from '../../platform/clock.ts';
-import { hasAccount } from '../../projections/campaigns/recipient-queries.ts';
 import { findLicense, type LicenseRow } from '../../projections/licenses/queries.ts';
+import { hasAccount } from '../../projections/members/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../command.ts';
 import { execute, stateOf } from '../execute.ts';
 import { readKey } from './keys.ts';

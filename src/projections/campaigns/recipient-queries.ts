@@ -58,7 +58,3 @@ export function attemptsSince(db: Queryable, since: Date): Promise<{ count: numb
     sql`select count(*), min(attempted_at) as first from campaign_mails where attempted_at > ${since}`,
   );
 }
-
-export async function hasAccount(db: Queryable, memberId: string): Promise<boolean> {
-  return (await db.query(sql`select from members where id = ${memberId} and not closed`)).length > 0;
-}

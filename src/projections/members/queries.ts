@@ -112,6 +112,10 @@ export async function hasMembers(db: Queryable): Promise<boolean> {
   return (await db.query(sql`select from members limit 1`)).length > 0;
 }
 
+export async function hasAccount(db: Queryable, memberId: string): Promise<boolean> {
+  return (await db.query(sql`select from members where id = ${memberId} and not closed`)).length > 0;
+}
+
 /** Where to write to a member, unless they are suspended or gone. */
 export const findAddressee = lookupOne<{ id: string }, MemberRow>(
   { id: 'uuid' },
