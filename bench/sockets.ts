@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
 import { newCommand } from '../src/commands/command.ts';
-import { grantRole } from '../src/commands/members.ts';
+import { grantRole } from '../src/commands/roles.ts';
 import { eventually } from '../test/support/eventually.ts';
 import { memoryMiB } from './processes.ts';
 import { inBulk, World } from './world.ts';

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { newCommand } from '../commands/command.ts';
-import { grantRole, memberIdByEmail, revokeRole } from '../commands/members.ts';
+import { memberIdByEmail } from '../commands/members.ts';
+import { grantRole, revokeRole } from '../commands/roles.ts';
 import { STAFF_ROLES, type StaffRole } from '../domain/roles.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { oneOfArgument, withKith } from './run.ts';

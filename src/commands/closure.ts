@@ -1,7 +1,6 @@
 import * as Member from '../domain/members.ts';
 import * as Reaction from '../domain/reactions.ts';
 import * as Relationship from '../domain/relationships.ts';
-import * as Roles from '../domain/roles.ts';
 import { erasing } from '../eventstore/vault/erasure.ts';
 import { forgetMember } from '../eventstore/vault/member-secrets.ts';
 import { isOutage } from '../platform/errors.ts';
@@ -12,6 +11,7 @@ import { discardComment } from './comments.ts';
 import { execute } from './execute.ts';
 import { discardMedia } from './media.ts';
 import { discardPost } from './posts.ts';
+import { resign } from './roles.ts';
 import { endSessions } from './sessions.ts';
 import { discardStory } from './stories.ts';
 
@@ -22,7 +22,7 @@ export function forgetSecrets({ db }: Services, memberId: string): Promise<void>
 /** From its answer on, the member and all they made are out of sight. A job then erases them. */
 export async function closeAccount(command: Command): Promise<void> {
   const { services, actorId: memberId } = command;
-  await execute(command, Roles.stream(), (grants) => Roles.revokeAll(grants, memberId));
+  await resign(command);
   await execute(command, Member.stream(memberId), (member) => Member.close(member, memberId));
   await endSessions(services, { memberId });
   // Frees the email at once, unless a backup is running. The job does it again in any case.

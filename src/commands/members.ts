@@ -1,14 +1,11 @@
 import * as Member from '../domain/members.ts';
 import { forbidden, invalid } from '../domain/refusal.ts';
-import * as Roles from '../domain/roles.ts';
 import { type Claim, holderOf } from '../eventstore/vault/claims.ts';
 import { storePassword } from '../eventstore/vault/credentials.ts';
-import { closeImpersonationsBy } from '../eventstore/vault/impersonations.ts';
 import { findMembers } from '../projections/members/queries.ts';
 import { freeIfAbandoned, requireClaim } from './accounts/claims.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
-import { changes, execute, requireWritable, stateOf } from './execute.ts';
-import { announceEnded } from './sessions.ts';
+import { execute, requireWritable, stateOf } from './execute.ts';
 
 export { hashPassword } from '../eventstore/vault/credentials.ts';
 
@@ -52,16 +49,4 @@ export async function requireAllMembers(
   const unknown = ids.find((id) => !known.has(id));
   if (unknown) throw invalid(field, `There is no member ${unknown}.`);
   return [...new Set(ids)];
-}
-
-export function grantRole(command: AnyCommand, grant: Roles.Grant): Promise<boolean> {
-  return changes(command, Roles.stream(), (grants) => Roles.grant(grants, grant));
-}
-
-export async function revokeRole(command: AnyCommand, grant: Roles.Grant): Promise<boolean> {
-  const { services } = command;
-  const wasHeld = await changes(command, Roles.stream(), (grants) => Roles.revoke(grants, grant));
-  if (grant.role === 'Admin')
-    await announceEnded(services, await closeImpersonationsBy(services.db, grant.memberId));
-  return wasHeld;
 }

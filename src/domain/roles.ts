@@ -35,18 +35,23 @@ export function revoke(grants: State, unwanted: Grant): Event[] {
   return grants.some((held) => same(held, unwanted)) ? [{ type: 'RoleRevoked', data: unwanted }] : [];
 }
 
-/** For what a member does through the API. The command line can always appoint another admin, so it need not ask. */
-export function requireAnotherAdmin(grants: State, memberId: string): void {
-  const admins = grants.filter(({ role }) => role === 'Admin');
-  if (admins.length === 1 && admins[0]?.memberId === memberId)
+/** An admin who is suspended does not count as one who remains. */
+function requireAnotherAdmin(grants: State, memberId: string, suspendedIds: readonly string[]): void {
+  const able = grants.filter((held) => held.role === 'Admin' && !suspendedIds.includes(held.memberId));
+  if (able.length === 1 && able[0]?.memberId === memberId)
     throw conflict('This is the last admin. Appoint another first.');
 }
 
-export function revokeAll(grants: State, memberId: string): Event[] {
-  requireAnotherAdmin(grants, memberId);
+/** As `revoke`, but never the last admin. */
+export function dismiss(grants: State, unwanted: Grant, suspendedIds: readonly string[]): Event[] {
+  if (unwanted.role === 'Admin') requireAnotherAdmin(grants, unwanted.memberId, suspendedIds);
+  return revoke(grants, unwanted);
+}
+
+export function resign(grants: State, memberId: string, suspendedIds: readonly string[]): Event[] {
   return grants
     .filter((held) => held.memberId === memberId)
-    .map((held) => ({ type: 'RoleRevoked', data: held }));
+    .flatMap((held) => dismiss(grants, held, suspendedIds));
 }
 
 export function mayActAs(roles: readonly Role[], needed: Role): boolean {

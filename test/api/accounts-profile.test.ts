@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import { execute } from '../../src/commands/execute.ts';
-import { grantRole } from '../../src/commands/members.ts';
+import { grantRole } from '../../src/commands/roles.ts';
 import * as Profile from '../../src/domain/accounts/profile.ts';
 import * as Member from '../../src/domain/members.ts';
 import * as Pictures from '../../src/domain/pictures.ts';

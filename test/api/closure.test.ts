@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import sharp from 'sharp';
 import { newCommand } from '../../src/commands/command.ts';
-import { revokeRole } from '../../src/commands/members.ts';
+import { revokeRole } from '../../src/commands/roles.ts';
 import { eventSchemas } from '../../src/domain/events.ts';
 import { rebuild } from '../../src/projections/engine/rebuild.ts';
 import { tracks } from '../../src/projections/tracks.ts';
@@ -120,6 +120,12 @@ describe('closing an account', () => {
       await statusOf(close(admin)),
       await statusOf(member.get('/api/Authentication/me')),
     ]).to.deep.equal([409, 200]);
+
+    const other = await kith.staff();
+    await dataOf(admin.post(`/api/admin/users/${other.id}/suspend`, {}));
+    expect(await statusOf(close(admin)), 'beside an admin who cannot sign in').to.equal(409);
+    await dataOf(admin.post(`/api/admin/users/${other.id}/reinstate`, {}));
+    await dataOf(close(admin));
   });
 
   it('ends sessions, hides the member and frees their names from its answer on', async () => {

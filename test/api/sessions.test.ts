@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import jwt from 'jsonwebtoken';
 import sinon from 'sinon';
 import { newCommand } from '../../src/commands/command.ts';
-import { grantRole, revokeRole } from '../../src/commands/members.ts';
+import { grantRole, revokeRole } from '../../src/commands/roles.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../src/platform/clock.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { dataOf, statusOf } from '../support/client.ts';

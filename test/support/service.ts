@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { expect } from 'chai';
 import { ROLES, startKith } from '../../src/app.ts';
 import { newCommand } from '../../src/commands/command.ts';
-import { grantRole } from '../../src/commands/members.ts';
+import { grantRole } from '../../src/commands/roles.ts';
 import { reactedUpTo } from '../../src/jobs/engine/reactor.ts';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { appoint, dismiss } from '../../commands/admin/roles.ts';
+import { appoint, dismiss } from '../../commands/roles.ts';
 import { ROLES, STAFF_ROLES } from '../../domain/roles.ts';
 import { type AccountRow, listAccounts, requireAccount } from '../../projections/admin/queries.ts';
 import { list } from '../http/lists.ts';
