@@ -3,9 +3,9 @@ import { waysIn } from '../commands/accounts/credentials.ts';
 import { updateProfile } from '../commands/accounts/profile.ts';
 import { requireProfile } from '../projections/members/queries.ts';
 import { preferencesOf } from '../projections/notifications/queries.ts';
+import { requireBorn } from './accounts/fields.ts';
 import { ok } from './http/replies.ts';
 import { type Call, type Route, route } from './http/route.ts';
-import { requireBorn } from './sessions.ts';
 import { calendarDate, label, text, timeZone, username } from './shapes/fields.ts';
 import { OwnProfile, Profile, presentProfile } from './shapes/members.ts';
 

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { requireNotImpersonated } from '../commands/accounts/proof.ts';
-import { type Challenge, logIn } from '../commands/accounts/sign-in.ts';
+import { logIn } from '../commands/accounts/sign-in.ts';
 import { hashPassword, register } from '../commands/members.ts';
 import {
   endSession,
   endSessions,
-  type Grant,
   listSessions,
   MOST_SESSIONS_LISTED,
   refreshSession,
@@ -15,7 +14,7 @@ import { completeNames } from '../domain/members.ts';
 import { invalid } from '../domain/refusal.ts';
 import type { Bucket } from '../platform/rate-limits.ts';
 import type { Settings } from '../platform/settings.ts';
-import { cardOfRow, requireMember } from '../projections/members/queries.ts';
+import { requireBorn } from './accounts/fields.ts';
 import { created, done, noContent, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import {
@@ -31,16 +30,7 @@ import {
   timeZone,
   username,
 } from './shapes/fields.ts';
-import { presentUser, UserSummary } from './shapes/members.ts';
-import type { Stage } from './shapes/stage.ts';
-
-export const Session = z
-  .object({ token: z.string(), refreshToken: z.string(), expiresIn: z.int(), user: UserSummary })
-  .meta({ id: 'Session' });
-
-export const SignIn = z
-  .union([Session, z.object({ requiresTwoFactor: z.literal(true), twoFactorToken: z.string() })])
-  .meta({ id: 'SignIn' });
+import { presentSession, presentSignIn, Session, SignIn } from './shapes/sessions.ts';
 
 const SessionItem = z
   .object({
@@ -55,32 +45,10 @@ const SessionItem = z
   })
   .meta({ id: 'SessionItem' });
 
-/** Puts the member in place of their id. */
-export async function presentSession<Tokens extends { memberId: string }>(
-  stage: Stage,
-  { memberId, ...tokens }: Tokens,
-): Promise<Omit<Tokens, 'memberId'> & { user: z.output<typeof UserSummary> }> {
-  const member = await requireMember({ ...stage.view, viewerId: memberId }, memberId);
-  return { ...tokens, user: presentUser(stage, cardOfRow(member)) };
-}
-
-export async function presentSignIn(
-  stage: Stage,
-  outcome: Grant | Challenge,
-): Promise<z.output<typeof SignIn>> {
-  return 'twoFactorToken' in outcome
-    ? { requiresTwoFactor: true, ...outcome }
-    : presentSession(stage, outcome);
-}
-
 /** An allowance like that of login, counted apart. */
 export const likeLogin =
   (name: string) =>
   (settings: Settings): Bucket => ({ name, limit: settings.RATE_LIMIT_LOGIN, seconds: 60 });
-
-export function requireBorn({ view }: Stage, dateOfBirth: string | null | undefined): void {
-  if (dateOfBirth && new Date(dateOfBirth) > view.now) throw invalid('dateOfBirth', 'This is in the future.');
-}
 
 export const sessionRoutes: Route[] = [
   route('POST /api/Authentication/register', {

@@ -9,9 +9,9 @@ import {
 import type { Assertion } from '../../platform/oidc.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { presentSession, presentSignIn, SignIn } from '../sessions.ts';
 import { email, flag, label, timeZone, username } from '../shapes/fields.ts';
 import { UserSummary } from '../shapes/members.ts';
+import { presentSession, presentSignIn, SignIn } from '../shapes/sessions.ts';
 import { idToken } from './fields.ts';
 
 const provider = label(100).toLowerCase();

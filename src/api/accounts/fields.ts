@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { invalid } from '../../domain/refusal.ts';
 import { label, text } from '../shapes/fields.ts';
+import type { Stage } from '../shapes/stage.ts';
 
 export const token: z.ZodType<string> = label(200);
 export const idToken: z.ZodType<string> = label(16_000);
@@ -17,3 +19,7 @@ export const code: z.ZodType<string> = z.preprocess(
   (value) => (typeof value === 'number' ? String(value).padStart(6, '0') : value),
   label(40),
 );
+
+export function requireBorn({ view }: Stage, dateOfBirth: string | null | undefined): void {
+  if (dateOfBirth && new Date(dateOfBirth) > view.now) throw invalid('dateOfBirth', 'This is in the future.');
+}

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { exitImpersonation, impersonate } from '../../commands/accounts/impersonation.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { presentSession, Session } from '../sessions.ts';
 import { guid, label } from '../shapes/fields.ts';
+import { presentSession, Session } from '../shapes/sessions.ts';
 
 const Pass = Session.omit({ refreshToken: true }).meta({ id: 'Pass' });
 

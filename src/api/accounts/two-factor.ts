@@ -7,7 +7,7 @@ import {
 } from '../../commands/accounts/two-factor.ts';
 import { done, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { presentSession, Session } from '../sessions.ts';
+import { presentSession, Session } from '../shapes/sessions.ts';
 import { code, proof, token } from './fields.ts';
 
 export const twoFactorRoutes: Route[] = [
