@@ -12,8 +12,8 @@ import { errorMessage, OperatorError } from '../platform/errors.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { catchUp } from './catch-up.ts';
+import { withStages } from './progress.ts';
 import { commandLogger, interruption } from './run.ts';
-import { withStages } from './stages.ts';
 import { withStores } from './stores.ts';
 
 const keyFile = (settings: Settings): string => join(settings.DATA_DIR, 'secrets', 'MASTER_KEY');

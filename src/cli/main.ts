@@ -5,7 +5,7 @@ import { Command } from 'commander';
 import { Refusal } from '../domain/refusal.ts';
 import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
 import { backupCommand, restoreCommand } from './backup.ts';
-import { doctorCommand } from './doctor.ts';
+import { doctorCommand } from './doctor/command.ts';
 import { eventsCommand } from './events/command.ts';
 import { projectionsCommand } from './projections/command.ts';
 import { seedCommand } from './seed/command.ts';

@@ -1,15 +1,9 @@
 import { Presets, SingleBar } from 'cli-progress';
 
-export interface Progress {
-  advance(amount?: number): void;
-}
+export type ShowStage = (report: { readonly stage: string; readonly percent: number }) => void;
 
-/** Shows a bar with the time left on standard error while `work` runs; a line now and then if that is no terminal. */
-export async function withProgress<Result>(
-  label: string,
-  total: number,
-  work: (progress: Progress) => Promise<Result>,
-): Promise<Result> {
+/** A bar with the time left, on standard error; a line now and then if that is no terminal. */
+function startBar(label: string, total: number): SingleBar {
   const bar = new SingleBar(
     {
       format: `${label.padEnd(14)} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`,
@@ -22,9 +16,35 @@ export async function withProgress<Result>(
     Presets.shades_classic,
   );
   bar.start(total, 0);
+  return bar;
+}
+
+/** For work on a known number of items, which calls `advance` after each. */
+export async function withProgress<Result>(
+  label: string,
+  total: number,
+  work: (advance: () => void) => Promise<Result>,
+): Promise<Result> {
+  const bar = startBar(label, total);
   try {
-    return await work({ advance: (amount = 1) => bar.increment(amount) });
+    return await work(() => bar.increment());
   } finally {
     bar.stop();
+  }
+}
+
+/** For work that reports in stages, each from 0 to 100: shows a bar for each in turn. */
+export async function withStages<Result>(work: (show: ShowStage) => Promise<Result>): Promise<Result> {
+  let current: { stage: string; bar: SingleBar } | undefined;
+  try {
+    return await work(({ stage, percent }) => {
+      if (current?.stage !== stage) {
+        current?.bar.stop();
+        current = { stage, bar: startBar(stage, 100) };
+      }
+      current.bar.update(percent);
+    });
+  } finally {
+    current?.bar.stop();
   }
 }

@@ -1,8 +1,8 @@
 import { fstatSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { readSettings } from '../../platform/settings.ts';
+import { withStages } from '../progress.ts';
 import { interruption, oneOfArgument } from '../run.ts';
-import { withStages } from '../stages.ts';
 import { withStores } from '../stores.ts';
 import { FORMATS, type Format, printEvents } from './export.ts';
 import { withFilterOptions } from './filters.ts';

@@ -6,7 +6,7 @@ import { checkedIdentity, requireMasterKey } from '../../eventstore/vault/identi
 import { Keys } from '../../eventstore/vault/keys.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import type { Stores } from '../../stores.ts';
-import type { ShowStage } from '../stages.ts';
+import type { ShowStage } from '../progress.ts';
 import { type Filters, passes } from './filters.ts';
 
 /** An event as analysts get it. The position is text, because it may be too long for a JSON number. */

@@ -52,11 +52,8 @@ export async function seed(
     items: readonly Item[],
     work: (item: Item) => Promise<Result>,
   ): Promise<Result[]> =>
-    withProgress(label, items.length, (progress) =>
-      pMap(items, (item) => work(item).finally(() => progress.advance()), {
-        concurrency: CONCURRENCY,
-        signal,
-      }),
+    withProgress(label, items.length, (advance) =>
+      pMap(items, (item) => work(item).finally(advance), { concurrency: CONCURRENCY, signal }),
     );
   const friends = friendsByMember(graph);
   const friendOf = (member: number): number => pick(friends.get(member) ?? []);

@@ -1,11 +1,11 @@
 import { Command } from 'commander';
-import { errorMessage, OperatorError } from '../platform/errors.ts';
-import { readSettings, type Settings } from '../platform/settings.ts';
-import { checkBacklog } from './doctor/backlog.ts';
-import { type Finding, findingLine, problem } from './doctor/findings.ts';
-import { checkPrograms, checkSettings } from './doctor/setup.ts';
-import { checkStores } from './doctor/stores.ts';
-import { withStores } from './stores.ts';
+import { errorMessage, OperatorError } from '../../platform/errors.ts';
+import { readSettings, type Settings } from '../../platform/settings.ts';
+import { withStores } from '../stores.ts';
+import { checkBacklog } from './backlog.ts';
+import { type Finding, findingLine, problem } from './findings.ts';
+import { checkPrograms, checkSettings } from './setup.ts';
+import { checkStores } from './stores.ts';
 
 function checkData(settings: Settings): Promise<Finding[]> {
   return withStores(settings, async (stores) => {
