@@ -1,4 +1,5 @@
 import { type Queryable, type Sql, sql } from '../platform/database.ts';
+import { SENDING } from '../platform/job-records.ts';
 
 export interface SavedJob {
   readonly name: string;
@@ -11,16 +12,13 @@ export interface SavedJob {
   readonly priority: number;
 }
 
-/** Mail, pushes and webhooks. The service that was backed up has probably sent them since. */
-const SENDING = 'send-';
-
 export const SELECT_JOBS: Sql = sql`
   select task_identifier as name, payload, queue_name as lane, job.key, job.priority,
     case when job.attempts = 0 then job.run_at end as "runAt", job.max_attempts as "maxAttempts"
   from graphile_worker.jobs job join graphile_worker._private_jobs using (id)
   order by id`;
 
-/** Each starts with all of its attempts. */
+/** Each starts with all of its attempts. What was to be sent, the old service has probably sent since. */
 export async function restoreJobs(db: Queryable, jobs: readonly SavedJob[]): Promise<void> {
   const wanted = jobs.filter(({ name }) => !name.startsWith(SENDING));
   await db.query(sql`

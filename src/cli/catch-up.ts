@@ -1,12 +1,13 @@
 import { type Options, startKith } from '../app.ts';
 import { dropSendingJobs } from '../backup/jobs.ts';
 import type { Services } from '../commands/command.ts';
-import { reactedUpTo, runReactor } from '../jobs/engine/reactor.ts';
+import { runReactor } from '../jobs/engine/reactor.ts';
 import { runJobs } from '../jobs/engine/worker.ts';
 import { jobs, reactors } from '../jobs/index.ts';
 import { pause, Shutdown } from '../platform/background.ts';
-import { onlyRow, sql } from '../platform/database.ts';
+import { sql } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
+import { isAnyJobActive } from '../platform/job-records.ts';
 
 const LOOK_EVERY_MS = 100;
 const erasures = jobs.filter(({ name }) => name.startsWith('erase-'));
@@ -14,17 +15,16 @@ const erasures = jobs.filter(({ name }) => name.startsWith('erase-'));
 /** An erasure that has failed once is left to the service. */
 async function isSettled({ db, store, core }: Services): Promise<boolean> {
   const head = await store.head();
-  const tracks = await core.refresh();
-  const positions = [...tracks.map(({ position }) => position), await reactedUpTo(db)];
-  const { haltedReactor, isErasing } = await onlyRow<{ haltedReactor: string | null; isErasing: boolean }>(
-    db.adHoc,
-    sql`select (select min(name) from reactor_checkpoints where halt is not null) as "haltedReactor",
-      exists(select from graphile_worker.jobs where task_identifier = any(${erasures.map(({ name }) => name)})
-        and (locked_at is not null or attempts = 0 and run_at <= now())) as "isErasing"`,
+  const followers = [...(await core.refresh()), ...(await core.reactors())];
+  const halted = followers.find(({ halt }) => halt);
+  if (halted) throw new OperatorError(`"${halted.name}" is halted at an event that it cannot handle.`);
+  if (followers.some(({ position }) => position < head)) return false;
+  return (
+    !(await isAnyJobActive(
+      db,
+      erasures.map(({ name }) => name),
+    )) && (await store.head()) === head
   );
-  const halted = tracks.find(({ halt }) => halt)?.name ?? haltedReactor;
-  if (halted) throw new OperatorError(`"${halted}" is halted at an event that it cannot handle.`);
-  return !isErasing && positions.every((position) => position >= head) && (await store.head()) === head;
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Position } from '../eventstore/store.ts';
 import { SECOND } from '../platform/clock.ts';
-import { onlyRow, sql } from '../platform/database.ts';
+import { queueDepth } from '../platform/job-records.ts';
 import type { Reading } from '../platform/metrics.ts';
 import type { Services } from './command.ts';
 import { unlessItFails } from './health.ts';
@@ -35,20 +35,10 @@ async function followerReadings(
 }
 
 async function queueReading({ db }: Services): Promise<Reading> {
-  const counts = await onlyRow<Record<string, number>>(
-    db.adHoc,
-    sql`
-      select
-        count(*) filter (where locked_at is null and attempts < max_attempts and run_at <= now()) as due,
-        count(*) filter (where locked_at is null and attempts < max_attempts and run_at > now()) as later,
-        count(*) filter (where locked_at is not null) as running,
-        count(*) filter (where locked_at is null and attempts >= max_attempts) as failed
-      from graphile_worker.jobs`,
-  );
   return {
     name: 'kith_jobs',
     help: 'Jobs in the queue.',
-    samples: Object.entries(counts).map(([state, value]) => ({ labels: { state }, value })),
+    samples: Object.entries(await queueDepth(db)).map(([state, value]) => ({ labels: { state }, value })),
   };
 }
 

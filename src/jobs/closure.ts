@@ -3,7 +3,7 @@ import { execute } from '../commands/execute.ts';
 import * as Member from '../domain/members.ts';
 import { HOUR, SECOND } from '../platform/clock.ts';
 import { job } from '../platform/job-queue.ts';
-import { cancelJobsAbout } from '../platform/job-records.ts';
+import { cancelSendingAbout } from '../platform/job-records.ts';
 import type { Reactor } from './engine/reactor.ts';
 import type { Job } from './engine/worker.ts';
 import { eraseKeys } from './erasure.ts';
@@ -18,7 +18,7 @@ export const eraseMember: Job<{ memberId: string; isLaterPass: boolean }> = {
     const { services } = command;
     if (isLaterPass)
       await execute(command, Member.stream(memberId), (member) => Member.purgeAgain(member, memberId));
-    await cancelJobsAbout(services.db, 'send-', memberId);
+    await cancelSendingAbout(services.db, memberId);
     await undoAllBy(services, memberId);
     await forgetSecrets(services, memberId);
     await eraseKeys.run({ ids: [memberId] }, command, attempt);

@@ -1,11 +1,14 @@
 import { type Database, onlyRow, type Queryable, sql } from './database.ts';
 
-/** Removes the waiting jobs whose name has this beginning and whose payload holds this id. */
-export async function cancelJobsAbout(db: Database, namePrefix: string, id: string): Promise<void> {
+/** How the name of every job begins that sends mail, a push or a webhook. */
+export const SENDING = 'send-';
+
+/** Removes the waiting jobs that would send something, and whose payload holds this id. */
+export async function cancelSendingAbout(db: Database, id: string): Promise<void> {
   await db.adHoc.query(sql`
     select from graphile_worker.complete_jobs(array(
       select j.id from graphile_worker._private_jobs j join graphile_worker._private_tasks task on task.id = j.task_id
-      where starts_with(task.identifier, ${namePrefix}) and strpos(j.payload::text, ${id}) > 0))`);
+      where starts_with(task.identifier, ${SENDING}) and strpos(j.payload::text, ${id}) > 0))`);
 }
 
 /** A job that succeeds leaves the queue. `Failed` has used all of its attempts. */
@@ -51,6 +54,30 @@ export async function listJobs(
 
 export function countJobs({ adHoc }: Database): Promise<{ name: string; state: JobState; count: number }[]> {
   return adHoc.query(sql`select name, state, count(*) from ${records} group by 1, 2 order by 1, 2`);
+}
+
+/** By when they will run, whatever their name. */
+export function queueDepth({
+  adHoc,
+}: Database): Promise<Record<'due' | 'later' | 'running' | 'failed', number>> {
+  return onlyRow(
+    adHoc,
+    sql`
+      select
+        count(*) filter (where locked_at is null and attempts < max_attempts and run_at <= now()) as due,
+        count(*) filter (where locked_at is null and attempts < max_attempts and run_at > now()) as later,
+        count(*) filter (where locked_at is not null) as running,
+        count(*) filter (where locked_at is null and attempts >= max_attempts) as failed
+      from graphile_worker.jobs`,
+  );
+}
+
+/** Whether a job of one of these names is running, or is due for its first attempt. */
+export async function isAnyJobActive({ adHoc }: Database, names: readonly string[]): Promise<boolean> {
+  const active = await adHoc.query(sql`
+    select from ${records}
+    where name = any(${names}) and (state = 'Running' or state = 'Waiting' and run_at <= now()) limit 1`);
+  return active.length > 0;
 }
 
 export async function findJob({ adHoc }: Database, id: string): Promise<JobRecord | undefined> {
