@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { createSchema } from 'zod-openapi';
 import type { Settings } from '../platform/settings.ts';
 import { bare } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
@@ -33,13 +34,18 @@ function describe({ events, methods = {} }: HubListing): string {
   return `The SignalR client makes this call by itself. The schemas named \`Hub.*\` describe these:\n\n${lines.join('\n')}`;
 }
 
+/** A schema that no request uses is documented as output, where a field with a default is always there. */
+function asInput(schema: z.ZodObject): z.ZodType {
+  return z.unknown().meta({ override: createSchema(schema, { io: 'input' }).schema });
+}
+
 /** The arguments and results of every hub's methods and events, to stand among the document's schemas. */
 export function hubSchemas(hubs: readonly HubListing[], settings: Settings): Record<string, z.ZodType> {
   const named = hubs.flatMap(({ events, methods = {} }) => [
     ...Object.entries(events).map(([name, argument]) => [`Hub.event.${name}`, z.object({ argument })]),
     ...Object.entries(methods).map(([name, { args, result }]) => [
       `Hub.method.${name}`,
-      z.object({ arguments: args(settings), ...(result && { result }) }),
+      z.object({ arguments: asInput(args(settings)), ...(result && { result }) }),
     ]),
   ]);
   return Object.fromEntries(named);

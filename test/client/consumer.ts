@@ -20,6 +20,7 @@ await chat.start();
 chat.on('ReceiveMessage', (message) => message.sequence.toFixed());
 await chat.invoke('Typing', 'id');
 export const sent: string = (await chat.invoke('SendMessage', { recipientId: 'id', content: 'Hi' })).id;
+await chat.invoke('SendMessage', { recipientId: 'id' });
 // @ts-expect-error This event is another hub's.
 chat.on('ReceiveNotification', () => undefined);
 // @ts-expect-error A message has no such field.

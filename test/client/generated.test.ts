@@ -14,6 +14,14 @@ describe('the committed description of the interface', () => {
       expect(isCurrent, `${name} is stale. Run "npm run generate", and commit it`).to.equal(true);
     });
   }
+
+  it('does not require the arguments of a hub method that have a default', () => {
+    const { schemas } = JSON.parse(openApiText()).components;
+    const argumentsOf = (method) => schemas[`Hub.method.${method}`].properties.arguments;
+    expect(argumentsOf('Typing').required).to.deep.equal(['conversationId']);
+    expect(argumentsOf('SendMessage').properties.message).to.not.have.property('required');
+    expect(schemas['Hub.method.Typing'].required).to.deep.equal(['arguments']);
+  });
 });
 
 describe('.env.example', () => {
