@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
 import { Shutdown } from '../../src/platform/background.ts';
 import { useEmbeddedPostgres } from '../../src/platform/embedded-postgres/index.ts';
@@ -55,6 +55,34 @@ describe('the embedded database', () => {
         expect(await pid()).not.to.equal(killed);
         await expectData();
       });
+    });
+  });
+
+  describe('as root under a closed folder, where user namespaces are refused', () => {
+    const { PATH } = process.env;
+    before(async function () {
+      if (process.getuid() !== 0) this.skip();
+      const refusing = await scratchFolder();
+      await symlink('/bin/false', join(refusing, 'unshare'));
+      process.env.PATH = refusing + delimiter + PATH;
+    });
+    after(() => {
+      process.env.PATH = PATH;
+    });
+
+    it('opens no folder to another user, and keeps its data, also once namespaces are allowed', async () => {
+      const dataDir = await scratchFolder();
+      const first = await use(dataDir);
+      await runSql(first.url, 'create table public.notes as select 7 as kept').finally(first.stop);
+      for (const folder of [dataDir, join(dataDir, 'postgres')]) {
+        const { uid, mode } = await stat(folder);
+        expect([uid, mode & 0o777], folder).to.deep.equal([0, 0o700]);
+      }
+
+      process.env.PATH = PATH;
+      const second = await use(dataDir);
+      const notes = await runSql(second.url, 'select kept from notes').finally(second.stop);
+      expect(notes).to.deep.equal([{ kept: 7 }]);
     });
   });
 

@@ -4,6 +4,7 @@ import { chmod, lstat, mkdir, mkdtemp, realpath, rename, rm, stat, writeFile } f
 import { join } from 'node:path';
 import { errorMessage, OperatorError } from '../errors.ts';
 import { findBinaries } from './binaries.ts';
+import { identityFor } from './identity.ts';
 import { type Programs, programsIn } from './programs.ts';
 
 // The path of a socket, with the file's name, must fit in about a hundred bytes.
@@ -36,7 +37,8 @@ export class Cluster {
     const digest = createHash('sha256').update(home).digest('hex').slice(0, 16);
     this.#socketFolder = FIT_FOR_A_SOCKET.test(home) ? home : `/tmp/kith-${digest}`;
     this.url = `postgresql://kith@localhost:5432/postgres?host=${this.#socketFolder}`;
-    this.#programs = programsIn(findBinaries(chosenBinaries, this.#dataVersion()), home);
+    const binaries = findBinaries(chosenBinaries, this.#dataVersion());
+    this.#programs = programsIn(binaries, home, identityFor(home, this.#data));
   }
 
   static async in(dataDir: string, chosenBinaries: string | undefined): Promise<Cluster> {
@@ -70,9 +72,9 @@ export class Cluster {
   }
 
   async #closeFolders(): Promise<void> {
-    this.#programs.handOver(this.#home);
+    this.#programs.admitTo(this.#home);
     if (await mkdir(this.#socketFolder, { recursive: true, mode: 0o700 })) {
-      this.#programs.handOver(this.#socketFolder);
+      this.#programs.admitTo(this.#socketFolder);
     }
     if ((await lstat(this.#socketFolder)).uid !== (await stat(this.#home)).uid) {
       throw new OperatorError(`${this.#socketFolder} belongs to another user. Remove it and start again.`);
