@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { createECDH, createPublicKey, randomBytes, randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import ece from 'http_ece';
 import jwt from 'jsonwebtoken';
 import { serve } from './loopback.ts';
+import { scratchFolder } from './postgres.ts';
 
 const MAX_BYTES = 4096;
 
@@ -49,8 +49,7 @@ function hasPushHeaders({ ttl, urgency = 'normal', topic = 'none', 'content-enco
  * NODE_EXTRA_CA_CERTS=`caFile`.
  */
 export async function startPushService() {
-  const folder = mkdtempSync(join(tmpdir(), 'kith-push-'));
-  const { key, ca, caFile } = selfSigned(folder);
+  const { key, ca, caFile } = selfSigned(await scratchFolder());
   const browsers = new Map();
 
   const server = await serve(https.createServer({ key, cert: ca }), ({ url, headers }, body) => {
@@ -92,10 +91,6 @@ export async function startPushService() {
       browsers.set(path, { serverKey, pair, auth, received });
       const subscription = { endpoint: origin + path, p256dh, auth };
       return { subscription, received, unsubscribe: () => browsers.delete(path) };
-    },
-    async stop() {
-      await server.stop();
-      rmSync(folder, { recursive: true, force: true });
     },
   };
 }
