@@ -5,8 +5,9 @@ import { UnreadableMedia } from '../../src/platform/media/errors.ts';
 import { processImage, screeningPixels } from '../../src/platform/media/images.ts';
 import { rejection } from '../support/eventually.ts';
 import * as media from '../support/media.ts';
+import { scratchFolder } from '../support/postgres.ts';
 
-const processed = async (bytes) => processImage(await media.asFile(bytes), await media.scratchFolder());
+const processed = async (bytes) => processImage(await media.asFile(bytes), await scratchFolder());
 const flat = (background) => sharp({ create: { width: 32, height: 32, channels: 3, background } });
 
 describe('images', () => {
@@ -84,7 +85,7 @@ describe('images', () => {
     for (const bad of [Buffer.from('text'), media.heic(), media.cutOff(await media.jpeg(900, 900))]) {
       expect(await rejection(processed(bad))).to.be.instanceOf(UnreadableMedia);
     }
-    const [good, folder] = [await media.asFile(media.jpeg()), await media.scratchFolder()];
+    const [good, folder] = [await media.asFile(media.jpeg()), await scratchFolder()];
     expect(await rejection(processImage(`${good}-gone`, folder))).to.include({ code: 'ENOENT' });
     expect(await rejection(processImage(good, `${folder}-gone`))).to.include({ code: 'ENOENT' });
   });

@@ -10,6 +10,7 @@ import { UploadRefused } from '../../src/platform/media/errors.ts';
 import { receiveUpload } from '../../src/platform/media/uploads.ts';
 import { eventually } from '../support/eventually.ts';
 import * as media from '../support/media.ts';
+import { scratchFolder } from '../support/postgres.ts';
 
 const { formOf, cutOff } = media;
 const MULTIPART = { 'content-type': 'multipart/form-data; boundary=b' };
@@ -39,7 +40,7 @@ describe('uploads', () => {
   beforeEach(async () => {
     outcome = undefined;
     const limits = { maxFiles: 3, maxFileBytes: 1_000_000, maxFieldBytes: 100, maxPixels: 1_000_000 };
-    options = { folder: await media.scratchFolder(), fileFields: ['media'], ...limits };
+    options = { folder: await scratchFolder(), fileFields: ['media'], ...limits };
   });
   after(() => server.close().closeAllConnections());
 

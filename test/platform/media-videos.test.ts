@@ -7,15 +7,16 @@ import { hasFfmpeg } from '../../src/platform/media/ffmpeg.ts';
 import { processVideo } from '../../src/platform/media/videos.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import * as media from '../support/media.ts';
+import { scratchFolder } from '../support/postgres.ts';
 
 const OPTIONS = { ffmpegPath: 'ffmpeg', timeLimitMs: 50_000 };
 
 const processed = async (bytes, options) =>
-  processVideo(await media.asFile(bytes), await media.scratchFolder(), { ...OPTIONS, ...options });
+  processVideo(await media.asFile(bytes), await scratchFolder(), { ...OPTIONS, ...options });
 
 /** A stand-in for ffmpeg and ffprobe that runs this script in their folder. */
 async function standIn(script) {
-  const folder = await media.scratchFolder();
+  const folder = await scratchFolder();
   for (const name of ['ffmpeg', 'ffprobe']) {
     await writeFile(join(folder, name), `#!/bin/sh\ncd "$(dirname "$0")"\n${script}\n`);
     await chmod(join(folder, name), 0o700);
@@ -87,7 +88,7 @@ describe('videos', () => {
     for (const script of ['kill -9 $$', 'exit 255', 'echo "No space left on device" >&2; exit 1']) {
       expect(await rejection(processed(video, await standIn(script))), script).to.be.instanceOf(Unavailable);
     }
-    const gone = join(await media.scratchFolder(), 'gone');
+    const gone = join(await scratchFolder(), 'gone');
     expect(await rejection(processVideo(await media.asFile(video), gone, OPTIONS))).to.be.instanceOf(
       Unavailable,
     );
@@ -108,7 +109,7 @@ describe('videos', () => {
   });
 
   it('knows whether ffmpeg is there, and says what to install', async () => {
-    const ffmpegPath = join(await media.scratchFolder(), 'ffmpeg');
+    const ffmpegPath = join(await scratchFolder(), 'ffmpeg');
     expect(await hasFfmpeg('ffmpeg')).to.equal(true);
     expect(await hasFfmpeg(ffmpegPath)).to.equal(false);
     const error = await rejection(processed(media.brokenMp4(), { ffmpegPath }));
