@@ -1,7 +1,7 @@
 import { type DomainEvent, eventSchemas, type Origin, type Recorded } from '../domain/events.ts';
 import type { EventSchema } from '../domain/schema.ts';
 import { decrypt, encrypt } from '../platform/cipher.ts';
-import type { NewRecord, StoredRecord } from './store.ts';
+import type { JsonObject, NewRecord, StoredRecord } from './store.ts';
 import type { Keys } from './vault/keys.ts';
 
 /** How a record holds its personal fields: encrypted together, under the name `sealed`. */
@@ -49,26 +49,25 @@ export async function decode(
   const keyIds = records.flatMap(({ data }) => (data.sealed ? [(data.sealed as Sealed).key] : []));
   const keysById = await keys.read(keyIds);
 
-  function open(sealed: Sealed | undefined, eventId: string): object {
-    const key = sealed && keysById.get(sealed.key);
-    return key ? JSON.parse(decrypt(key, Buffer.from(sealed.fields, 'base64'), eventId).toString()) : {};
+  function open(data: JsonObject, eventId: string): JsonObject {
+    if (!data.sealed) return data;
+    const { sealed, ...facts } = data as { sealed: Sealed };
+    const key = keysById.get(sealed.key);
+    if (!key) return facts;
+    return Object.assign(
+      facts,
+      JSON.parse(decrypt(key, Buffer.from(sealed.fields, 'base64'), eventId).toString()),
+    );
   }
 
-  return records.map(({ id, stream, revision, position, type, data: { sealed, ...facts }, ...record }) => {
+  return records.map((record) => {
+    const { id, stream, revision, position, type } = record;
     const { time, ...metadata } = record.metadata as unknown as StoredMetadata;
     const { upcasts, version } = schemaOf(schemas, type, metadata.version);
     const data = upcasts
       .slice(metadata.version - 1)
-      .reduce((older, upcast) => upcast(older), Object.assign(facts, open(sealed as Sealed | undefined, id)));
-    return {
-      id,
-      stream,
-      revision,
-      position,
-      type,
-      time,
-      data,
-      metadata: { ...metadata, version },
-    } as Recorded;
+      .reduce((older, upcast) => upcast(older), open(record.data, id));
+    metadata.version = version;
+    return { id, stream, revision, position, type, time, data, metadata } as Recorded;
   });
 }

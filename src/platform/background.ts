@@ -14,6 +14,12 @@ export async function pause(milliseconds: number, signal: AbortSignal): Promise<
   await sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 }
 
+/** Like `Promise.all`, except that it throws only once none is running any more. */
+export async function allEnded(tasks: readonly unknown[]): Promise<void> {
+  await Promise.allSettled(tasks);
+  await Promise.all(tasks);
+}
+
 /** Runs `work` again whenever it ends, backing off while it fails, until stopped. */
 export function keepRunning(
   name: string,

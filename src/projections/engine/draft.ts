@@ -39,7 +39,9 @@ export class Draft {
         }),
       ),
     );
-    await tx.query(join([sql`create schema ${identifier(this.schema)}`, this.#entry(), ...definitions], ';'));
+    await tx.query(
+      join([sql`create schema if not exists ${identifier(this.schema)}`, this.#entry(), ...definitions], ';'),
+    );
   }
 
   async apply(tx: Queryable, events: readonly Recorded[], eventsBefore: number): Promise<void> {

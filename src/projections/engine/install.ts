@@ -58,7 +58,8 @@ export async function installTrack(parts: InstallParts, track: Track, stopped?: 
 
     logger.info({ projections: outdated.map(({ name }) => name) }, 'building read models from the log');
     const oversight = { signal, onProgress: progressLog(logger) };
-    if (hasCheckpoint && track.name === CORE) await replaceProjections(parts, track, outdated, oversight);
+    if (hasCheckpoint && track.name === CORE)
+      await replaceProjections(parts, [{ track, projections: outdated }], oversight);
     else await replaceTrack(parts, track, oversight);
   });
 }

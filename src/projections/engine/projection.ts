@@ -37,10 +37,12 @@ export async function project(
   events: readonly Recorded[],
   eventsBefore: number,
 ): Promise<void> {
-  const numbered = events.map((event, index) => ({ ...event, ordinal: eventsBefore + index + 1 }));
+  const numbered = events.map((event, index) => Object.assign({ ordinal: eventsBefore + index + 1 }, event));
+  const types = [...new Set(events.map(({ type }) => type))];
   const changes: Rows[] = [];
   for (const { on } of projections) {
     const handlers = typeof on === 'function' ? await on(events, tx) : on;
+    if (!types.some((type) => type in handlers)) continue;
     const rows = new Rows();
     for (const event of numbered) handle(handlers, event, rows);
     changes.push(rows);

@@ -17,6 +17,7 @@ export interface Rebuilt {
   readonly track: string;
   readonly projections: string[];
   readonly events: number;
+  /** For all the tracks together, which are rebuilt side by side. */
   readonly seconds: number;
 }
 
@@ -27,24 +28,20 @@ export async function rebuild(
   { names, ...options }: RebuildOptions = {},
 ): Promise<Rebuilt[]> {
   const chosen = select(tracks, names);
+  const replacements = tracks.flatMap((track) => {
+    const projections = chosen.find(({ name }) => name === track.name)?.projections;
+    return projections ? [{ track, projections }] : [];
+  });
   return excludingRebuilds(parts.db, options, async (signal) => {
-    const rebuilt: Rebuilt[] = [];
-    for (const track of tracks) {
-      const projections = chosen.find(({ name }) => name === track.name)?.projections;
-      if (!projections) continue;
-      const started = performance.now();
-      let events = 0;
-      await replaceProjections(parts, track, projections, {
-        signal,
-        onProgress(progress) {
-          events = progress.events;
-          options.onProgress?.(progress);
-        },
-      });
-      const seconds = Math.round(performance.now() - started) / SECOND;
-      rebuilt.push({ track: track.name, projections: projections.map(({ name }) => name), events, seconds });
-    }
-    return rebuilt;
+    const started = performance.now();
+    const eventCounts = await replaceProjections(parts, replacements, { ...options, signal });
+    const seconds = Math.round(performance.now() - started) / SECOND;
+    return replacements.map(({ track, projections }, index) => ({
+      track: track.name,
+      projections: projections.map(({ name }) => name),
+      events: eventCounts[index] ?? 0,
+      seconds,
+    }));
   });
 }
 

@@ -2,6 +2,7 @@ import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
 import { type EventStore, type Position, START, type StoredRecord } from '../../eventstore/store.ts';
 import { Keys } from '../../eventstore/vault/keys.ts';
+import { allEnded } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
 import type { Database, Queryable } from '../../platform/database.ts';
 import { errorMessage, isOutage, OperatorError } from '../../platform/errors.ts';
@@ -70,14 +71,16 @@ export class Replay {
     return this.#reached;
   }
 
-  async advanceTo(target: Position): Promise<void> {
+  /** `companions` stand where this one does and go along, so that the log is read and decrypted once for all. */
+  async advanceTo(target: Position, companions: readonly Replay[] = []): Promise<void> {
     if (this.#reached.position >= target) return;
     let page: Page | undefined = await this.#read(this.#reached.position, target);
     while (page) {
       this.#plan.signal?.throwIfAborted();
       const last: StoredRecord | undefined = page.records.at(-1);
       if (!last) return;
-      const applying = this.#apply(page);
+      const current: Page = page;
+      const applying = allEnded([this, ...companions].map((replay) => replay.#apply(current)));
       const reading: Promise<Page> | undefined = page.isLast ? undefined : this.#read(last.position, target);
       await Promise.allSettled([applying, reading]);
       await applying;
@@ -91,13 +94,13 @@ export class Replay {
     const found = await store.readAll(after, PAGE_SIZE);
     const end = found.findIndex((record) => record.position > target || endsAt?.(record));
     const records = end === -1 ? found : found.slice(0, end);
-    this.#first ??= records[0]?.position;
     const events = await decode(records, keys).catch(() => undefined);
     return { records, events, isLast: records.length < PAGE_SIZE };
   }
 
   async #apply({ records, events }: Page): Promise<void> {
     const { keys, apply, isAtomic } = this.#plan;
+    this.#first ??= records[0]?.position;
     const commit = async (batch: StoredRecord[]): Promise<void> => {
       const { position, eventCount } = this.#reached;
       await apply((batch === records && events) || (await decode(batch, keys)), eventCount);

@@ -13,7 +13,7 @@ interface Group {
 
 interface LastChange {
   readonly round: number;
-  readonly shape: string;
+  readonly group: Group;
   readonly values: Values;
 }
 
@@ -26,8 +26,8 @@ interface LastChange {
  */
 export class Rows {
   readonly #statements: Sql[] = [];
-  #rounds: Map<string, Group>[] = [];
-  readonly #lastChanges = new Map<string, LastChange>();
+  #rounds: Group[][] = [];
+  readonly #lastChanges = new Map<Table, Map<unknown, LastChange>>();
 
   /** Inserts a row, or replaces the one with its key. */
   put<Of extends Table>(table: Of, row: NewRow<Of>): void {
@@ -66,27 +66,31 @@ export class Rows {
 
   #change(operation: Operation, table: Table, row: Values, changes: Values): void {
     const patched = operation === 'patch' ? Object.keys(changes) : [];
-    const shape = `${operation} ${table.name} ${patched}`;
-    const identity = `${table.name}\0${table.key.map((column) => row[column]).join('\0')}`;
-    const last = this.#lastChanges.get(identity);
-    const values = { ...row, ...changes };
-    if (last?.shape === shape) {
+    const values = Object.assign({}, row, changes);
+    const lastChanges = this.#lastChanges.get(table) ?? new Map<unknown, LastChange>();
+    this.#lastChanges.set(table, lastChanges);
+    const identity = identityOf(table, row);
+    const last = lastChanges.get(identity);
+    const isAlike = (group: Group): boolean =>
+      group.table === table && group.operation === operation && sameNames(group.patched, patched);
+    if (last && isAlike(last.group)) {
       merge(operation, table, last.values, values);
       return;
     }
 
     const round = last ? last.round + 1 : 0;
-    const groups = this.#rounds[round] ?? new Map<string, Group>();
-    const group = groups.get(shape) ?? { operation, table, patched, rows: [] };
+    this.#rounds[round] ??= [];
+    let group = this.#rounds[round].find(isAlike);
+    if (!group) {
+      group = { operation, table, patched, rows: [] };
+      this.#rounds[round].push(group);
+    }
     group.rows.push(values);
-    this.#rounds[round] = groups.set(shape, group);
-    this.#lastChanges.set(identity, { round, shape, values });
+    lastChanges.set(identity, { round, group, values });
   }
 
   #closeRounds(): void {
-    for (const { operation, table, patched, rows } of this.#rounds.flatMap((groups) => [
-      ...groups.values(),
-    ])) {
+    for (const { operation, table, patched, rows } of this.#rounds.flat()) {
       this.#statements.push(setBased(operation, table, patched, rows));
     }
     this.#rounds = [];
@@ -94,11 +98,21 @@ export class Rows {
   }
 }
 
+function identityOf({ key }: Table, row: Values): unknown {
+  return key.length === 1 ? row[key[0] as string] : key.map((column) => row[column]).join('\0');
+}
+
+const sameNames = (some: readonly string[], others: readonly string[]): boolean =>
+  some.length === others.length && some.every((name, index) => name === others[index]);
+
 /** Makes a change do the work of a later one of the same shape as well. */
 function merge(operation: Operation, { columns }: Table, earlier: Values, later: Values): void {
-  for (const [column, kind] of Object.entries(columns)) {
-    if (operation === 'put' || operation === 'patch') earlier[column] = later[column];
-    else if (kind === counter && later[column])
+  if (operation === 'put' || operation === 'patch') {
+    for (const column in columns) earlier[column] = later[column];
+    return;
+  }
+  for (const column in later) {
+    if (columns[column] === counter && later[column])
       earlier[column] = Number(earlier[column] ?? 0) + Number(later[column]);
   }
 }

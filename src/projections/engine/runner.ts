@@ -2,7 +2,7 @@ import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
 import type { StoredRecord } from '../../eventstore/store.ts';
 import type { Vault } from '../../eventstore/vault/vault.ts';
-import { keepRunning, pause, type Stoppable } from '../../platform/background.ts';
+import { allEnded, keepRunning, pause, type Stoppable } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { whileLeading } from '../../platform/connection.ts';
 import { Unavailable } from '../../platform/errors.ts';
@@ -100,9 +100,7 @@ async function untilFirstEnds(
   const ending = new AbortController();
   const end = (): void => ending.abort();
   stopped.addEventListener('abort', end, { once: true });
-  const running = tasks.map((task) => task(ending.signal).finally(end));
-  await Promise.allSettled(running);
-  await Promise.all(running);
+  await allEnded(tasks.map((task) => task(ending.signal).finally(end)));
 }
 
 /** Keeps a track up to date. The core follows the log; every other track follows the core. */

@@ -1,5 +1,7 @@
-import type { Position } from '../../eventstore/store.ts';
+import { type Position, START } from '../../eventstore/store.ts';
 import { withErasurePaused } from '../../eventstore/vault/erasure.ts';
+import type { Keys } from '../../eventstore/vault/keys.ts';
+import { allEnded } from '../../platform/background.ts';
 import { type Queryable, READ_SCHEMA, sql } from '../../platform/database.ts';
 import {
   claimCheckpoint,
@@ -19,21 +21,38 @@ import { betweenReaders } from './swap.ts';
 const CLOSE_ENOUGH_EVENTS = 500;
 
 interface Shadow {
+  /** With only the projections that are being replaced. */
+  readonly track: Track;
   readonly replay: Replay;
   finish(): Promise<void>;
   /** Puts projections in the place of the live ones, if `settle` succeeds while the track's runner waits. */
   swapIn(projections: readonly Projection[], settle: (tx: Queryable) => Promise<void>): Promise<void>;
 }
 
-/** Erasure waits: a key that went halfway through could leave rows that its item's deletion no longer finds. */
-function withShadow(
-  { db, store, settings }: ReplayParts,
+async function createShadow(
+  { db, store }: ReplayParts,
   track: Track,
+  keys: Keys,
   oversight: Oversight,
-  work: (shadow: Shadow) => Promise<void>,
-): Promise<void> {
+): Promise<Shadow> {
   const draft = new Draft(SHADOW_SCHEMA);
-
+  await db.transaction((tx) => draft.create(tx, [track]));
+  const replay = new Replay({
+    ...oversight,
+    track: track.name,
+    store,
+    keys,
+    isAtomic: true,
+    apply: async (events, eventsBefore) => {
+      // The swap's own commit makes all of these durable.
+      await db.transaction((tx) =>
+        Promise.all([
+          tx.query(sql`set local synchronous_commit = off`),
+          draft.apply(tx, events, eventsBefore),
+        ]),
+      );
+    },
+  });
   const swapIn: Shadow['swapIn'] = (projections, settle) => {
     const tables = tablesOf(projections).map(({ name }) => name);
     return betweenReaders(db, { tables, successorsIn: draft.schema, ...oversight }, async (tx, dropLive) => {
@@ -43,63 +62,68 @@ function withShadow(
       await draft.handOver(tx, projections, READ_SCHEMA);
     });
   };
+  return { track, replay, swapIn, finish: () => db.transaction((tx) => draft.finish(tx)) };
+}
 
+/** Erasure waits: a key that went halfway through could leave rows that its item's deletion no longer finds. */
+function withShadows<Result>(
+  parts: ReplayParts,
+  oversight: Oversight,
+  work: (shadowOf: (track: Track) => Promise<Shadow>) => Promise<Result>,
+): Promise<Result> {
+  const { db, settings } = parts;
+  const clear = (): Promise<void> => new Draft(SHADOW_SCHEMA).drop(db);
   return withErasurePaused(db, async () => {
-    const replay = new Replay({
-      ...oversight,
-      track: track.name,
-      store,
-      keys: await freshKeys(db, settings),
-      isAtomic: true,
-      apply: async (events, eventsBefore) => {
-        // The swap's own commit makes all of these durable.
-        await db.transaction((tx) =>
-          Promise.all([
-            tx.query(sql`set local synchronous_commit = off`),
-            draft.apply(tx, events, eventsBefore),
-          ]),
-        );
-      },
-    });
-    try {
-      await draft.drop(db);
-      await db.transaction((tx) => draft.create(tx, [track]));
-      await work({ replay, swapIn, finish: () => db.transaction((tx) => draft.finish(tx)) });
-    } finally {
-      await draft.drop(db);
-    }
+    const keys = await freshKeys(db, settings);
+    await clear();
+    return work((track) => createShadow(parts, track, keys, oversight)).finally(clear);
   });
 }
 
+/** Old and new stand at the same event, so they can be swapped one at a time, which needs fewer locks. */
+async function swapEach(db: Queryable, { track, replay, swapIn }: Shadow, whole: Track): Promise<void> {
+  for (const projection of track.projections) {
+    for (let gap = Number.POSITIVE_INFINITY; gap > CLOSE_ENOUGH_EVENTS; ) {
+      const live = await readCheckpoint(db, track.name);
+      gap = live.eventCount - replay.reached.eventCount;
+      await reach(replay, live.position);
+    }
+    await swapIn([projection], async (tx) => {
+      await reach(replay, (await readCheckpoint(tx, track.name)).position);
+      await claimCheckpoint(tx, whole);
+    });
+  }
+}
+
+/** Some projections of a track. */
+export interface Replacement {
+  readonly track: Track;
+  readonly projections: readonly Projection[];
+}
+
 /**
- * Replaces some projections of a track with ones replayed to its checkpoint, while its runner goes on.
- * Old and new stand at the same event, so they can be swapped one at a time, which needs fewer locks.
+ * Replaces projections with ones replayed to their track's checkpoint, while its runner goes on.
+ * Gives the number of events replayed for each track.
  */
 export function replaceProjections(
   parts: ReplayParts,
-  track: Track,
-  projections: readonly Projection[],
+  replacements: readonly Replacement[],
   oversight: Oversight,
-): Promise<void> {
-  return withShadow(parts, { ...track, projections }, oversight, async ({ replay, finish, swapIn }) => {
-    async function closeIn(): Promise<void> {
-      for (;;) {
-        const live = await readCheckpoint(parts.db, track.name);
-        const gap = live.eventCount - replay.reached.eventCount;
-        await reach(replay, live.position);
-        if (gap <= CLOSE_ENOUGH_EVENTS) return;
-      }
+): Promise<number[]> {
+  const { db } = parts;
+  return withShadows(parts, oversight, async (shadowOf) => {
+    const shadows = new Map<Track, Shadow>();
+    const positions: Position[] = [];
+    for (const { track, projections } of replacements) {
+      shadows.set(track, await shadowOf({ ...track, projections }));
+      positions.push((await readCheckpoint(db, track.name)).position);
     }
-
-    await closeIn();
-    await finish();
-    for (const projection of projections) {
-      await closeIn();
-      await swapIn([projection], async (tx) => {
-        await reach(replay, (await readCheckpoint(tx, track.name)).position);
-        await claimCheckpoint(tx, track);
-      });
-    }
+    const replays = [...shadows.values()].map(({ replay }) => replay);
+    const [passedByAll = START] = positions.sort((a, b) => Number(a - b));
+    await replays[0]?.advanceTo(passedByAll, replays.slice(1));
+    await allEnded([...shadows.values()].map(({ finish }) => finish()));
+    for (const [track, shadow] of shadows) await swapEach(db, shadow, track);
+    return replays.map(({ reached }) => reached.eventCount);
   });
 }
 
@@ -125,7 +149,8 @@ export function replaceTrack(parts: ReplayParts, track: Track, oversight: Oversi
     return error.halt;
   }
 
-  return withShadow(parts, track, oversight, async ({ replay, finish, swapIn }) => {
+  return withShadows(parts, oversight, async (shadowOf) => {
+    const { replay, finish, swapIn } = await shadowOf(track);
     const target = isCore ? await store.head() : (await readCheckpoint(db, CORE)).position;
     const halt = await replay.advanceTo(target).then(() => null, haltAt);
     await finish();
