@@ -1,4 +1,5 @@
 import { createHttpApp } from './api/http/app.ts';
+import { refuseUnreadable } from './api/http/unreadable.ts';
 import { allRoutes } from './api/index.ts';
 import { followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
@@ -118,6 +119,7 @@ async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
   shutdown.add(keepRunning('following feeds', logger, (signal) => feedChanges.follow(signal)));
   const server = httpServer(createHttpApp(services, allRoutes(hubs, settings)));
   const hubServer = new HubServer(services, hubs);
+  server.on('clientError', refuseUnreadable);
   server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));
   shutdown.add({ stop: async () => void (await Promise.all([drain(server), hubServer.stop()])) });
   const port = await listen(server, settings.HOST, settings.PORT);

@@ -2,10 +2,10 @@ import * as BulkRead from '../domain/notifications/bulk-read.ts';
 import * as Notification from '../domain/notifications/notification.ts';
 import * as Preferences from '../domain/notifications/preferences.ts';
 import type { Status } from '../domain/notifications/types.ts';
-import { found } from '../domain/refusal.ts';
+import { found, invalid } from '../domain/refusal.ts';
 import { derivedId } from '../platform/ids.ts';
 import { workThrough } from '../platform/work-through.ts';
-import { requireMember } from '../projections/members/queries.ts';
+import { findMembers, requireMember } from '../projections/members/queries.ts';
 import {
   findNotification,
   isWelcome,
@@ -40,7 +40,11 @@ export async function notify(command: AnyCommand, notice: Notice): Promise<void>
 
 /** An admin's own notification, which no preference holds back. Gives its id. */
 export async function sendNotification(command: Command, notice: Notice): Promise<string> {
-  await requireMember(viewAs(command, notice.memberId), notice.memberId);
+  const theirView = viewAs(command, notice.memberId);
+  if (notice.senderId && (await findMembers(theirView, [notice.senderId])).length === 0) {
+    throw invalid('senderId', 'The recipient can see no such member.');
+  }
+  await requireMember(theirView, notice.memberId);
   const notificationId = idFor(command, 'notification');
   await create(command, { context: {}, ...notice, notificationId });
   return notificationId;

@@ -7,45 +7,32 @@ import { callWork } from './calls/index.ts';
 import { campaignWork } from './campaigns/index.ts';
 import { chatWork } from './chat/index.ts';
 import { closureReactions, eraseMember } from './closure.ts';
-import { contentNotifications } from './content-notifications.ts';
 import { deliveryWork } from './delivery/index.ts';
 import type { Reactor } from './engine/reactor.ts';
 import type { Schedule } from './engine/schedule.ts';
 import type { Job } from './engine/worker.ts';
 import { deletionReactions, eraseKeys, sweepVault } from './erasure.ts';
-import { graphNotifications } from './graph-notifications.ts';
-import { dropUnclaimedMedia, eraseFiles, sweepMedia } from './media/clean-up.ts';
-import { processMedia } from './media/processing.ts';
-import { mediaReactor } from './media/reactor.ts';
-import { screenItem, sendAlertMail } from './screening/jobs.ts';
-import { screeningReactor } from './screening/reactor.ts';
-import { archiveStories, storyNotifications } from './stories.ts';
+import { mediaWork } from './media/index.ts';
+import { notificationWork } from './notifications/index.ts';
+import { screeningWork } from './screening/index.ts';
+import { storyWork } from './stories.ts';
 import { strangerWork } from './strangers/index.ts';
 import { supportWork } from './support/index.ts';
 import { webhookWork } from './webhooks/index.ts';
 import type { Work } from './work.ts';
 
+const erasureWork: Work = {
+  reactors: [{ name: 'erasure', on: { ...deletionReactions, ...closureReactions } }],
+  jobs: [eraseKeys, eraseMember],
+  schedules: [sweepVault],
+};
+
 const areas: readonly Work[] = [
-  {
-    reactors: [
-      {
-        name: 'notifications',
-        on: { ...graphNotifications, ...contentNotifications, ...storyNotifications },
-      },
-    ],
-  },
-  {
-    reactors: [{ name: 'erasure', on: { ...deletionReactions, ...closureReactions } }],
-    jobs: [eraseKeys, eraseMember],
-    schedules: [sweepVault],
-  },
-  {
-    reactors: [mediaReactor],
-    jobs: [...Object.values(processMedia), eraseFiles, dropUnclaimedMedia],
-    schedules: [sweepMedia],
-  },
-  { reactors: [screeningReactor], jobs: [screenItem, sendAlertMail] },
-  { schedules: [archiveStories] },
+  notificationWork,
+  erasureWork,
+  mediaWork,
+  screeningWork,
+  storyWork,
   accountWork,
   chatWork,
   callWork,

@@ -1,23 +1,14 @@
 import { execute } from '../commands/execute.ts';
 import { discardMedia } from '../commands/media.ts';
-import { notify } from '../commands/notifications.ts';
 import * as Story from '../domain/stories/story.ts';
 import { DAY, earlier, HOUR } from '../platform/clock.ts';
 import { workThrough } from '../platform/work-through.ts';
 import { expiredStoryIds, oldStoryMediaIds, storyIdsWithOldViewers } from '../projections/stories/queries.ts';
-import type { Reactor } from './engine/reactor.ts';
 import type { Schedule } from './engine/schedule.ts';
-
-export const storyNotifications: Reactor['on'] = {
-  StoryViewed: ({ data: { storyId, authorId, memberId, improves } }, command) =>
-    improves ||
-    notify(command, { type: 'StoryViewed', memberId: authorId, senderId: memberId, context: { storyId } }),
-  StoryReacted: ({ data: { storyId, authorId, memberId } }, command) =>
-    notify(command, { type: 'StoryReacted', memberId: authorId, senderId: memberId, context: { storyId } }),
-};
+import type { Work } from './work.ts';
 
 /** Only housekeeping: the audience rule ends a story on time without it. */
-export const archiveStories: Schedule = {
+const archiveStories: Schedule = {
   name: 'archive-stories',
   everyMs: HOUR,
   async run(_period, command) {
@@ -40,3 +31,5 @@ export const archiveStories: Schedule = {
     );
   },
 };
+
+export const storyWork: Work = { schedules: [archiveStories] };

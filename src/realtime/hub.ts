@@ -28,6 +28,10 @@ export class Clients<Events extends EventSchemas = EventSchemas> {
     return wasThere;
   }
 
+  get isEmpty(): boolean {
+    return this.#byMember.size === 0;
+  }
+
   has(memberId: string): boolean {
     return this.#byMember.has(memberId);
   }

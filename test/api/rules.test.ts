@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { expect } from 'chai';
 import sinon from 'sinon';
 import { Unavailable } from '../../src/platform/errors.ts';
@@ -27,6 +29,16 @@ describe('the rules for every route', () => {
     expect(error.details).to.have.keys(field);
     expect(error.details[field].join()).to.include(words);
   }
+
+  it('puts even what is not HTTP, or has oversized headers, in the envelope', async () => {
+    const { status, error } = await kith.anonymous.get(`/api/health?${'x'.repeat(20_000)}`);
+    expect([status, error.code]).to.deep.equal([431, 'VALIDATION_ERROR']);
+    expect(error.message).to.include('16384 bytes');
+
+    const answer = await text(connect(kith.services.settings.PORT, '127.0.0.1').end('Hello?\r\n\r\n'));
+    expect(answer).to.match(/^HTTP\/1.1 400 /);
+    expect(JSON.parse(answer.split('\r\n\r\n')[1]).error.message).to.equal('The request is not valid HTTP.');
+  });
 
   describe('who is calling', () => {
     it('forbids naming anyone else as the caller, in the path or the query', async () => {

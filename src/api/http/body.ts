@@ -5,7 +5,7 @@ import { invalid } from '../../domain/refusal.ts';
 import { errorMessage } from '../../platform/errors.ts';
 import { UploadRefused } from '../../platform/media/errors.ts';
 import { receiveUpload, type Upload } from '../../platform/media/uploads.ts';
-import type { Settings } from '../../platform/settings.ts';
+import { perSettings, type Settings } from '../../platform/settings.ts';
 import { withoutBlanks } from '../shapes/input.ts';
 import type { Route } from './route.ts';
 
@@ -55,6 +55,11 @@ function overflow(request: Request, limit: number): Promise<never> {
   });
 }
 
+const parsersFor = perSettings(({ MAX_JSON_BYTES: limit }) => ({
+  form: promisify(express.urlencoded({ limit })),
+  json: promisify(express.json({ limit, strict: false, type: () => true })),
+}));
+
 /** Reads a body that is a form if it says so, and JSON otherwise. No body at all reads as an empty object. */
 export async function receive(
   request: Request,
@@ -67,13 +72,9 @@ export async function receive(
   if (kind === 'multipart') return receiveMultipart(request, route, settings);
 
   const limit = settings.MAX_JSON_BYTES;
-  const parser = kind
-    ? express.urlencoded({ limit })
-    : express.json({ limit, strict: false, type: () => true });
-  await Promise.race([promisify(parser)(request, response), overflow(request, limit)]).catch(
-    (error: unknown) => {
-      throw invalid('body', describe(error, limit));
-    },
-  );
+  const parse = parsersFor(settings)[kind ? 'form' : 'json'];
+  await Promise.race([parse(request, response), overflow(request, limit)]).catch((error: unknown) => {
+    throw invalid('body', describe(error, limit));
+  });
   return withoutFiles(kind ? formFields(request.body) : withoutBlanks(request.body ?? {}, null));
 }

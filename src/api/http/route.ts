@@ -35,7 +35,7 @@ interface Declaration<Params extends Fields, Query extends Fields, Body, Level e
   readonly access: Level;
   /** Other ways to ask for the same thing, as "METHOD /path". */
   readonly aliases?: readonly string[];
-  /** A bucket of its own, counted by address, in place of the caller's general allowance. */
+  /** A bucket of its own, in place of the caller's general allowance. */
   readonly rateLimit?: (settings: Settings) => Bucket;
   /** Schemas for the path's parameters. One that is not named here is a GUID. */
   readonly params?: Params;

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { sendNotification } from '../../commands/notifications.ts';
 import { TYPES } from '../../domain/notifications/types.ts';
-import { invalid } from '../../domain/refusal.ts';
-import { findMembers } from '../../projections/members/queries.ts';
 import { created } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import {
@@ -52,9 +50,6 @@ export const sendingRoutes: Route[] = [
       const { userId: memberId, type, senderId, expiresAt, isPersistent, ...custom } = body;
       const notice = { memberId, type, senderId, expiresAt: expiresAt?.toISOString(), isPersistent, custom };
       const theirView = { ...view, viewerId: memberId };
-      if (senderId && (await findMembers(theirView, [senderId])).length === 0) {
-        throw invalid('senderId', 'The recipient can see no such member.');
-      }
       return showNotification({ view: theirView, platform }, await sendNotification(command, notice));
     },
   }),

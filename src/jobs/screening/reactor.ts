@@ -1,14 +1,16 @@
 import pMap from 'p-map';
+import { viewAs } from '../../commands/command.ts';
 import { findSubject, type Pointer } from '../../commands/moderation.ts';
 import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
 import type { Context } from '../../domain/notifications/notification.ts';
 import { job } from '../../platform/job-queue.ts';
 import { findPostReach } from '../../projections/content/post-queries.ts';
-import { adminIds, friendIdsOf } from '../../projections/members/queries.ts';
+import { adminIds } from '../../projections/members/queries.ts';
 import type { Subject } from '../../projections/moderation/subject-queries.ts';
-import { announcePost } from '../content-notifications.ts';
+import { visibleFriendIds } from '../../projections/presence/queries.ts';
 import type { Reaction, Reactor } from '../engine/reactor.ts';
+import { announcePost } from '../notifications/content.ts';
 import { screenItem, sendAlertMail } from './jobs.ts';
 
 const isPost = ({ targetType }: Pointer): boolean => targetType === 'Post';
@@ -57,7 +59,7 @@ async function release(reaction: Reaction, pointer: Pointer, subject: Subject): 
   const context = { ...contextOf(pointer), kind: isPost(pointer) ? 'friendPosted' : 'friendPostedStory' };
   await tellReady(reaction, pointer, subject);
   if (post) await announcePost(reaction, post);
-  const friends = await friendIdsOf(reaction.services.db, senderId);
+  const friends = await visibleFriendIds(viewAs(reaction, senderId));
   await pMap(friends, (memberId) => notify(reaction, { type: 'General', memberId, senderId, context }), {
     concurrency: 500,
   });

@@ -128,10 +128,3 @@ export async function adminIds(db: Queryable): Promise<string[]> {
   );
   return rows.map(({ id }) => id);
 }
-
-export async function friendIdsOf(db: Queryable, memberId: string): Promise<string[]> {
-  const rows = await db.query<{ id: string }>(
-    sql`select friend_id as id from friendships where member_id = ${memberId}`,
-  );
-  return rows.map(({ id }) => id);
-}

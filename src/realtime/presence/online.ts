@@ -17,16 +17,12 @@ type Context = HubContext<typeof events>;
  * change, so a block or an unfriending holds at once.
  */
 export function presenceWithin(circleName: string, circleOf: (view: View) => Promise<string[]>): HubPart {
-  const listeners = new WeakMap<Context, number>();
-  const countListeners = (context: Context, change: number): void =>
-    void listeners.set(context, (listeners.get(context) ?? 0) + change);
-
   async function announce(
     context: Context,
     name: keyof typeof events,
     memberId: string,
   ): Promise<Delivery[]> {
-    if (!listeners.get(context)) return [];
+    if (context.clients.isEmpty) return [];
     return [context.clients.prepare(await circleOf(context.stageFor(memberId).view), name, memberId)];
   }
 
@@ -44,13 +40,7 @@ export function presenceWithin(circleName: string, circleOf: (view: View) => Pro
       MemberCameOnline: ({ data }, context) => announce(context, 'UserOnline', data.memberId),
       MemberWentOffline: ({ data }, context) => announce(context, 'UserOffline', data.memberId),
     },
-    connected(connection, context) {
-      countListeners(context, 1);
-      return attendanceOf(context.services).arrive(connection, false);
-    },
-    disconnected(connection, context) {
-      countListeners(context, -1);
-      return attendanceOf(context.services).leave(connection);
-    },
+    connected: (connection, { services }) => attendanceOf(services).arrive(connection, false),
+    disconnected: (connection, { services }) => attendanceOf(services).leave(connection),
   });
 }

@@ -1,11 +1,11 @@
-import type { AnyCommand } from '../commands/command.ts';
-import { viewAs } from '../commands/command.ts';
-import { type Notice, notify } from '../commands/notifications.ts';
-import type { Recorded } from '../domain/events.ts';
-import { POPULAR_REACTIONS } from '../domain/milestones.ts';
-import { findAuthorTotals, findPost, type PostReach } from '../projections/content/post-queries.ts';
-import type { Reactor } from './engine/reactor.ts';
-import { celebrate } from './graph-notifications.ts';
+import type { AnyCommand } from '../../commands/command.ts';
+import { viewAs } from '../../commands/command.ts';
+import { type Notice, notify } from '../../commands/notifications.ts';
+import type { Recorded } from '../../domain/events.ts';
+import { POPULAR_REACTIONS } from '../../domain/milestones.ts';
+import { findAuthorTotals, findPost, type PostReach } from '../../projections/content/post-queries.ts';
+import type { Reactor } from '../engine/reactor.ts';
+import { celebrate } from './graph.ts';
 
 type CommentData = Recorded<'CommentAdded' | 'CommentEdited'>['data'];
 

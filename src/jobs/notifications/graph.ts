@@ -1,10 +1,10 @@
-import type { AnyCommand } from '../commands/command.ts';
-import { notify } from '../commands/notifications.ts';
-import { milestoneAt } from '../domain/milestones.ts';
-import type { NotificationType } from '../domain/notifications/types.ts';
-import type { Pair } from '../domain/relationships.ts';
-import { findGraphTotals } from '../projections/graph/queries.ts';
-import type { Reactor } from './engine/reactor.ts';
+import type { AnyCommand } from '../../commands/command.ts';
+import { notify } from '../../commands/notifications.ts';
+import { milestoneAt } from '../../domain/milestones.ts';
+import type { NotificationType } from '../../domain/notifications/types.ts';
+import type { Pair } from '../../domain/relationships.ts';
+import { findGraphTotals } from '../../projections/graph/queries.ts';
+import type { Reactor } from '../engine/reactor.ts';
 
 function tellOther(
   command: AnyCommand,
