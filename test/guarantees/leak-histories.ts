@@ -31,7 +31,7 @@ export const anyHistory = fc.noBias(fc.array(anyStep, { maxLength: isLongRun ? 9
 
 const [author, friend, follower, blocked, suspended, closed] = [0, 1, 2, 3, 4, 5];
 
-/** Written so that each clause of the audience rule is, for something, the only one that hides it. */
+/** Written so that each clause of the audience rule, and each check on sending, is for something the only guard. */
 export const EVERY_CLAUSE = [
   ...[friend, blocked, suspended, closed].map((other) => step('befriend', author, other)),
   step('befriend', friend, blocked),
@@ -46,8 +46,12 @@ export const EVERY_CLAUSE = [
   step('comment', friend),
   step('delete', friend),
   step('post', author, follower, 'Friends'),
+  step('tagTooLate', author),
+  step('react', friend),
   step('comment', friend, follower),
   step('share', friend),
+  step('post', author, friend, 'OnlyMe'),
+  step('delete', author),
   step('post', author, friend, 'OnlyMe'),
   step('photo', author, follower),
   step('save', follower),
@@ -82,4 +86,5 @@ export const EVERY_CLAUSE = [
   step('close', closed),
   step('post', author, blocked),
   step('groupMessage', friend, follower),
+  step('reply', blocked),
 ];

@@ -109,10 +109,10 @@ export function questionsFor(route, world, viewer) {
       return isRequired ? [[name, tries[0].value]] : [];
     }),
   );
-  const groups = fields
-    .filter(({ isRequired, tries }) => tries.length > (isRequired ? 1 : 0))
-    .map(({ name, tries }) =>
-      tries.map((each) => ({ ...each, varied: name, values: { ...usual, [name]: each.value } })),
-    );
-  return [[{ values: usual }], ...groups];
+  const varying = fields.filter(({ isRequired, tries }) => tries.length > (isRequired ? 1 : 0));
+  const groups = varying.map(({ name, tries }) =>
+    tries.map((each) => ({ ...each, varied: name, values: { ...usual, [name]: each.value } })),
+  );
+  // The group of a required parameter begins with the plain call already.
+  return varying.some(({ isRequired }) => isRequired) ? groups : [[{ values: usual }], ...groups];
 }

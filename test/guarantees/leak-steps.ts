@@ -1,4 +1,6 @@
 import { expect } from 'chai';
+import { newCommand } from '../../src/commands/command.ts';
+import { sendNotification } from '../../src/commands/notifications.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, follow } from '../support/actions.ts';
 import { startGroup } from '../support/chat.ts';
@@ -190,6 +192,10 @@ export const STEPS = {
       turn.by.post(ADDRESSES.blogComment, { blogId: parent.id, content }),
     );
   }),
+  reply: on(['message'], (turn, item) => {
+    const { parties, isGroup, conversationId } = item;
+    return message(turn, { parties, isGroup }, turn.model.isParty(turn.by, item), { conversationId });
+  }),
   react: on(['post', 'comment'], ({ by }, { kind, id }, isSeen) =>
     attempt(isSeen, by.post(`${ADDRESSES[kind]}/${id}/reactions`, { type: 'Like' })),
   ),
@@ -227,6 +233,16 @@ export const STEPS = {
     world.service.clock.advance(DAY + 1000);
     for (const item of model.all('story')) item.isOver = true;
   },
+
+  // What is left when a post goes out of sight just after a tag was let through. Only the check
+  // that hub, push and mail each make on sending can hold it back.
+  tagTooLate: on(['post'], ({ world, model }, item) => {
+    const notice = { type: 'PostTagged', senderId: item.author.id, context: { postId: item.id } };
+    const shutOut = model.members.filter((each) => each.standing === 'active' && !model.sees(each, item));
+    const tell = ({ id }) =>
+      sendNotification(newCommand(world.service.services, world.admin.id), { ...notice, memberId: id });
+    return Promise.all(shutOut.map(tell));
+  }),
 
   hide: on(Object.keys(ADDRESSES), (turn, item) => rule(turn, item, 'hide')),
   unhide: on(Object.keys(ADDRESSES), (turn, item) => item.isHidden && rule(turn, item, 'unhide')),
