@@ -1,25 +1,26 @@
 import { adminProjections } from './admin/index.ts';
-import { analyticsProjections } from './analytics/index.ts';
-import { announcementProjections } from './announcements/index.ts';
-import { assistantProjections } from './assistant/index.ts';
-import { blogsProjections } from './blogs/index.ts';
-import { callsProjections } from './calls/index.ts';
-import { campaignProjections } from './campaigns/index.ts';
+import { analyticsProjection } from './analytics/projection.ts';
+import { announcementsProjection } from './announcements/projection.ts';
+import { assistantProjection } from './assistant/projection.ts';
+import { blogsProjection } from './blogs/projection.ts';
+import { callsProjection } from './calls/projection.ts';
+import { campaignsProjection } from './campaigns/projection.ts';
 import { chatProjections } from './chat/index.ts';
 import { contentProjection } from './content/projection.ts';
 import { CORE, type Projection, type Track } from './engine/projection.ts';
 import { feedProjection } from './feed/projection.ts';
 import { graphProjection } from './graph/projection.ts';
-import { licenseProjections } from './licenses/index.ts';
+import { licensesProjection } from './licenses/projection.ts';
 import { mediaProjection } from './media/projection.ts';
 import { membersProjection } from './members/projection.ts';
 import { moderationProjection } from './moderation/projection.ts';
 import { notificationsProjection } from './notifications/projection.ts';
-import { searchProjections } from './search/index.ts';
+import { searchProjection } from './search/projection.ts';
 import { storiesProjection } from './stories/projection.ts';
-import { strangersProjections } from './strangers/index.ts';
-import { supportProjections } from './support/index.ts';
-import { webhookProjections } from './webhooks/index.ts';
+import { strangersProjection } from './strangers/projection.ts';
+import { contactProjection } from './support/contact.ts';
+import { ticketsProjection } from './support/tickets.ts';
+import { webhooksProjection } from './webhooks/projection.ts';
 
 /** These advance as one, so that a post can never be visible ahead of the block before it. */
 const core: Projection[] = [
@@ -32,20 +33,21 @@ const core: Projection[] = [
   storiesProjection,
   moderationProjection,
   ...chatProjections,
-  ...callsProjections,
-  ...strangersProjections,
-  ...blogsProjections,
-  ...announcementProjections,
-  ...supportProjections,
-  ...campaignProjections,
-  ...licenseProjections,
-  ...assistantProjections,
-  ...webhookProjections,
+  callsProjection,
+  strangersProjection,
+  blogsProjection,
+  announcementsProjection,
+  ticketsProjection,
+  contactProjection,
+  campaignsProjection,
+  licensesProjection,
+  assistantProjection,
+  webhooksProjection,
   ...adminProjections,
 ];
 
 /** Each of these follows the core at its own pace, and can halt alone. */
-const trailing: Projection[] = [...searchProjections, ...analyticsProjections];
+const trailing: Projection[] = [searchProjection, analyticsProjection];
 
 export const tracks: readonly Track[] = [
   { name: CORE, projections: core },

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { fold, indexTerms, queryTerms, typoKeys } from '../../src/domain/search-text.ts';
+import { fold, indexTerms, queryTerms, typoKeys } from '../../src/domain/search/text.ts';
 
 describe('search text', () => {
   for (const [typed, plain] of [

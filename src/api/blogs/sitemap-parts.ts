@@ -8,7 +8,7 @@ import {
   SLICES,
   type SliceSize,
   sliceSizes,
-} from '../../projections/sitemap/queries.ts';
+} from '../../projections/blogs/sitemap-queries.ts';
 
 /** A part is planned short of its limit, since it may grow before it is fetched. */
 const FULLNESS = 0.9;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REASON_TYPES, reasonToBefriend } from '../../domain/search-recommendations.ts';
+import { REASON_TYPES, reasonToBefriend } from '../../domain/search/recommendations.ts';
 import type { SuggestionRow } from '../../projections/graph/suggestion-queries.ts';
 import type { FoundMember } from '../../projections/search/queries.ts';
 import { label } from '../shapes/fields.ts';

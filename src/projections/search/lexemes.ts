@@ -1,5 +1,5 @@
-import { foldTag } from '../../domain/search-tags.ts';
-import { indexTerms, typoKeys } from '../../domain/search-text.ts';
+import { foldTag } from '../../domain/search/tags.ts';
+import { indexTerms, typoKeys } from '../../domain/search/text.ts';
 
 // Writes tsvector and tsquery values as literals, which Postgres takes as they are, with no parser or dictionary.
 //

@@ -1,4 +1,4 @@
-import { queryTerms } from '../../domain/search-text.ts';
+import { queryTerms } from '../../domain/search/text.ts';
 import { onlyRow, type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
 import { areFriends, canSeeMember, type View, viewerOf, viewLookup } from '../audience.ts';
 import { canSeeBlog, isPublishedBlog } from '../blogs/audience.ts';

@@ -1,4 +1,4 @@
-import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search-recommendations.ts';
+import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search/recommendations.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
 import { type FullPost, loadPosts } from '../content/post-queries.ts';

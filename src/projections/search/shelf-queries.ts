@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { queryTerms } from '../../domain/search-text.ts';
+import { queryTerms } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
 import { lookupOne } from '../../platform/lookup.ts';
 import { areFriends, canSeePost, type View, viewerOf } from '../audience.ts';

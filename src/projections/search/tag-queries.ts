@@ -1,4 +1,4 @@
-import { foldTag, rankTags, type TagCount } from '../../domain/search-tags.ts';
+import { foldTag, rankTags, type TagCount } from '../../domain/search/tags.ts';
 import { canonicalTag } from '../../domain/tags.ts';
 import { empty, onlyRow, raw, type Sql, sql } from '../../platform/database.ts';
 import { canSeePost, type View, viewerOf } from '../audience.ts';

@@ -6,9 +6,9 @@ import { execute } from '../../src/commands/execute.ts';
 import * as Profile from '../../src/domain/accounts/profile.ts';
 import { HOUR, later, MINUTE } from '../../src/platform/clock.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
 import { startSmtp } from '../support/smtp.ts';
-import { closeAccount, crowd, isErased } from './support.ts';
 
 const PER_MINUTE = 8;
 

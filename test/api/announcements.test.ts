@@ -4,8 +4,8 @@ import { newCommand } from '../../src/commands/command.ts';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
+import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
-import { closeAccount, crowd, isErased } from './support.ts';
 
 describe('announcements', () => {
   const service = useService();

@@ -4,7 +4,7 @@ import { postTags, searchBlogs, searchMembers, searchPosts, searchSerials } from
 import { readSerials, textHandlers } from './texts.ts';
 
 /** Indexes everything, whoever may see it: the audience rule is applied to the core's rows when it is read. */
-const search: Projection = {
+export const searchProjection: Projection = {
   name: 'search',
   version: 1,
   tables: [searchPosts, searchBlogs, searchSerials, searchMembers, postTags],
@@ -20,5 +20,3 @@ const search: Projection = {
     };
   },
 };
-
-export const searchProjections: Projection[] = [search];

@@ -1,9 +1,9 @@
 import { expect } from 'chai';
 import { idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { closeAccount, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
 import { startSmtp } from '../support/smtp.ts';
-import { closeAccount, isErased } from './support.ts';
 
 describe('the contact form', () => {
   let smtp, admin;

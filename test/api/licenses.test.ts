@@ -6,8 +6,8 @@ import { DAY, later } from '../../src/platform/clock.ts';
 import { newId } from '../../src/platform/ids.ts';
 import { idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { closeAccount } from '../support/members.ts';
 import { useService } from '../support/service.ts';
-import { closeAccount } from './support.ts';
 
 const TERMS = { licensee: 'Société Exemple', plan: 'Team', features: ['export', 'audit log'] };
 

@@ -1,8 +1,8 @@
 import { expect } from 'chai';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { closeAccount, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
-import { closeAccount, isErased } from './support.ts';
 
 describe('support tickets', () => {
   const service = useService();

@@ -1,6 +1,6 @@
 import { type Database, type Sql, sql } from '../../platform/database.ts';
 import { canSeePost, type Viewer } from '../audience.ts';
-import { canSeeBlog } from '../blogs/audience.ts';
+import { canSeeBlog } from './audience.ts';
 
 // Ids are spread evenly, so their first four digits cut each table into slices that its primary key can
 // read in turn. Unlike a page number, a range of slices means the same however the table changes.

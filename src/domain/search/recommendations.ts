@@ -1,4 +1,4 @@
-import { explain } from './ranking.ts';
+import { explain } from '../ranking.ts';
 
 export const REASON_TYPES = [
   'FriendsReacted',

@@ -2,7 +2,7 @@ import { newCommand } from '../../src/commands/command.ts';
 import { execute } from '../../src/commands/execute.ts';
 import * as Member from '../../src/domain/members.ts';
 import { newId } from '../../src/platform/ids.ts';
-import { dataOf } from '../support/client.ts';
+import { dataOf } from './client.ts';
 
 export async function closeAccount(service, member) {
   await dataOf(member.post('/api/Authentication/close-account', { password: member.password }));

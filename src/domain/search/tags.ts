@@ -1,5 +1,5 @@
-import { fold } from './search-text.ts';
-import { canonicalTag } from './tags.ts';
+import { canonicalTag } from '../tags.ts';
+import { fold } from './text.ts';
 
 export interface TagCount {
   /** In its canonical spelling. */
