@@ -82,6 +82,7 @@ export const EVERY_CLAUSE = [
   step('askAssistant', author),
 
   step('block', author, blocked),
+  step('block', follower, suspended),
   step('suspend', suspended),
   step('close', closed),
   step('post', author, blocked),

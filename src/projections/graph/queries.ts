@@ -76,7 +76,7 @@ export function listBlocked(view: View, paging: Paging): Promise<Slice<PersonRow
   return slice(view.db, paging, {
     select: sql`m.*, false as is_friend`,
     from: sql`blocks b join members m on m.id = b.other_id
-      where b.member_id = ${view.viewerId} and b.blocker_id = b.member_id`,
+      where b.member_id = ${view.viewerId} and b.blocker_id = b.member_id and not m.suspended`,
     orderBy: [sql`b.ordinal`],
   });
 }
@@ -129,7 +129,7 @@ const relationship = viewLookup<{ otherId: string }, RelationshipRow>(
     from members m
     left join friend_requests sent on sent.pending and sent.from_id = ${viewer.id} and sent.to_id = m.id
     left join friend_requests received on received.pending and received.to_id = ${viewer.id} and received.from_id = m.id
-    where m.id = ${otherId} and (${canSeeMember(viewer, otherId)} or ${hasBlocked})`;
+    where m.id = ${otherId} and (${canSeeMember(viewer, otherId)} or (${hasBlocked} and not m.suspended))`;
   },
 );
 
