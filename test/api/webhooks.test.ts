@@ -114,6 +114,17 @@ describe('webhooks', () => {
     expect([received, await attemptsOf(webhook)]).to.deep.equal([[], []]);
   });
 
+  it("are told of a share's deletion only if it and its original were once public together", async () => {
+    const post = await sent(write(ann));
+    const share = () => sent(dataOf(bob.post(`/api/Post/${post.id}/share`, { visibility: 'Public' })));
+    await register(['post.deleted']);
+    const seen = await share();
+    await dataOf(ann.put(`/api/Post/${post.id}`, { visibility: 'Friends' }));
+    const unseen = await share();
+    await sent(Promise.all([seen, unseen].map(({ id }) => dataOf(bob.delete(`/api/Post/${id}`)))));
+    expect(received.map(({ data }) => data.id)).to.deep.equal([seen.id]);
+  });
+
   it('get a held post on approval, and never a rejected one', () =>
     withSettings(
       { ContentModeration__Enabled: true, ContentModeration__RejectWords: ['turnip'] },

@@ -2,7 +2,7 @@ import * as Moderation from '../../domain/moderation.ts';
 import * as Post from '../../domain/posts.ts';
 import * as Reaction from '../../domain/reactions.ts';
 import { notFound } from '../../domain/refusal.ts';
-import { newsIn, type PostHistory, type PostTopic } from '../../domain/webhooks/post-news.ts';
+import type { PostHistory, PostTopic } from '../../domain/webhooks/post-news.ts';
 import type { Topic } from '../../domain/webhooks/webhook.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
 import type { View } from '../../projections/audience.ts';
@@ -25,11 +25,11 @@ export type Happening =
       toId: string;
     };
 
-export async function newsOfPost({ store }: Services, postId: string): Promise<Map<string, PostTopic>> {
-  const streams = [Post.stream(postId), Moderation.stream({ targetId: postId })];
+export async function historyOfPosts({ store }: Services, postIds: readonly string[]): Promise<PostHistory> {
+  const streams = postIds.flatMap((id) => [Post.stream(id), Moderation.stream({ targetId: id })]);
   const records = (await Promise.all(streams.map(({ name }) => store.readStream(name)))).flat();
   records.sort((a, b) => (a.position < b.position ? -1 : 1));
-  return newsIn((await decode(records, withoutPersonalFields)) as PostHistory);
+  return (await decode(records, withoutPersonalFields)) as PostHistory;
 }
 
 const user = ({ id, username, fullName }: MemberCard): object => ({ id, username, fullName });

@@ -35,3 +35,15 @@ export function newsIn(history: PostHistory): Map<string, PostTopic> {
   }
   return news;
 }
+
+/** Whether some posts, such as a share and its original, were ever all public at once. Their events come in log order. */
+export function werePublicTogether(postIds: readonly string[], history: PostHistory): boolean {
+  const postOf = ({ data }: PostHistory[number]): string => ('postId' in data ? data.postId : data.targetId);
+  const news = new Map(postIds.flatMap((id) => [...newsIn(history.filter((event) => postOf(event) === id))]));
+  const publicIds = new Set<string>();
+  return history.some((event) => {
+    if (event.type === 'PostEdited' || event.type === 'PostDeleted') publicIds.delete(postOf(event));
+    if (event.type !== 'PostDeleted' && news.has(event.id)) publicIds.add(postOf(event));
+    return publicIds.size === postIds.length;
+  });
+}

@@ -1,6 +1,7 @@
 import type { Services } from '../../commands/command.ts';
-import { type Happening, newsOfPost } from '../../commands/webhooks/payloads.ts';
+import { type Happening, historyOfPosts } from '../../commands/webhooks/payloads.ts';
 import type { Recorded } from '../../domain/events.ts';
+import { newsIn, werePublicTogether } from '../../domain/webhooks/post-news.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { derivedId } from '../../platform/ids.ts';
 import { job } from '../../platform/job-queue.ts';
@@ -46,11 +47,13 @@ async function announcePost(reaction: Reaction, event: Recorded, postId: string)
   const { services } = reaction;
   const listeners = await activeWebhooks(services);
   if (!listeners.some(({ topics }) => topics.some((topic) => topic.startsWith('post.')))) return;
-  const topic = (await newsOfPost(services, postId)).get(event.id);
+  const topic = newsIn(await historyOfPosts(services, [postId])).get(event.id);
   if (!topic) return;
-  // A deletion cannot be checked when it is sent, and a share was public only if its original was.
-  const sharedPostId = event.type === 'PostDeleted' && event.data.sharedPostId;
-  if (sharedPostId && (await newsOfPost(services, sharedPostId)).size === 0) return;
+  // A deletion cannot be checked when it is sent, and a share was public only while its original was.
+  if (event.type === 'PostDeleted' && event.data.sharedPostId) {
+    const both = [postId, event.data.sharedPostId];
+    if (!werePublicTogether(both, await historyOfPosts(services, both))) return;
+  }
   await announce(reaction, event, { topic, postId });
 }
 
