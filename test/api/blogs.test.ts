@@ -120,6 +120,8 @@ describe('blogs', () => {
     expect(
       await listed(kith.anonymous, `/api/Blog?tag=${encodeURIComponent('#THE\u0301 VERT')}`),
     ).to.deep.equal([blog.id]);
+    const fromForm = await dataOf(ann.put(at(blog), formOf(['tags', '["tea", "milk, no sugar"]'])));
+    expect(fromForm.tags).to.deep.equal(['tea', 'milk, no sugar']);
 
     for (const [field, value] of [
       ['title', ' '],

@@ -30,10 +30,19 @@ function firstSpellings(names: string[]): string[] {
   return names.filter((name, index) => canonical.indexOf(canonicalTag(name)) === index);
 }
 
-/** An array; or, from a form, a repeated field or a list with commas. */
+function splitTags(typed: string): unknown {
+  try {
+    if (/^\s*\[\s*["\]]/.test(typed)) return JSON.parse(typed);
+  } catch {
+    // A tag may begin with a bracket too.
+  }
+  return typed.split(/[,，、]/).filter((part) => part.trim());
+}
+
+/** An array; or, from a form, a repeated field, a list with commas or the JSON of an array. */
 const tags = z
   .preprocess(
-    (value) => (typeof value === 'string' ? value.split(/[,，、]/).filter((part) => part.trim()) : value),
+    (value) => (typeof value === 'string' ? splitTags(value) : value),
     z.array(tag, 'This must be a list of tags.').max(MOST_TAGS, `The limit is ${MOST_TAGS} tags.`),
   )
   .transform(firstSpellings);
