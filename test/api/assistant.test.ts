@@ -62,6 +62,12 @@ describe('the assistant', () => {
     return response.body.pipeThrough(new TextDecoderStream()).values();
   }
 
+  it('names a conversation by the first 80 characters of its first question, each of them whole', async () => {
+    const family = '👨‍👩‍👧‍👦';
+    await dataOf(ask(`\n ${family.repeat(81)}`, says('A crowd.')));
+    expect((await dataOf(ann.get(path))).title).to.equal(family.repeat(80));
+  });
+
   it('answers, stores the conversation and reminds the model of it', async () => {
     expect(await dataOf(ask('One?', says('Un', 'o\0')))).to.include({ role: 'assistant', content: 'Uno' });
     await dataOf(ask('Two?', says('Due')));

@@ -1,7 +1,8 @@
+import { splitGraphemes } from 'unicode-segmenter/grapheme';
 import { found } from '../../domain/refusal.ts';
 import { type Sql, sql } from '../../platform/database.ts';
 import type { View } from '../audience.ts';
-import { type Paging, type Slice, slice } from '../paging.ts';
+import { mapSlice, type Paging, type Slice, slice } from '../paging.ts';
 
 export interface ConversationRow {
   readonly id: string;
@@ -11,29 +12,45 @@ export interface ConversationRow {
   readonly updatedAt: string;
 }
 
+type Stored = ConversationRow & { readonly firstQuestion: string | null };
+
+const TITLE_LENGTH = 80;
+
 /** Without a title of its own, it goes by the beginning of its first question. */
+function titled({ firstQuestion, ...conversation }: Stored): ConversationRow {
+  if (conversation.title !== null || firstQuestion === null) return conversation;
+  let title = '';
+  let length = 0;
+  for (const character of splitGraphemes(firstQuestion.trim())) {
+    if (length++ === TITLE_LENGTH) break;
+    title += character;
+  }
+  return { ...conversation, title };
+}
+
 const conversationColumns = sql`
   c.id, 2 * c.exchange_count as "messagesCount", c.created_at as "createdAt", c.updated_at as "updatedAt",
-  coalesce(c.title, (
-    select left(btrim(question), 80) from assistant_exchanges where conversation_id = c.id order by ordinal limit 1
-  )) as title`;
+  c.title, (
+    select question from assistant_exchanges where conversation_id = c.id order by ordinal limit 1
+  ) as "firstQuestion"`;
 
 const ownConversations = ({ viewerId }: View): Sql =>
   sql`assistant_conversations c where c.member_id = ${viewerId}`;
 
-export function listConversations(view: View, paging: Paging): Promise<Slice<ConversationRow>> {
-  return slice(view.db, paging, {
+export async function listConversations(view: View, paging: Paging): Promise<Slice<ConversationRow>> {
+  const page = await slice<Stored>(view.db, paging, {
     select: conversationColumns,
     from: ownConversations(view),
     orderBy: [sql`c.updated_ordinal`],
   });
+  return mapSlice(page, titled);
 }
 
 export async function requireConversation(view: View, id: string): Promise<ConversationRow> {
-  const [conversation] = await view.db.query<ConversationRow>(
+  const [conversation] = await view.db.query<Stored>(
     sql`select ${conversationColumns} from ${ownConversations(view)} and c.id = ${id}`,
   );
-  return found(conversation, 'Conversation');
+  return titled(found(conversation, 'Conversation'));
 }
 
 export interface MessageRow {
