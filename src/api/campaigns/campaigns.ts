@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import {
-  changeCampaign,
+  cancelCampaign,
   deleteCampaign,
   draftCampaign,
+  editCampaign,
+  resumeCampaign,
   scheduleCampaign,
   sendCampaignNow,
+  unscheduleCampaign,
 } from '../../commands/campaigns/campaigns.ts';
 import { campaignMail } from '../../commands/campaigns/mail.ts';
-import * as Rules from '../../domain/campaigns/campaign.ts';
+import { STATUSES } from '../../domain/campaigns/campaign.ts';
 import { compose } from '../../platform/mail/message.ts';
 import { figuresOf, listCampaigns, requireCampaign } from '../../projections/campaigns/queries.ts';
 import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
@@ -18,12 +21,16 @@ import { type Route, route } from '../http/route.ts';
 import { choice, instant } from '../shapes/fields.ts';
 import { Campaign, CampaignFigures, draft } from './shapes.ts';
 
-function transition(name: string, summary: string, decide: (state: Rules.State) => Rules.Event[]): Route {
-  return route(`POST /api/EmailCampaign/{campaignId}/${name}` as 'POST /{campaignId}', {
+function transition(
+  verb: 'send' | 'unschedule' | 'cancel' | 'resume',
+  summary: string,
+  act: typeof cancelCampaign,
+): Route {
+  return route(`POST /api/EmailCampaign/{campaignId}/${verb}`, {
     summary,
     access: 'Admin',
     reply: ok(Campaign),
-    handle: ({ command, params }) => changeCampaign(command, params.campaignId, decide),
+    handle: ({ command, params }) => act(command, params.campaignId),
   });
 }
 
@@ -39,7 +46,7 @@ export const managementRoutes: Route[] = [
   route('GET /api/EmailCampaign', {
     summary: 'The campaigns',
     access: 'Admin',
-    query: { status: choice(Rules.STATUSES).optional() },
+    query: { status: choice(STATUSES).optional() },
     reply: list(Campaign),
     handle: ({ view, query, paging }) => listCampaigns(view.db, query.status, paging),
   }),
@@ -56,8 +63,7 @@ export const managementRoutes: Route[] = [
     access: 'Admin',
     body: draft,
     reply: ok(Campaign),
-    handle: ({ command, params, body }) =>
-      changeCampaign(command, params.campaignId, (state) => Rules.edit(state, body)),
+    handle: ({ command, params, body }) => editCampaign(command, params.campaignId, body),
   }),
 
   route('DELETE /api/EmailCampaign/{campaignId}', {
@@ -110,14 +116,8 @@ export const managementRoutes: Route[] = [
     handle: ({ command, params, body }) => scheduleCampaign(command, params.campaignId, body.sendAt),
   }),
 
-  route('POST /api/EmailCampaign/{campaignId}/send', {
-    summary: 'Send a campaign now',
-    access: 'Admin',
-    reply: ok(Campaign),
-    handle: ({ command, params }) => sendCampaignNow(command, params.campaignId),
-  }),
-
-  transition('unschedule', 'Make a scheduled campaign a draft again', Rules.unschedule),
-  transition('cancel', 'Stop a campaign for good', Rules.cancel),
-  transition('resume', 'Carry on with a campaign that a restore has left standing', Rules.resume),
+  transition('send', 'Send a campaign now', sendCampaignNow),
+  transition('unschedule', 'Make a scheduled campaign a draft again', unscheduleCampaign),
+  transition('cancel', 'Stop a campaign for good', cancelCampaign),
+  transition('resume', 'Carry on with a campaign that a restore has left standing', resumeCampaign),
 ];

@@ -1,10 +1,16 @@
 import { z } from 'zod';
 import type { Command } from '../../commands/command.ts';
 import type { Caller } from '../../commands/sessions.ts';
-import { changeTicket, openTicket, requireAssignable } from '../../commands/support/tickets.ts';
+import {
+  assignTicket,
+  openTicket,
+  prioritiseTicket,
+  reopenTicket,
+  resolveTicket,
+} from '../../commands/support/tickets.ts';
 import { PRIORITIES } from '../../domain/notifications/types.ts';
 import { mayActAs } from '../../domain/roles.ts';
-import * as Rules from '../../domain/support/ticket.ts';
+import { STATUSES } from '../../domain/support/ticket.ts';
 import type { Reader } from '../../projections/support/audience.ts';
 import { listTickets, requireTicket, type TicketRow } from '../../projections/support/ticket-queries.ts';
 import { list } from '../http/lists.ts';
@@ -19,7 +25,7 @@ const Ticket = z
     id,
     subject: z.string(),
     description: z.string(),
-    status: z.enum(Rules.STATUSES),
+    status: z.enum(STATUSES),
     priority: z.enum(PRIORITIES),
     author: UserSummary,
     assignee: UserSummary.nullable(),
@@ -47,11 +53,12 @@ async function showTicket(call: SignedIn, ticketId: string): Promise<Ticket> {
   return presentTicket(call, await requireTicket(readerOf(call), ticketId));
 }
 
-async function change(
+async function change<Details extends unknown[]>(
   call: SignedIn & { readonly command: Command; readonly params: { ticketId: string } },
-  decide: (ticket: Rules.State) => Rules.Event[],
+  act: (command: Command, reader: Reader, ticketId: string, ...details: Details) => Promise<void>,
+  ...details: Details
 ): Promise<Ticket> {
-  await changeTicket(call.command, readerOf(call), call.params.ticketId, decide);
+  await act(call.command, readerOf(call), call.params.ticketId, ...details);
   return showTicket(call, call.params.ticketId);
 }
 
@@ -72,7 +79,7 @@ export const ticketRoutes: Route[] = [
     summary: "One's own tickets; for the staff, everyone's",
     access: 'User',
     query: {
-      status: choice(Rules.STATUSES).optional(),
+      status: choice(STATUSES).optional(),
       priority: priority.optional(),
       authorId: guid.optional(),
       assigneeId: guid.optional(),
@@ -94,18 +101,14 @@ export const ticketRoutes: Route[] = [
     access: 'Moderator',
     body: z.object({ assigneeId: guid.optional() }),
     reply: ok(Ticket),
-    async handle(call) {
-      const { assigneeId = call.caller.id } = call.body;
-      await requireAssignable(call.command, assigneeId);
-      return change(call, (ticket) => Rules.assign(ticket, assigneeId));
-    },
+    handle: (call) => change(call, assignTicket, call.body.assigneeId ?? call.caller.id),
   }),
 
   route('POST /api/tickets/{ticketId}/unassign', {
     summary: 'Put a ticket back in the queue',
     access: 'Moderator',
     reply: ok(Ticket),
-    handle: (call) => change(call, (ticket) => Rules.assign(ticket, undefined)),
+    handle: (call) => change(call, assignTicket),
   }),
 
   route('POST /api/tickets/{ticketId}/prioritise', {
@@ -114,7 +117,7 @@ export const ticketRoutes: Route[] = [
     aliases: ['POST /api/tickets/{ticketId}/prioritize'],
     body: z.object({ priority }),
     reply: ok(Ticket),
-    handle: (call) => change(call, (ticket) => Rules.prioritise(ticket, call.body.priority)),
+    handle: (call) => change(call, prioritiseTicket, call.body.priority),
   }),
 
   route('POST /api/tickets/{ticketId}/resolve', {
@@ -122,7 +125,7 @@ export const ticketRoutes: Route[] = [
     description: 'For its author or the staff.',
     access: 'User',
     reply: ok(Ticket),
-    handle: (call) => change(call, Rules.resolve),
+    handle: (call) => change(call, resolveTicket),
   }),
 
   route('POST /api/tickets/{ticketId}/reopen', {
@@ -130,6 +133,6 @@ export const ticketRoutes: Route[] = [
     description: 'For its author or the staff.',
     access: 'User',
     reply: ok(Ticket),
-    handle: (call) => change(call, Rules.reopen),
+    handle: (call) => change(call, reopenTicket),
   }),
 ];

@@ -2,12 +2,12 @@ import * as Campaign from '../../domain/campaigns/campaign.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { type CampaignRow, requireCampaign } from '../../projections/campaigns/queries.ts';
 import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
+import { type Command, idFor } from '../command.ts';
 import { execute } from '../execute.ts';
 
 /** Gives the campaign as it is afterwards. */
-export async function changeCampaign(
-  command: AnyCommand,
+async function changeCampaign(
+  command: Command,
   id: string,
   decide: (state: Campaign.State) => Campaign.Event[],
 ): Promise<CampaignRow> {
@@ -18,6 +18,10 @@ export async function changeCampaign(
 export function draftCampaign(command: Command, content: Campaign.Draft): Promise<CampaignRow> {
   const id = idFor(command, 'campaign');
   return changeCampaign(command, id, (state) => Campaign.draft(state, id, command.actorId, content));
+}
+
+export function editCampaign(command: Command, id: string, content: Campaign.Draft): Promise<CampaignRow> {
+  return changeCampaign(command, id, (state) => Campaign.edit(state, content));
 }
 
 export function scheduleCampaign(command: Command, id: string, sendAt: Date): Promise<CampaignRow> {
@@ -31,6 +35,18 @@ export async function sendCampaignNow(command: Command, id: string): Promise<Cam
   const { db } = command.services;
   const audienceSize = await countAudience(db, await requireCampaign(db, id));
   return changeCampaign(command, id, (state) => Campaign.sendNow(state, command.now, audienceSize));
+}
+
+export function unscheduleCampaign(command: Command, id: string): Promise<CampaignRow> {
+  return changeCampaign(command, id, Campaign.unschedule);
+}
+
+export function cancelCampaign(command: Command, id: string): Promise<CampaignRow> {
+  return changeCampaign(command, id, Campaign.cancel);
+}
+
+export function resumeCampaign(command: Command, id: string): Promise<CampaignRow> {
+  return changeCampaign(command, id, Campaign.resume);
 }
 
 export async function deleteCampaign(command: Command, id: string): Promise<void> {

@@ -1,3 +1,4 @@
+import type { Priority } from '../../domain/notifications/types.ts';
 import { invalid } from '../../domain/refusal.ts';
 import * as Ticket from '../../domain/support/ticket.ts';
 import * as TicketComment from '../../domain/support/ticket-comment.ts';
@@ -13,7 +14,7 @@ export async function openTicket(command: Command, request: Ticket.Request): Pro
   return ids.ticketId;
 }
 
-export async function changeTicket(
+async function changeTicket(
   command: Command,
   reader: Reader,
   ticketId: string,
@@ -23,10 +24,34 @@ export async function changeTicket(
   await execute(command, Ticket.stream(ticketId), decide);
 }
 
-export async function requireAssignable({ services }: Command, memberId: string): Promise<void> {
-  if (!(await isOnStaff(services.db, memberId))) {
+/** With no assignee, the ticket goes back in the queue. */
+export async function assignTicket(
+  command: Command,
+  reader: Reader,
+  ticketId: string,
+  assigneeId?: string,
+): Promise<void> {
+  if (assigneeId && !(await isOnStaff(reader.db, assigneeId))) {
     throw invalid('assigneeId', 'A ticket can only be assigned to a moderator or an admin.');
   }
+  await changeTicket(command, reader, ticketId, (ticket) => Ticket.assign(ticket, assigneeId));
+}
+
+export function prioritiseTicket(
+  command: Command,
+  reader: Reader,
+  ticketId: string,
+  priority: Priority,
+): Promise<void> {
+  return changeTicket(command, reader, ticketId, (ticket) => Ticket.prioritise(ticket, priority));
+}
+
+export function resolveTicket(command: Command, reader: Reader, ticketId: string): Promise<void> {
+  return changeTicket(command, reader, ticketId, Ticket.resolve);
+}
+
+export function reopenTicket(command: Command, reader: Reader, ticketId: string): Promise<void> {
+  return changeTicket(command, reader, ticketId, Ticket.reopen);
 }
 
 export interface TicketCommentInput {
