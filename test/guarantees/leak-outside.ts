@@ -63,7 +63,9 @@ export class Outside {
       .flatMap(({ read }) => read());
   }
 
+  /** Nothing is due to a member who is suspended or gone. */
   expectTold(viewer, text, names) {
+    if (viewer && viewer.standing !== 'active') return;
     this.#promised.push(...names.map((name) => ({ viewer, text, name })));
   }
 

@@ -88,7 +88,10 @@ export class World {
         ([secret, thing]) =>
           !isRetraction(secret, thing) && (before.get(viewer).has(secret) || !known.has(secret)),
       );
-      expect(leaksIn(text, secrets), `sent by ${name} to ${viewer?.name} after ${act}`).to.deep.equal([]);
+      expect(
+        leaksIn(text, secrets),
+        `sent by ${name} to ${viewer?.name ?? 'its receiver'} after ${act}`,
+      ).to.deep.equal([]);
     }
   }
 }
