@@ -72,10 +72,25 @@ export const MUST_COUNT = {
 const ownBlocks = ({ model, viewer }, thing, secret) =>
   model.hasBlocked(viewer, thing) && thing.standing === 'active' && secret !== thing.email;
 
+/** A story keeps, for its author, the ids of those whom they chose for it. */
+const ownChoice = ({ model, viewer }, thing, secret) =>
+  secret === thing.id &&
+  model
+    .all('story')
+    .some(
+      ({ author, audience, chosen }) => author === viewer && audience === 'Custom' && chosen.includes(thing),
+    );
+
 /** Where a secret may show after all. */
 export const MAY_SHOW = {
   '/api/Friendship/blocked': ownBlocks,
   '/api/Friendship/relationship-status': ownBlocks,
+  '/api/story/{storyId}': ownChoice,
+  '/api/story/users/{userId}/active': ownChoice,
+  '/api/story/users/{userId}/history': ownChoice,
+  '/api/story/users/{userId}/archived': ownChoice,
+  '/api/story/feed/{userId}': ownChoice,
+  '/api/story/feed/{userId}/recommended': ownChoice,
   // A member's own records name, by id alone, whom and what they were addressed to.
   '/api/Authentication/export': ({ viewer }, thing, secret) =>
     secret === thing.id || (thing.author === viewer && !thing.isDeleted && secret === thing.word),
