@@ -93,8 +93,17 @@ async function lingeringSessions({ model }) {
   return faults.flat();
 }
 
+/** The admin and the visitor are the same in every history, and would use up a small allowance such as the export's. */
+function renewAllowances({ service: { services }, admin }) {
+  const buckets = readRoutes.flatMap(({ rateLimit }) => rateLimit?.(services.settings) ?? []);
+  return Promise.all(
+    buckets.flatMap((bucket) => [admin.id, '127.0.0.1'].map((who) => services.limits.reset(bucket, who))),
+  );
+}
+
 /** Calls every read route as everyone, and lists what is wrong with the answers. */
 export async function readEverything(world) {
+  await renewAllowances(world);
   const visits = readRoutes.flatMap((route) => world.viewers.map((viewer) => ({ route, viewer })));
   const faults = await pMap(
     visits,
