@@ -15,6 +15,7 @@ import { mediaProjection } from './media/projection.ts';
 import { membersProjection } from './members/projection.ts';
 import { moderationProjection } from './moderation/projection.ts';
 import { notificationsProjection } from './notifications/projection.ts';
+import { alterationsProjection } from './search/alterations.ts';
 import { searchProjection } from './search/projection.ts';
 import { storiesProjection } from './stories/projection.ts';
 import { strangersProjection } from './strangers/projection.ts';
@@ -28,6 +29,7 @@ const core: Projection[] = [
   graphProjection,
   contentProjection,
   feedProjection,
+  alterationsProjection,
   notificationsProjection,
   mediaProjection,
   storiesProjection,

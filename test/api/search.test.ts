@@ -110,15 +110,20 @@ describe('search', () => {
     expect(all.hashtags).to.deep.equal([{ tag: word, postsCount: 2 }]);
   });
 
-  it('hides deleted and edited text at once, while the index is behind', async () => {
+  it('hides deleted, edited and moderated text at once, while the index is behind', async () => {
     const [word, next] = [marker(), marker()];
     const secret = await write(ann, `#${word}`, { visibility: 'OnlyMe' });
-    const doomed = await write(ann, `#${word}`);
+    const [doomed, withdrawn, reported] = await Promise.all([1, 2, 3].map(() => write(ann, `#${word}`)));
+    const moderator = await kith.staff('Moderator');
+    const report = { targetType: 'Post', targetId: reported.id, reason: 'Spam' };
+    const filed = await dataOf(bob.post('/api/Moderation/report', report));
     await kith.settled();
     await kith.services.db.transaction(async (tx) => {
       await holdCheckpoint(tx, 'search');
       await edit(ann, secret, { caption: next, visibility: 'Public' });
       await remove(ann, doomed);
+      await edit(ann, withdrawn, { visibility: 'OnlyMe' });
+      await dataOf(moderator.post(`/api/Moderation/reports/${filed.id}/action`, { action: 'hide' }));
       expect(await everyAnswer(bob, word)).to.deep.equal(await everyAnswer(bob, marker()));
     });
     await kith.settled();

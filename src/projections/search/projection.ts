@@ -3,7 +3,7 @@ import { nameHandlers, readNames } from './names.ts';
 import { postTags, searchBlogs, searchMembers, searchPosts, searchSerials } from './tables.ts';
 import { readSerials, textHandlers } from './texts.ts';
 
-/** Indexes everything, whoever may see it: the audience rule is applied to the core's rows when it is read. */
+/** Indexes everything, whoever may see it: the audience rule is applied when it is read. */
 export const searchProjection: Projection = {
   name: 'search',
   version: 1,

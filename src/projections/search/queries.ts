@@ -11,7 +11,7 @@ import { MOST_MATCHES, pageOfIds, postLibrary, rankMatches, type SearchPaging } 
 import { searchBlogs } from './tables.ts';
 
 export async function findPosts(view: View, text: string, paging: SearchPaging): Promise<Slice<FullPost>> {
-  const { items, total } = await rankMatches(view, await postLibrary(view), text, paging);
+  const { items, total } = await rankMatches(view, postLibrary(view), text, paging);
   return { items: await loadPosts(view, items), total };
 }
 

@@ -25,7 +25,7 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
     sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
   const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
     and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}`;
-  const library = await postLibrary(view);
+  const library = postLibrary(view);
   const freshPosts = { ...library, isVisible: sql`${library.isVisible} and ${isFresh}` };
 
   return view.db.adHoc.query(sql`

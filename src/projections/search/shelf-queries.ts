@@ -1,16 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { queryTerms } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
-import { lookupOne } from '../../platform/lookup.ts';
 import { areFriends, canSeePost, type View, viewerOf } from '../audience.ts';
-import { eventsSoFar, type Paging, type Slice } from '../paging.ts';
+import type { Paging, Slice } from '../paging.ts';
 import { SHELF_SIZE, type ShelfQuery, withAllTerms } from './lexemes.ts';
 import { type ShelvedTable, searchPosts } from './tables.ts';
 
 /** A search ranks and counts no more than this many matches. */
 export const MOST_MATCHES = 1000;
 
-const WAITS_MS = [5, 20];
 const FRIEND_BOOST = raw('2');
 /** Has `ts_rank` divide by the logarithm of a text's length. */
 const BY_LENGTH = raw('1');
@@ -28,34 +25,18 @@ export interface Library {
   readonly isVisible: Sql;
 }
 
-const eventCounts = lookupOne<{ name: string }, { own: number; core: number }>(
-  { name: 'text' },
-  ({ name }) => sql`select event_count as own, ${eventsSoFar} as core from checkpoints where name = ${name}`,
-);
-
-/** Whether the index has, or within moments gets, every write that was answered before this was asked. */
-async function catchesUp({ db }: View): Promise<boolean> {
-  const first = await eventCounts(db, { name: 'search' });
-  if (!first) return false;
-  let applied = first.own;
-  for (const waitMs of WAITS_MS) {
-    if (applied >= first.core) break;
-    await sleep(waitMs);
-    applied = (await eventCounts(db, { name: 'search' }))?.own ?? 0;
-  }
-  return applied >= first.core;
-}
-
-/** Fetching each match from the core is half the cost of a search, and is spared when the index proves current. */
-export async function postLibrary(view: View): Promise<Library> {
-  const isCurrent = await catchesUp(view);
+/**
+ * Fetching each match from the core would double the cost of a search, so the index's own copy is judged.
+ * A post that has been altered since it was copied is left out until the index has caught up.
+ */
+export function postLibrary(view: View): Library {
+  const outdated = sql`
+    select post_id from altered_posts where ordinal > coalesce((select event_count from checkpoints where name = 'search'), 0)`;
   return {
     table: searchPosts,
-    itemOfHit: isCurrent
-      ? sql`select hit.id, hit.author_id, hit.visibility, hit.shared_post_id, hit.hidden, hit.held, hit.revision,
-          hit.approved_revision, hit.hashtags`
-      : sql`select * from posts where id = hit.id and revision = hit.revision offset 0`,
-    isVisible: canSeePost(viewerOf(view), 'item'),
+    itemOfHit: sql`select hit.id, hit.author_id, hit.visibility, hit.shared_post_id, hit.hidden, hit.held, hit.revision,
+      hit.approved_revision, hit.hashtags`,
+    isVisible: sql`item.id not in (${outdated}) and ${canSeePost(viewerOf(view), 'item')}`,
   };
 }
 

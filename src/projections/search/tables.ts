@@ -21,7 +21,7 @@ const BY_WORDS = 'using gin (words) with (fastupdate = off)';
 
 const shelved = { id: uuid, author_id: uuid, serial: bigint };
 
-/** With a copy of what the audience rule asks of a post, which serves only while this index is level with the core. */
+/** With a copy of what the audience rule asks of a post, which holds unless `altered_posts` has a later change. */
 export const searchPosts = table({
   name: 'search_posts',
   columns: {
@@ -34,6 +34,14 @@ export const searchPosts = table({
   },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
+});
+
+/** The last event that may have changed a post's words or narrowed its audience. */
+export const alteredPosts = table({
+  name: 'altered_posts',
+  columns: { post_id: uuid, ordinal: bigint },
+  key: ['post_id'],
+  indexes: ['(ordinal)'],
 });
 
 export const searchBlogs = table({

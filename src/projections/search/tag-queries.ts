@@ -80,7 +80,7 @@ export async function findTags(
     sql`
     select tag, count(*) as "postsCount" from (
       select unnest(hashtags) as tag
-      from ${newestMatches(await postLibrary(view), withTagPrefix(query), depth)} match
+      from ${newestMatches(postLibrary(view), withTagPrefix(query), depth)} match
     ) uses group by tag`,
   );
   const tags = rankTags(query, spellings);
