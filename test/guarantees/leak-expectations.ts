@@ -81,6 +81,10 @@ const ownChoice = ({ model, viewer }, thing, secret) =>
       ({ author, audience, chosen }) => author === viewer && audience === 'Custom' && chosen.includes(thing),
     );
 
+/** The staff keep their notification of a ticket that has gone with its author. It quotes nothing. */
+const ticketNotice = ({ viewer }, thing, secret) =>
+  viewer.isStaff && thing.kind === 'ticket' && secret === thing.id;
+
 /** Where a secret may show after all. */
 export const MAY_SHOW = {
   '/api/Friendship/blocked': ownBlocks,
@@ -91,6 +95,8 @@ export const MAY_SHOW = {
   '/api/story/users/{userId}/archived': ownChoice,
   '/api/story/feed/{userId}': ownChoice,
   '/api/story/feed/{userId}/recommended': ownChoice,
+  '/api/notification/paged': ticketNotice,
+  '/api/notifications': ticketNotice,
   // A member's own records name, by id alone, whom and what they were addressed to.
   '/api/Authentication/export': ({ viewer }, thing, secret) =>
     secret === thing.id || (thing.author === viewer && !thing.isDeleted && secret === thing.word),
