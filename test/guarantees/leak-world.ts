@@ -74,7 +74,12 @@ export class World {
     const turn = { world: this, model, by: model.members[by], other: model.members[other], audience, back };
     if (turn.by.standing !== 'active') return;
     const known = new Set(
-      [...model.members, ...model.items].flatMap(({ id, word, mediaId }) => [id, word, mediaId]),
+      [...model.members, ...model.items].flatMap(({ id, word, mediaId, email }) => [
+        id,
+        word,
+        mediaId,
+        email,
+      ]),
     );
     const before = new Map([...model.members, null].map((viewer) => [viewer, model.secretsFrom(viewer)]));
     await STEPS[act](turn);
