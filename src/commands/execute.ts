@@ -48,17 +48,19 @@ export async function stateOf<State, Event>(
 /**
  * Loads a stream, decides, appends, and returns once the read models show the result.
  * A command acts on a stream at most once: if it finds its own events there, it is a retry, and done.
+ * With `isLikelyNew`, for a decision that always adds to an empty stream, the first attempt skips the loading.
  */
 export async function execute<State, Event extends DomainEvent>(
   { services, origin, now }: AnyCommand,
   stream: Aggregate<State, Event>,
   decide: (state: State) => Event[],
+  { isLikelyNew = false } = {},
 ): Promise<Outcome<State, Event>> {
   const { store, vault, core } = services;
   requireWritable(services);
 
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const history = await load(services, stream);
+    const history = isLikelyNew && attempt === 0 ? [] : await load(services, stream);
     const state = fold(stream, stream.initial, history);
     const doneBefore = history.filter(({ metadata }) => metadata.commandId === origin.commandId);
     const events = doneBefore.length > 0 ? [] : decide(state);

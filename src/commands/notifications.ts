@@ -26,8 +26,11 @@ export function notificationIdOf({ type, memberId, senderId = '', context = {} }
 }
 
 async function create(command: AnyCommand, draft: Notification.Draft): Promise<void> {
-  await execute(command, Notification.stream(draft.notificationId), (state) =>
-    Notification.create(state, draft),
+  await execute(
+    command,
+    Notification.stream(draft.notificationId),
+    (state) => Notification.create(state, draft),
+    { isLikelyNew: true },
   );
 }
 

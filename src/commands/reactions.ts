@@ -19,8 +19,11 @@ export async function requireItem(view: View, { kind, id }: Item): Promise<Omit<
 /** Whether the member had no reaction to the item before. */
 export async function react(command: Command, item: Item, reaction: Reaction.Reaction): Promise<boolean> {
   const ids = { ...(await requireItem(command.view, item)), memberId: command.actorId };
-  const { events } = await execute(command, Reaction.stream(ids), (current) =>
-    Reaction.react(current, ids, reaction),
+  const { events } = await execute(
+    command,
+    Reaction.stream(ids),
+    (current) => Reaction.react(current, ids, reaction),
+    { isLikelyNew: true },
   );
   return events.some((event) => event.type === 'ReactionAdded' && !event.data.replaces);
 }

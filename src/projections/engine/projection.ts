@@ -39,13 +39,16 @@ export async function project(
 ): Promise<void> {
   const numbered = events.map((event, index) => Object.assign({ ordinal: eventsBefore + index + 1 }, event));
   const types = [...new Set(events.map(({ type }) => type))];
-  const changes: Rows[] = [];
-  for (const { on } of projections) {
-    const handlers = typeof on === 'function' ? await on(events, tx) : on;
-    if (!types.some((type) => type in handlers)) continue;
-    const rows = new Rows();
-    for (const event of numbered) handle(handlers, event, rows);
-    changes.push(rows);
-  }
-  await Promise.all(changes.flatMap((rows) => rows.toStatements()).map((statement) => tx.query(statement)));
+  const handlersOfEach = await Promise.all(
+    projections.map(({ on }) => (typeof on === 'function' ? on(events, tx) : on)),
+  );
+  const concerned = handlersOfEach.filter((handlers) => types.some((type) => type in handlers));
+  // Each one's statements are sent at once, so that Postgres works on them while the next is worked out.
+  await Promise.all(
+    concerned.map(async (handlers) => {
+      const rows = new Rows();
+      for (const event of numbered) handle(handlers, event, rows);
+      await Promise.all(rows.toStatements().map((statement) => tx.query(statement)));
+    }),
+  );
 }

@@ -1,6 +1,12 @@
 import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
-import { type EventStore, type Position, START, type StoredRecord } from '../../eventstore/store.ts';
+import {
+  BATCH_SIZE,
+  type EventStore,
+  type Position,
+  START,
+  type StoredRecord,
+} from '../../eventstore/store.ts';
 import { Keys } from '../../eventstore/vault/keys.ts';
 import { allEnded } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
@@ -10,8 +16,6 @@ import { loadSecrets } from '../../platform/secrets.ts';
 import type { Settings } from '../../platform/settings.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import { commitUpToFault } from './faults.ts';
-
-const PAGE_SIZE = 2000;
 
 export interface ReplayParts {
   readonly db: Database;
@@ -91,11 +95,11 @@ export class Replay {
 
   async #read(after: Position, target: Position): Promise<Page> {
     const { store, keys, endsAt } = this.#plan;
-    const found = await store.readAll(after, PAGE_SIZE);
+    const found = await store.readAll(after, BATCH_SIZE);
     const end = found.findIndex((record) => record.position > target || endsAt?.(record));
     const records = end === -1 ? found : found.slice(0, end);
     const events = await decode(records, keys).catch(() => undefined);
-    return { records, events, isLast: records.length < PAGE_SIZE };
+    return { records, events, isLast: records.length < BATCH_SIZE };
   }
 
   async #apply({ records, events }: Page): Promise<void> {

@@ -62,7 +62,8 @@ const typoLexemes = (term: string): string[] => typoKeys(term).map((key) => quot
 /** A name is found by its parts, and by its parts run together: "O'Brien" as "obrien". */
 export function nameVector(names: string): string {
   const words = names.split(/\s+/);
-  const terms = new Set(words.flatMap((word) => [word, word.replace(/\p{P}/gu, '')].flatMap(indexTerms)));
+  const spellings = new Set(words.flatMap((word) => [word, word.replace(/\p{P}/gu, '')]));
+  const terms = new Set([...spellings].flatMap(indexTerms));
   return [...terms].flatMap((term) => [quoted(term), ...typoLexemes(term)]).join(' ');
 }
 
