@@ -39,12 +39,7 @@ export async function large(usual, plan, share) {
     }
     for (const { key, name, next } of operations.standard(world))
       await compare(`Ten times the data: ${name}`, next, usual[key], 1.5);
-    await compare(
-      '5,000 friends: feed, sources unchanged',
-      operations.homeFeed({ members: [popular] }),
-      usual.feed,
-      5,
-    );
+    await compare('5,000 friends: feed', operations.homeFeed({ members: [popular] }), usual.feed, 5);
     await compare(
       '5,000 friends: feed, gathered afresh',
       operations.freshFeed({ members: [popular] }),

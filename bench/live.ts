@@ -6,6 +6,23 @@ const WARM_UP = 50;
 const SAMPLES = 300;
 const IDLE_MS = 20;
 
+const summarized = (times) => ({
+  p50: percentile(times.slice(WARM_UP), 0.5),
+  p99: percentile(times.slice(WARM_UP), 0.99),
+});
+
+/** One request at a time to a server that does nothing: what it costs this machine to wake a process. */
+export async function idleRoundTrip(url) {
+  const times = [];
+  while (times.length < WARM_UP + SAMPLES) {
+    await rest(IDLE_MS);
+    const started = performance.now();
+    await (await fetch(url)).text();
+    times.push(performance.now() - started);
+  }
+  return summarized(times);
+}
+
 /** From sending a like to its notification on the author's socket, one at a time on an idle service. */
 export async function likeToSocket({ url }, nextPair) {
   const connections = new Map();
@@ -41,5 +58,5 @@ export async function likeToSocket({ url }, nextPair) {
     times.push(await arrival);
   }
   await Promise.all([...connections.values()].map((connection) => connection.stop()));
-  return { p50: percentile(times.slice(WARM_UP), 0.5), p99: percentile(times.slice(WARM_UP), 0.99) };
+  return summarized(times);
 }

@@ -5,7 +5,7 @@ import { readEdgeList } from '../src/cli/seed/edge-list.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { appends } from './appends.ts';
 import { large } from './large.ts';
-import { likeToSocket } from './live.ts';
+import { idleRoundTrip, likeToSocket } from './live.ts';
 import { measure } from './load.ts';
 import * as operations from './operations.ts';
 import { memoryMiB, startServer } from './processes.ts';
@@ -28,10 +28,15 @@ const options = new Command('npm run bench --')
   .opts();
 const isChosen = (name) => new RegExp(options.only, 'i').test(name);
 
-async function bareExpressMs() {
+async function bareExpress() {
   const server = await startServer(['bench/bare-express.js'], {}, '/');
   const next = () => ({ path: '/', isRight: ({ hello }) => hello === 'world' });
-  return (await measure({ url: server.url, pids: [server.pid] }, next, options).finally(server.stop)).cpuMs;
+  try {
+    const { cpuMs } = await measure({ url: server.url, pids: [server.pid] }, next, options);
+    return { bareMs: cpuMs, idle: await idleRoundTrip(server.url) };
+  } finally {
+    await server.stop();
+  }
 }
 
 async function withService(graph, work) {
@@ -87,10 +92,11 @@ async function requests(world, service, bareMs) {
 }
 
 try {
-  const bareMs = await bareExpressMs();
+  const { bareMs, idle } = await bareExpress();
   console.log(
     `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${bareMs.toFixed(3)} ms of CPU a request.`,
   );
+  console.log(`When idle it answers in ${idle.p50.toFixed(1)} ms, p99 ${idle.p99.toFixed(1)} ms.`);
   const usual = await withService(ring(200, 50), (world, service) => requests(world, service, bareMs));
 
   heading('Also', 'Figure', 'Target');
@@ -116,7 +122,7 @@ try {
     const figure = `cost ${(cpuMs / bareMs).toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
     row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
   }
-  if (options.large) await large(usual, { seconds: 4, rounds: 1 }, Number(options.large));
+  if (options.large) await large(usual, { seconds: 4, rounds: 3 }, Number(options.large));
 } finally {
   await cleanUp();
 }

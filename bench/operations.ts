@@ -71,7 +71,7 @@ export const newPost = ({ members }) =>
     isRight: ({ caption, author }) => caption === CAPTION && author.id === id,
   }));
 
-/** A cursor that names a moment makes the service gather the feed again, as it must after any change among its sources. */
+/** A cursor that names a new moment makes the service gather the feed, as it must for a reader whom it has forgotten. */
 export const freshFeed = ({ members }) =>
   by(members, ({ id }) => ({
     path: `/api/Post/feed/home?userId=${id}&limit=20&cursor=${encodeCursor([Date.now(), 0, 0, 0])}`,
@@ -80,7 +80,7 @@ export const freshFeed = ({ members }) =>
 
 /** The reads come first, since the writes add to what there is to read. */
 export const standard = (world, nextLike = freshLikes(world)) => [
-  { key: 'feed', name: 'Home feed, sources unchanged', next: homeFeed(world), peer: 40, target: 10 },
+  { key: 'feed', name: 'Home feed, 20 posts', next: homeFeed(world), peer: 40, target: 10 },
   { key: 'freshFeed', name: 'Home feed, gathered afresh', next: freshFeed(world), peer: 40, target: 10 },
   { key: 'read', name: 'One post', next: onePost(world), peer: 8, target: 5 },
   { key: 'notifications', name: 'Notifications, 20', next: notifications(world), peer: 55, target: 7 },
