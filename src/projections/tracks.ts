@@ -1,11 +1,11 @@
-import { adminProjections } from './admin/index.ts';
+import { settingsProjection } from './admin/projection.ts';
 import { analyticsProjection } from './analytics/projection.ts';
 import { announcementsProjection } from './announcements/projection.ts';
 import { assistantProjection } from './assistant/projection.ts';
 import { blogsProjection } from './blogs/projection.ts';
 import { callsProjection } from './calls/projection.ts';
 import { campaignsProjection } from './campaigns/projection.ts';
-import { chatProjections } from './chat/index.ts';
+import { chatProjection } from './chat/projection.ts';
 import { contentProjection } from './content/projection.ts';
 import { CORE, type Projection, type Track } from './engine/projection.ts';
 import { feedProjection } from './feed/projection.ts';
@@ -34,7 +34,7 @@ const core: Projection[] = [
   mediaProjection,
   storiesProjection,
   moderationProjection,
-  ...chatProjections,
+  chatProjection,
   callsProjection,
   strangersProjection,
   blogsProjection,
@@ -45,7 +45,7 @@ const core: Projection[] = [
   licensesProjection,
   assistantProjection,
   webhooksProjection,
-  ...adminProjections,
+  settingsProjection,
 ];
 
 /** Each of these follows the core at its own pace, and can halt alone. */

@@ -1,23 +1,5 @@
 import type { Projection } from '../engine/projection.ts';
-import { bigint, counter, flag, nullable, table, text, timestamp, uuid } from '../engine/table.ts';
-
-/** The only copy of the text. A deleted announcement leaves a row without it. */
-const announcements = table({
-  name: 'announcements',
-  columns: {
-    id: uuid,
-    admin_id: uuid,
-    title: text,
-    message: text,
-    created_at: timestamp,
-    ordinal: bigint,
-    recipient_count: counter,
-    delivered_at: nullable(timestamp),
-    deleted: flag,
-  },
-  key: ['id'],
-  indexes: ['(ordinal) where not deleted'],
-});
+import { announcements } from './tables.ts';
 
 export const announcementsProjection: Projection = {
   name: 'announcements',

@@ -1,50 +1,6 @@
-import type { Audience, Status } from '../../domain/campaigns/campaign.ts';
-import type { Outcome } from '../../domain/campaigns/mailing.ts';
 import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
-import { bigint, integer, json, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
-
-const campaigns = table({
-  name: 'campaigns',
-  columns: {
-    id: uuid,
-    admin_id: uuid,
-    name: text,
-    subject: text,
-    body: text,
-    audience: json<Audience>(),
-    status: oneOf<Status>(),
-    created_at: timestamp,
-    ordinal: bigint,
-    send_at: nullable(timestamp),
-    started_at: nullable(timestamp),
-    ended_at: nullable(timestamp),
-    audience_size: nullable(integer),
-  },
-  key: ['id'],
-  indexes: ['(ordinal)'],
-});
-
-// These two hold no address or name, so they stay when an account closes, and the figures with them.
-
-const campaignMails = table({
-  name: 'campaign_mails',
-  columns: {
-    campaign_id: uuid,
-    member_id: uuid,
-    outcome: oneOf<Outcome>(),
-    attempted_at: timestamp,
-    retry_at: nullable(timestamp),
-  },
-  key: ['campaign_id', 'member_id'],
-  indexes: ['(attempted_at)'],
-});
-
-const campaignUnsubscribes = table({
-  name: 'campaign_unsubscribes',
-  columns: { campaign_id: uuid, member_id: uuid, created_at: timestamp },
-  key: ['campaign_id', 'member_id'],
-});
+import { campaignMails, campaigns, campaignUnsubscribes } from './tables.ts';
 
 export const campaignsProjection: Projection = {
   name: 'campaigns',

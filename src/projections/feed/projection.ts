@@ -2,14 +2,7 @@ import { attentionGained } from '../../domain/stories/response.ts';
 import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
-import { counter, table, uuid } from '../engine/table.ts';
-
-/** How often one member has responded to another. */
-const interactions = table({
-  name: 'interactions',
-  columns: { member_id: uuid, author_id: uuid, count: counter },
-  key: ['member_id', 'author_id'],
-});
+import { interactions } from './tables.ts';
 
 function interact(rows: Rows, memberId: string, authorId: string, count: number): void {
   if (memberId !== authorId)

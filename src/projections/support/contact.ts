@@ -1,37 +1,6 @@
-import type { ReplyStatus } from '../../domain/support/contact.ts';
 import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
-import { bigint, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
-
-const contactMessages = table({
-  name: 'contact_messages',
-  columns: {
-    id: uuid,
-    name: text,
-    email: text,
-    subject: nullable(text),
-    message: text,
-    created_at: timestamp,
-    ordinal: bigint,
-  },
-  key: ['id'],
-  indexes: ['(ordinal)'],
-});
-
-const contactReplies = table({
-  name: 'contact_replies',
-  columns: {
-    id: uuid,
-    message_id: uuid,
-    admin_id: uuid,
-    message: text,
-    status: oneOf<ReplyStatus>(),
-    created_at: timestamp,
-    ordinal: bigint,
-  },
-  key: ['id'],
-  indexes: ['(message_id, ordinal)'],
-});
+import { contactMessages, contactReplies } from './tables.ts';
 
 export const contactProjection: Projection = {
   name: 'contact',

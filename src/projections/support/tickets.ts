@@ -1,43 +1,9 @@
 import type { Recorded } from '../../domain/events.ts';
-import type { Priority } from '../../domain/notifications/types.ts';
 import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
-import { bigint, flag, nullable, oneOf, type Row, table, text, timestamp, uuid } from '../engine/table.ts';
-
-const tickets = table({
-  name: 'tickets',
-  columns: {
-    id: uuid,
-    author_id: uuid,
-    subject: text,
-    description: text,
-    priority: oneOf<Priority>(),
-    assignee_id: nullable(uuid),
-    created_at: timestamp,
-    updated_at: timestamp,
-    resolved_at: nullable(timestamp),
-    ordinal: bigint,
-  },
-  key: ['id'],
-  indexes: ['(author_id, ordinal)', '(ordinal)'],
-});
-
-const ticketComments = table({
-  name: 'ticket_comments',
-  columns: {
-    id: uuid,
-    ticket_id: uuid,
-    ticket_author_id: uuid,
-    writer_id: uuid,
-    content: text,
-    is_internal: flag,
-    created_at: timestamp,
-    ordinal: bigint,
-  },
-  key: ['id'],
-  indexes: ['(ticket_id, ordinal)', '(ticket_author_id)'],
-});
+import type { Row } from '../engine/table.ts';
+import { ticketComments, tickets } from './tables.ts';
 
 type TicketEvent = Pick<Recorded, 'time'> & { readonly data: { readonly ticketId: string } };
 

@@ -17,14 +17,12 @@ const purgeHandlers: ProjectionHandlers = {
   },
 };
 
-export const chatProjections: Projection[] = [
-  {
-    name: 'chat',
-    version: 1,
-    tables: [conversations, seats, messages, messageReactions],
-    async on(events, tx): Promise<ProjectionHandlers> {
-      const ledger = await Ledger.read(events, tx);
-      return { ...conversationHandlers(ledger), ...messageHandlers(ledger), ...purgeHandlers };
-    },
+export const chatProjection: Projection = {
+  name: 'chat',
+  version: 1,
+  tables: [conversations, seats, messages, messageReactions],
+  async on(events, tx): Promise<ProjectionHandlers> {
+    const ledger = await Ledger.read(events, tx);
+    return { ...conversationHandlers(ledger), ...messageHandlers(ledger), ...purgeHandlers };
   },
-];
+};

@@ -1,0 +1,17 @@
+import type { Projection } from '../engine/projection.ts';
+import { settingChanges } from './tables.ts';
+
+export const settingsProjection: Projection = {
+  name: 'settings',
+  version: 1,
+  tables: [settingChanges],
+  on: {
+    ApplicationSettingsChanged: ({ data, time, ordinal }, rows) =>
+      rows.put(settingChanges, {
+        ordinal,
+        admin_id: data.adminId,
+        changed_at: time,
+        changes: data.changes,
+      }),
+  },
+};

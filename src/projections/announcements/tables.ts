@@ -1,0 +1,19 @@
+import { bigint, counter, flag, nullable, table, text, timestamp, uuid } from '../engine/table.ts';
+
+/** The only copy of the text. A deleted announcement leaves a row without it. */
+export const announcements = table({
+  name: 'announcements',
+  columns: {
+    id: uuid,
+    admin_id: uuid,
+    title: text,
+    message: text,
+    created_at: timestamp,
+    ordinal: bigint,
+    recipient_count: counter,
+    delivered_at: nullable(timestamp),
+    deleted: flag,
+  },
+  key: ['id'],
+  indexes: ['(ordinal) where not deleted'],
+});

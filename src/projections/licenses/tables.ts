@@ -1,0 +1,21 @@
+import { bigint, nullable, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+
+/** The signed key is not kept: signing the same row again gives the same key. */
+export const licenses = table({
+  name: 'licenses',
+  columns: {
+    id: uuid,
+    admin_id: uuid,
+    licensee: text,
+    plan: text,
+    features: texts,
+    issued_at: timestamp,
+    ordinal: bigint,
+    expires_at: nullable(timestamp),
+    revoked_at: nullable(timestamp),
+    holder_id: nullable(uuid),
+    activated_at: nullable(timestamp),
+  },
+  key: ['id'],
+  indexes: ['(ordinal)', '(holder_id)'],
+});

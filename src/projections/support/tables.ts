@@ -1,0 +1,67 @@
+import type { Priority } from '../../domain/notifications/types.ts';
+import type { ReplyStatus } from '../../domain/support/contact.ts';
+import { bigint, flag, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+
+export const tickets = table({
+  name: 'tickets',
+  columns: {
+    id: uuid,
+    author_id: uuid,
+    subject: text,
+    description: text,
+    priority: oneOf<Priority>(),
+    assignee_id: nullable(uuid),
+    created_at: timestamp,
+    updated_at: timestamp,
+    resolved_at: nullable(timestamp),
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(author_id, ordinal)', '(ordinal)'],
+});
+
+export const ticketComments = table({
+  name: 'ticket_comments',
+  columns: {
+    id: uuid,
+    ticket_id: uuid,
+    ticket_author_id: uuid,
+    writer_id: uuid,
+    content: text,
+    is_internal: flag,
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(ticket_id, ordinal)', '(ticket_author_id)'],
+});
+
+export const contactMessages = table({
+  name: 'contact_messages',
+  columns: {
+    id: uuid,
+    name: text,
+    email: text,
+    subject: nullable(text),
+    message: text,
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(ordinal)'],
+});
+
+export const contactReplies = table({
+  name: 'contact_replies',
+  columns: {
+    id: uuid,
+    message_id: uuid,
+    admin_id: uuid,
+    message: text,
+    status: oneOf<ReplyStatus>(),
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(message_id, ordinal)'],
+});
