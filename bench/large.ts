@@ -23,7 +23,7 @@ function likesOf(post, members) {
   return () => ({ post, member: members.pop() });
 }
 
-/** `usual` holds the CPU time of each operation on the ordinary data. `share` scales everything down, for a trial. */
+/** `usual` holds the cost of each operation on the ordinary data. `share` scales everything down, for a trial. */
 export async function large(usual, plan, share) {
   const world = await new World().create();
   try {
@@ -32,10 +32,10 @@ export async function large(usual, plan, share) {
     const latecomers = await world.signIn(await world.join(2000 * (plan.seconds * plan.rounds + 3)));
     const service = await world.serve();
 
-    heading('On large data', 'CPU, ms', 'Times the usual', 'Target');
-    async function compare(name, next, usualMs, target) {
-      const { cpuMs } = await measure(service, next, plan);
-      row(name, cpuMs.toFixed(2), (cpuMs / usualMs).toFixed(2), atMost(cpuMs / usualMs, target));
+    heading('On large data', 'Cost', 'Times the usual', 'Target');
+    async function compare(name, next, usualCost, target) {
+      const { cost } = await measure(service, next, plan);
+      row(name, cost.toFixed(1), (cost / usualCost).toFixed(2), atMost(cost / usualCost, target));
     }
     for (const { key, name, next } of operations.standard(world))
       await compare(`Ten times the data: ${name}`, next, usual[key], 1.5);
@@ -73,7 +73,7 @@ export async function large(usual, plan, share) {
       `${events} events`,
       seconds.toFixed(1),
       ceilingSeconds.toFixed(1),
-      (ceilingSeconds / seconds).toFixed(2),
+      (ceilingSeconds / seconds).toFixed(3),
       peaks.join(', '),
       atLeast(ceilingSeconds / seconds, 0.4),
     );

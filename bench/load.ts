@@ -47,10 +47,19 @@ export async function runLoad({ url, pids, settled }, next, seconds) {
   return { cpuMs: shares.reduce((a, b) => a + b), shares, perSecond: answered / result.duration, p50, p99 };
 }
 
-/** The median round by cost, after a warm-up. */
-export async function measure(server, next, { seconds, rounds }) {
+/**
+ * The median round by cost, after a warm-up. A machine's speed drifts by the minute, so each round is held against
+ * the yardstick as it runs just before and just after.
+ */
+export async function measure(server, next, { seconds, rounds, bareMs }) {
   await runLoad(server, next, Math.min(seconds, 3));
   const results = [];
-  for (let round = 0; round < rounds; round++) results.push(await runLoad(server, next, seconds));
-  return results.find((result) => result.cpuMs === median(results.map((each) => each.cpuMs)));
+  let before = await bareMs();
+  for (let round = 0; round < rounds; round++) {
+    const result = await runLoad(server, next, seconds);
+    const after = await bareMs();
+    results.push({ ...result, cost: result.cpuMs / ((before + after) / 2) });
+    before = after;
+  }
+  return results.find(({ cost }) => cost === median(results.map((each) => each.cost)));
 }

@@ -6,7 +6,7 @@ import { cleanUp } from '../test/support/postgres.ts';
 import { appends } from './appends.ts';
 import { large } from './large.ts';
 import { idleRoundTrip, likeToSocket } from './live.ts';
-import { measure } from './load.ts';
+import { measure, runLoad } from './load.ts';
 import * as operations from './operations.ts';
 import { memoryMiB, startServer } from './processes.ts';
 import { atLeast, atMost, heading, row } from './report.ts';
@@ -28,16 +28,12 @@ const options = new Command('npm run bench --')
   .opts();
 const isChosen = (name) => new RegExp(options.only, 'i').test(name);
 
-async function bareExpress() {
-  const server = await startServer(['bench/bare-express.js'], {}, '/');
+const bare = await startServer(['bench/bare-express.js'], {}, '/');
+async function bareMs(seconds = 2) {
   const next = () => ({ path: '/', isRight: ({ hello }) => hello === 'world' });
-  try {
-    const { cpuMs } = await measure({ url: server.url, pids: [server.pid] }, next, options);
-    return { bareMs: cpuMs, idle: await idleRoundTrip(server.url) };
-  } finally {
-    await server.stop();
-  }
+  return (await runLoad({ url: bare.url, pids: [bare.pid] }, next, seconds)).cpuMs;
 }
+const plan = { seconds: options.seconds, rounds: options.rounds, bareMs };
 
 async function withService(graph, work) {
   const world = await new World().create();
@@ -49,24 +45,17 @@ async function withService(graph, work) {
   }
 }
 
-/** Gives the CPU time of each operation. */
-async function requests(world, service, bareMs) {
+/** Gives the cost of each operation. */
+async function requests(world, service) {
   const usual = {};
   const nextLike = operations.freshLikes(world);
   heading('Operation', 'Cost', 'Service + Postgres, ms', 'A second', 'GoToSocial', 'Target');
   for (const { key, name, next, peer, target } of operations.standard(world, nextLike)) {
     if (!isChosen(name)) continue;
-    const { cpuMs, shares, perSecond } = await measure(service, next, options);
+    const { cost, shares, perSecond } = await measure(service, next, plan);
     const parts = shares.map((share) => share.toFixed(2)).join(' + ');
-    row(
-      name,
-      (cpuMs / bareMs).toFixed(1),
-      parts,
-      Math.round(perSecond),
-      peer,
-      atMost(cpuMs / bareMs, target),
-    );
-    usual[key] = cpuMs;
+    row(name, cost.toFixed(1), parts, Math.round(perSecond), peer, atMost(cost, target));
+    usual[key] = cost;
   }
   if (isChosen('latency')) {
     const { p50, p99 } = await likeToSocket(service, nextLike);
@@ -92,12 +81,13 @@ async function requests(world, service, bareMs) {
 }
 
 try {
-  const { bareMs, idle } = await bareExpress();
+  await bareMs(3);
+  const idle = await idleRoundTrip(bare.url);
   console.log(
-    `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${bareMs.toFixed(3)} ms of CPU a request.`,
+    `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${(await bareMs()).toFixed(3)} ms of CPU a request.`,
   );
   console.log(`When idle it answers in ${idle.p50.toFixed(1)} ms, p99 ${idle.p99.toFixed(1)} ms.`);
-  const usual = await withService(ring(200, 50), (world, service) => requests(world, service, bareMs));
+  const usual = await withService(ring(200, 50), (world, service) => requests(world, service));
 
   heading('Also', 'Figure', 'Target');
   if (isChosen('appends')) {
@@ -116,13 +106,14 @@ try {
   }
   if (options.graph) {
     const graph = readEdgeList(readFileSync(options.graph, 'utf8'));
-    const { cpuMs, perSecond, p50, p99 } = await withService(graph, (world, service) =>
-      measure(service, operations.mix(world), options),
+    const { cost, perSecond, p50, p99 } = await withService(graph, (world, service) =>
+      measure(service, operations.mix(world), plan),
     );
-    const figure = `cost ${(cpuMs / bareMs).toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
+    const figure = `cost ${cost.toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
     row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
   }
-  if (options.large) await large(usual, { seconds: 4, rounds: 3 }, Number(options.large));
+  if (options.large) await large(usual, { ...plan, seconds: 4 }, Number(options.large));
 } finally {
+  await bare.stop();
   await cleanUp();
 }

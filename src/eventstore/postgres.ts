@@ -34,7 +34,9 @@ const lastStreamRow = lookupOne<{ stream: string }, EventRow>(
   ({ stream }) => sql`select * from events where stream = ${stream} order by revision desc limit 1`,
 );
 
-const toRecord = (row: EventRow): StoredRecord => ({ ...row, position: BigInt(row.position) });
+function toRecord({ position, stream, revision, id, type, data, metadata }: EventRow): StoredRecord {
+  return { position: BigInt(position), stream, revision, id, type, data, metadata };
+}
 
 /** The log in one Postgres table. Appends made at the same time share a commit. */
 export class PostgresEventStore implements EventStore {

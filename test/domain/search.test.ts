@@ -23,6 +23,16 @@ describe('search text', () => {
     expect(queryTerms('iPhoneを買う🎉')).to.deep.equal(['iphone', 'を買', '買う', '🎉']);
   });
 
+  it('splits ASCII alone as it does beside other text', () => {
+    const ascii = fc
+      .string({ unit: 'binary-ascii', maxLength: 200 })
+      .map((text) => `${text} ${'X'.repeat(70)}`);
+    const alike = fc.property(ascii, (text) => {
+      expect([...indexTerms(text), 'e']).to.deep.equal(indexTerms(`${text} é`));
+    });
+    fc.assert(alike, { seed: 1 });
+  });
+
   it('finds any stretch of a text without spaces', () => {
     const characters = fc.array(fc.constantFrom(...'東京すしラーメンภาษาไทย한국'), { maxLength: 6 });
     const found = fc.property(characters, characters, characters, (before, part, after) => {

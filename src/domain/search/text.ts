@@ -38,6 +38,9 @@ const PIECES = new RegExp(
   'gv',
 );
 
+/** Such text needs no folding, and is split several times faster by a pattern of its own. */
+const ASCII = /^\p{ASCII}*$/u;
+
 /** In code points. Longer words are told apart by their beginnings. */
 const LONGEST_WORD = 64;
 const SHORTEST_WITH_TYPO = 4;
@@ -54,6 +57,8 @@ export function fold(text: string): string {
 }
 
 function termsOf(text: string, splitRun: (characters: string[]) => string[]): string[] {
+  if (ASCII.test(text))
+    return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).map((word) => word.slice(0, LONGEST_WORD));
   const terms: string[] = [];
   for (const [piece, unspacedRun] of fold(text).matchAll(PIECES)) {
     if (unspacedRun) for (const term of splitRun([...unspacedRun])) terms.push(term);

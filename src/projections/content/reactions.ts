@@ -3,8 +3,17 @@ import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { comments, posts, reactions } from './tables.ts';
 
+const COUNTERS = {
+  Like: 'like_count',
+  Love: 'love_count',
+  Haha: 'haha_count',
+  Wow: 'wow_count',
+  Sad: 'sad_count',
+  Angry: 'angry_count',
+} as const satisfies Record<Reaction, keyof typeof posts.columns>;
+
 function count(rows: Rows, { postId, commentId }: Ids, reaction: Reaction, amount: number): void {
-  const amounts = { [`${reaction.toLowerCase()}_count`]: amount, reaction_count: amount };
+  const amounts = { reaction_count: amount, [COUNTERS[reaction]]: amount };
   if (commentId) rows.increment(comments, { id: commentId }, amounts);
   else rows.increment(posts, { id: postId }, amounts);
 }

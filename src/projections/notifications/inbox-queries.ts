@@ -44,13 +44,15 @@ const inboxPage = viewLookup<Asked, PageRow>(
   },
   (viewer, { statuses, type, priority, includeExpired, direction, after, offset, limit }) => sql`
     with inbox as materialized (
-      select n.*, n.ordinal * ${direction} as place from notifications n
+      select n.ctid as address, n.priority, n.ordinal * ${direction} as place from notifications n
       where n.status = any(${statuses}) and n.type = coalesce(${type}, n.type)
         and n.priority = coalesce(${priority}, n.priority) and ${inInbox(viewer, includeExpired)})
     select (select count(*) from inbox) as total, ${eventsSoFar} as mark, n.priority, n.place, ${notificationColumns}
     from (select) always left join (
-      select * from inbox where ${after} is null or (priority, place) < (${after}[1], ${after}[2])
-      order by priority desc, place desc offset ${offset} limit ${limit}
+      select whole.*, place from (
+        select * from inbox where ${after} is null or (priority, place) < (${after}[1], ${after}[2])
+        order by priority desc, place desc offset ${offset} limit ${limit}
+      ) page join notifications whole on whole.ctid = page.address
     ) n on true
     order by n.priority desc, n.place desc`,
 );
