@@ -7,7 +7,8 @@ const room = (name, ...allowed) => ({
 });
 
 const queries = 'projections/(.*queries|.*audience|paging)\\.ts$';
-const upkeep = 'projections/(core-progress|feed/changes|tracks|engine/(rebuild|status|verify|exclusion))\\.ts$';
+const upkeep =
+  'projections/(core-progress|feed/changes|tracks|engine/(rebuild|status|verify|exclusion))\\.ts$';
 const asApi = ['domain/', 'commands/', 'platform/', queries];
 
 module.exports = {
