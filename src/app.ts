@@ -1,7 +1,7 @@
 import { createHttpApp } from './api/http/app.ts';
 import { refuseUnreadable } from './api/http/unreadable.ts';
 import { allRoutes } from './api/index.ts';
-import { followSettings } from './commands/admin/live-settings.ts';
+import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
 import { timed } from './eventstore/timed.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
@@ -134,10 +134,14 @@ export async function startKith(options: Options): Promise<Kith> {
   try {
     const services = await wire(options, shutdown);
     const { db, settings, logger } = services;
-    if (options.roles.length > 0) shutdown.add(watchPulse(db, logger));
+    if (options.roles.length === 0) {
+      await adoptChosenSettings(services);
+      return { services, hubServer: undefined, stop: () => shutdown.stop() };
+    }
+    shutdown.add(watchPulse(db, logger));
     if (plays('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
     if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
-    if (options.roles.length > 0) await untilCoreIsCurrent(services);
+    await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
     if (plays('worker')) {
       shutdown.add(runReactors(services, reactors));

@@ -27,7 +27,7 @@ function adopt(services: Services, { revision, chosen }: Chosen.State): void {
   services.overrideSettings(asVariables(chosen));
 }
 
-async function catchUp(services: Services): Promise<Chosen.State> {
+export async function adoptChosenSettings(services: Services): Promise<Chosen.State> {
   const state = await stateOf(services, Chosen.stream());
   adopt(services, state);
   return state;
@@ -37,10 +37,11 @@ async function catchUp(services: Services): Promise<Chosen.State> {
 export async function followSettings(services: Services): Promise<Stoppable> {
   const { store, core, logger } = services;
   let position = await store.head();
-  await catchUp(services);
+  await adoptChosenSettings(services);
   return keepRunning('following the settings', logger, async (signal) => {
     for await (const events of core.follow(position, signal)) {
-      if (events.some(({ type }) => type === 'ApplicationSettingsChanged')) await catchUp(services);
+      if (events.some(({ type }) => type === 'ApplicationSettingsChanged'))
+        await adoptChosenSettings(services);
       position = events.at(-1)?.position ?? position;
     }
   });
@@ -52,7 +53,7 @@ export interface SettingsReport extends Offered {
 }
 
 export async function readLiveSettings(services: Services): Promise<SettingsReport> {
-  const { chosen } = await catchUp(services);
+  const { chosen } = await adoptChosenSettings(services);
   const { environment } = nodeOf(services);
   return { ...offeredOf(services.settings), overridden: namesIn(chosen), environment };
 }
