@@ -64,7 +64,7 @@ describe('the work that a request causes', () => {
     await kith.restart({}, ['api']);
     const { db } = kith.services;
     const spies = [sinon.spy(db, 'query'), sinon.spy(db.adHoc, 'query')];
-    const isForARequest = ({ args: [{ text }] }) => !/from checkpoints order by|presence_nodes/.test(text);
+    const isForARequest = ({ args: [{ text }] }) => !/checkpoints order by|presence_nodes/.test(text);
     const count = () => spies.flatMap((spy) => spy.getCalls()).filter(isForARequest).length;
 
     async function ask(route, size) {
