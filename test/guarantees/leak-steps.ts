@@ -1,6 +1,8 @@
+import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import { newCommand } from '../../src/commands/command.ts';
-import { sendNotification } from '../../src/commands/notifications.ts';
+import { execute } from '../../src/commands/execute.ts';
+import * as Notification from '../../src/domain/notifications/notification.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, follow } from '../support/actions.ts';
 import { startGroup } from '../support/chat.ts';
@@ -239,8 +241,13 @@ export const STEPS = {
   tagTooLate: on(['post'], ({ world, model }, item) => {
     const notice = { type: 'PostTagged', senderId: item.author.id, context: { postId: item.id } };
     const shutOut = model.members.filter((each) => each.standing === 'active' && !model.sees(each, item));
-    const tell = ({ id }) =>
-      sendNotification(newCommand(world.service.services, world.admin.id), { ...notice, memberId: id });
+    function tell({ id }) {
+      const draft = { ...notice, memberId: id, notificationId: randomUUID() };
+      const command = newCommand(world.service.services, undefined);
+      return execute(command, Notification.stream(draft.notificationId), (state) =>
+        Notification.create(state, draft),
+      );
+    }
     return Promise.all(shutOut.map(tell));
   }),
 
