@@ -38,7 +38,7 @@ const PIECES = new RegExp(
   'gv',
 );
 
-/** Such text needs no folding, and is split several times faster by a pattern of its own. */
+/** Such text needs no folding, and a far simpler pattern splits it. */
 const ASCII = /^\p{ASCII}*$/u;
 
 /** In code points. Longer words are told apart by their beginnings. */

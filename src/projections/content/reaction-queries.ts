@@ -3,6 +3,7 @@ import { raw, type Sql, sql } from '../../platform/database.ts';
 import { canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
 import { cardOf, type MemberCard } from '../members/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
+import { COUNTER_OF } from './tables.ts';
 
 export interface Reacted {
   /** One count for each of `REACTIONS`, in that order. */
@@ -12,7 +13,7 @@ export interface Reacted {
 
 /** The columns of `Reacted`, for a post or a comment. */
 export function reactionsTo(viewer: Viewer, itemAlias: string): Sql {
-  const counters = REACTIONS.map((reaction) => `${itemAlias}.${reaction.toLowerCase()}_count`);
+  const counters = REACTIONS.map((reaction) => `${itemAlias}.${COUNTER_OF[reaction]}`);
   return sql`to_json(array[${raw(counters.join(', '))}]) as "reactionCounts",
     case when ${raw(itemAlias)}.reaction_count > 0 then (
       select reaction from reactions where item_id = ${raw(itemAlias)}.id and member_id = ${viewer.id}

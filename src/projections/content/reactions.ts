@@ -1,19 +1,10 @@
 import type { Ids, Reaction } from '../../domain/reactions.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
-import { comments, posts, reactions } from './tables.ts';
-
-const COUNTERS = {
-  Like: 'like_count',
-  Love: 'love_count',
-  Haha: 'haha_count',
-  Wow: 'wow_count',
-  Sad: 'sad_count',
-  Angry: 'angry_count',
-} as const satisfies Record<Reaction, keyof typeof posts.columns>;
+import { COUNTER_OF, comments, posts, reactions } from './tables.ts';
 
 function count(rows: Rows, { postId, commentId }: Ids, reaction: Reaction, amount: number): void {
-  const amounts = { reaction_count: amount, [COUNTERS[reaction]]: amount };
+  const amounts = { reaction_count: amount, [COUNTER_OF[reaction]]: amount };
   if (commentId) rows.increment(comments, { id: commentId }, amounts);
   else rows.increment(posts, { id: postId }, amounts);
 }

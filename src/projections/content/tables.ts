@@ -25,6 +25,15 @@ const reactionCounters = {
   reaction_count: counter,
 };
 
+export const COUNTER_OF = {
+  Like: 'like_count',
+  Love: 'love_count',
+  Haha: 'haha_count',
+  Wow: 'wow_count',
+  Sad: 'sad_count',
+  Angry: 'angry_count',
+} as const satisfies Record<Reaction, keyof typeof reactionCounters>;
+
 export const posts = table({
   name: 'posts',
   // Fixed-width columns come first, where Postgres reaches them without walking the text.

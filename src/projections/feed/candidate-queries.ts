@@ -61,7 +61,7 @@ function newestOfSource(viewer: Viewer, within: Sql, most: Sql): Sql {
     where ${within} and ${canSeePost(viewer, 'p')} order by p.created_at desc, p.ordinal desc limit ${most})`;
 }
 
-// The JSON is joined as text, which costs Postgres half of what its JSON functions do.
+// The JSON is joined as text, so that a source's part of it is made once for all of their posts.
 const closenessOfSource = (viewer: Viewer): Sql =>
   sql`'"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))}`;
 const AS_LIST =
