@@ -3,6 +3,7 @@ import { refuseUnreadable } from './api/http/unreadable.ts';
 import { allRoutes } from './api/index.ts';
 import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
+import { Aggregates } from './eventstore/aggregates.ts';
 import { timed } from './eventstore/timed.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
 import { registerReactors } from './jobs/engine/checkpoints.ts';
@@ -17,6 +18,7 @@ import { inProcessCache } from './platform/cache.ts';
 import { type Clock, SECOND, systemClock } from './platform/clock.ts';
 import { withLock } from './platform/connection.ts';
 import { drain, httpServer, listen } from './platform/http-server.ts';
+import { KeyedMutex } from './platform/keyed-mutex.ts';
 import type { Logger } from './platform/logger.ts';
 import { Metrics } from './platform/metrics.ts';
 import { openOutside } from './platform/outside.ts';
@@ -81,6 +83,8 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
     logger,
     db,
     store,
+    aggregates: new Aggregates(store, vault.keys),
+    mutex: new KeyedMutex(),
     vault,
     blobs,
     core,
@@ -98,7 +102,7 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
   };
   await withLock(db.url, 'prepare', async () => {
     await bindLogToVault(store, vault, clock.now());
-    await registerReactors(db, reactors);
+    await registerReactors(db, reactors, await store.head());
     await installReadModels(services, tracks);
   });
   await core.refresh();

@@ -130,7 +130,7 @@ export const sessionRoutes: Route[] = [
     reply: noContent,
     handle({ command, caller, params }) {
       requireNotImpersonated(caller);
-      return endSession(command.services, caller.id, params.id);
+      return endSession(command, caller.id, params.id);
     },
   }),
 ];

@@ -1,5 +1,6 @@
-import type { Origin } from '../domain/events.ts';
-import type { EventStore } from '../eventstore/store.ts';
+import type { EventType, Origin, Recorded } from '../domain/events.ts';
+import type { Aggregates } from '../eventstore/aggregates.ts';
+import type { EventStore, Position } from '../eventstore/store.ts';
 import type { Vault } from '../eventstore/vault/vault.ts';
 import type { AccessTokens } from '../platform/access-tokens.ts';
 import type { BlobStore } from '../platform/blobs/store.ts';
@@ -8,6 +9,7 @@ import type { Cache } from '../platform/cache.ts';
 import type { Clock } from '../platform/clock.ts';
 import type { Database } from '../platform/database.ts';
 import { derivedId, newId } from '../platform/ids.ts';
+import type { KeyedMutex } from '../platform/keyed-mutex.ts';
 import type { Logger } from '../platform/logger.ts';
 import type { Metrics } from '../platform/metrics.ts';
 import type { Outside } from '../platform/outside.ts';
@@ -36,6 +38,8 @@ export interface Platform {
 /** With what only commands and jobs may use. */
 export interface Services extends Platform, Outside {
   readonly store: EventStore;
+  readonly aggregates: Aggregates;
+  readonly mutex: KeyedMutex;
   readonly vault: Vault;
   readonly blobs: BlobStore;
   readonly core: CoreProgress;
@@ -47,8 +51,17 @@ export interface Services extends Platform, Outside {
   overrideSettings(chosen: Partial<Settings>): void;
 }
 
+/** What lets a command that runs again find what it did before. */
+export interface Retryable {
+  /** No event of this command, from any attempt, lies at or before this position. */
+  readonly since: Position;
+  /** What earlier attempts stored without being answered. Absent on a first attempt. */
+  readonly stored?: readonly Recorded[];
+  beforeAppend?(stream: string, firstRevision: number): Promise<void>;
+}
+
 /** One attempt to change something: who makes it, when, and with what. */
-export interface Command<Actor extends string | undefined = string> {
+export interface Command<Actor extends string | undefined = string> extends Retryable {
   readonly services: Services;
   readonly origin: Origin;
   readonly actorId: Actor;
@@ -64,9 +77,11 @@ export function newCommand<Actor extends string | undefined>(
   services: Services,
   actorId: Actor,
   origin: Partial<Origin> = {},
+  retryable: Retryable = { since: services.core.position },
 ): Command<Actor> {
   const now = services.clock.now();
   return {
+    ...retryable,
     services,
     origin: { ...origin, commandId: origin.commandId ?? newId(), actorId },
     actorId,
@@ -78,6 +93,24 @@ export function newCommand<Actor extends string | undefined>(
 /** The id for something that the command creates. A retry of the command gets the same one. */
 export function idFor({ origin }: AnyCommand, thing: string): string {
   return derivedId(origin.commandId, thing);
+}
+
+/** A step that is a command of its own, so that it may act on a stream that its parent acts on too. */
+export function stepOf<Parent extends AnyCommand>(command: Parent, step: string): Parent {
+  return { ...command, origin: { ...command.origin, commandId: idFor(command, step) } };
+}
+
+/** For a command whose target depends on what it changes, and so cannot be looked up a second time. */
+export function storedEarlier<Type extends EventType>(
+  { stored }: AnyCommand,
+  type: Type,
+): Recorded<Type> | undefined {
+  return stored?.find((event): event is Recorded<Type> => event.type === type);
+}
+
+/** The same command, once it is known whose it is. */
+export function actingAs(command: AnyCommand, actorId: string): Command {
+  return { ...command, actorId, origin: { ...command.origin, actorId }, view: viewAs(command, actorId) };
 }
 
 export function viewAs({ view }: AnyCommand, viewerId: string): View {

@@ -1,7 +1,8 @@
-import type { DomainEvent, Recorded } from '../domain/events.ts';
-import type { Aggregate } from '../domain/schema.ts';
+import type { DomainEvent } from '../domain/events.ts';
+import { type Aggregate, fold } from '../domain/schema.ts';
+import { type Loaded, recordsAfter } from '../eventstore/aggregates.ts';
 import { decode, encode } from '../eventstore/codec.ts';
-import { NO_STREAM, START, WrongRevision } from '../eventstore/store.ts';
+import { NO_STREAM, type Position, START, WrongRevision } from '../eventstore/store.ts';
 import { Unavailable } from '../platform/errors.ts';
 import { derivedId } from '../platform/ids.ts';
 import type { AnyCommand, Services } from './command.ts';
@@ -13,25 +14,14 @@ export interface Outcome<State, Event> {
   readonly events: readonly Event[];
 }
 
-// Each lost race means that someone else's command got through, so this many rivals can all succeed.
-const ATTEMPTS = 50;
+type Decide<State, Event> = (loaded: Loaded<State>) => Event[] | Promise<Event[]>;
 
-async function load<State, Event>(
-  { store, vault }: Services,
-  stream: Aggregate<State, Event>,
-): Promise<Recorded[]> {
-  if (!stream.lastEventSuffices) return decode(await store.readStream(stream.name), vault.keys);
-  const last = await store.lastOfStream(stream.name);
-  return decode(last ? [last] : [], vault.keys);
-}
+// Only another process can win a race, and each that is lost means that a rival got through.
+const ATTEMPTS = 500;
+const LONGEST_QUEUE = 2000;
 
-function fold<State, Event>(
-  stream: Aggregate<State, Event>,
-  state: State,
-  events: readonly unknown[],
-): State {
-  return (events as Event[]).reduce((before, event) => stream.evolve(before, event), state);
-}
+const crowded = (): Error => new Unavailable('Too many changes are being made to this at once.');
+const endOf = ({ tail }: Loaded<unknown>): Position => tail.at(-1)?.position ?? START;
 
 export function requireWritable({ core }: Services): void {
   if (core.trouble) throw new Unavailable(`${core.trouble}, so nothing can be changed for now.`);
@@ -39,10 +29,65 @@ export function requireWritable({ core }: Services): void {
 
 /** A stream's state, straight from the log. */
 export async function stateOf<State, Event>(
-  services: Services,
+  { aggregates }: Services,
   stream: Aggregate<State, Event>,
 ): Promise<State> {
-  return fold(stream, stream.initial, await load(services, stream));
+  return (await aggregates.load(stream)).state;
+}
+
+async function decideAndAppend<State, Event extends DomainEvent>(
+  { services, origin, now, since, beforeAppend }: AnyCommand,
+  stream: Aggregate<State, Event>,
+  loaded: Loaded<State>,
+  decide: Decide<State, Event>,
+): Promise<Outcome<State, Event> & { position: Position }> {
+  const { store, vault } = services;
+  const { state, tail } = loaded;
+  const recent = await recordsAfter(store, tail, since);
+  const own = recent.filter(({ metadata }) => metadata.commandId === origin.commandId);
+  if (own.length > 0) {
+    const events: DomainEvent[] = await decode(own, vault.keys);
+    return { state, events: events as Event[], position: own.at(-1)?.position ?? START };
+  }
+
+  const events = await decide(loaded);
+  if (events.length === 0) return { state, events, position: endOf(loaded) };
+  const revision = tail.at(-1)?.revision ?? NO_STREAM;
+  const idAt = (index: number): string => derivedId(origin.commandId, stream.name, index);
+  const [records] = await Promise.all([
+    Promise.all(
+      events.map((event, index) => encode(event, { id: idAt(index), time: now, origin }, vault.keys)),
+    ),
+    beforeAppend?.(stream.name, revision + 1),
+  ]);
+  const position = await store.append(stream.name, revision, records);
+  return { state: fold(stream, state, events), events, position };
+}
+
+async function carryOut<State, Event extends DomainEvent>(
+  command: AnyCommand,
+  stream: Aggregate<State, Event>,
+  decide: Decide<State, Event>,
+  isLikelyNew = false,
+): Promise<Outcome<State, Event>> {
+  const { aggregates, core, mutex } = command.services;
+  if (mutex.queueLength(stream.name) >= LONGEST_QUEUE) throw crowded();
+  // The log alone keeps rivals apart. Queueing spares those in one process the races that they would lose.
+  const { position, ...outcome } = await mutex.run(stream.name, async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      requireWritable(command.services);
+      const loaded =
+        isLikelyNew && attempt === 0 ? { state: stream.initial, tail: [] } : await aggregates.load(stream);
+      try {
+        return await decideAndAppend(command, stream, loaded, decide);
+      } catch (error) {
+        if (!(error instanceof WrongRevision)) throw error;
+      }
+    }
+    throw crowded();
+  });
+  await core.shows(position);
+  return outcome;
 }
 
 /**
@@ -50,39 +95,29 @@ export async function stateOf<State, Event>(
  * A command acts on a stream at most once: if it finds its own events there, it is a retry, and done.
  * With `isLikelyNew`, for a decision that always adds to an empty stream, the first attempt skips the loading.
  */
-export async function execute<State, Event extends DomainEvent>(
-  { services, origin, now }: AnyCommand,
+export function execute<State, Event extends DomainEvent>(
+  command: AnyCommand,
   stream: Aggregate<State, Event>,
   decide: (state: State) => Event[],
   { isLikelyNew = false } = {},
 ): Promise<Outcome<State, Event>> {
-  const { store, vault, core } = services;
-  requireWritable(services);
+  return carryOut(command, stream, ({ state }) => decide(state), isLikelyNew);
+}
 
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-    const history = isLikelyNew && attempt === 0 ? [] : await load(services, stream);
-    const state = fold(stream, stream.initial, history);
-    const doneBefore = history.filter(({ metadata }) => metadata.commandId === origin.commandId);
-    const events = doneBefore.length > 0 ? [] : decide(state);
-    if (events.length === 0) {
-      await core.shows(history.at(-1)?.position ?? START);
-      return { state, events: doneBefore as DomainEvent[] as Event[] };
-    }
-
-    const stamp = (index: number) => ({
-      id: derivedId(origin.commandId, stream.name, index),
-      time: now,
-      origin,
-    });
-    const records = await Promise.all(events.map((event, index) => encode(event, stamp(index), vault.keys)));
-    try {
-      await core.shows(await store.append(stream.name, history.at(-1)?.revision ?? NO_STREAM, records));
-      return { state: fold(stream, state, events), events };
-    } catch (error) {
-      if (!(error instanceof WrongRevision)) throw error;
-    }
-  }
-  throw new Unavailable('Too many changes are being made to this at once.');
+/**
+ * For a rule that spans many members, such as who is free. `decide` reads the read models once they show
+ * the whole stream, and runs again if any process adds to the stream meanwhile.
+ */
+export async function executeInTurn(
+  command: AnyCommand,
+  name: string,
+  decide: () => Promise<DomainEvent[]>,
+): Promise<void> {
+  const stream = { name, initial: null, evolve: (): null => null, lastEventSuffices: true };
+  await carryOut<null, DomainEvent>(command, stream, async (loaded) => {
+    await command.services.core.shows(endOf(loaded));
+    return decide();
+  });
 }
 
 /** As `execute`, for callers that only need to know whether anything changed. */

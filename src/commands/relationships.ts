@@ -5,6 +5,7 @@ import { requireMember } from '../projections/members/queries.ts';
 import { type Command, viewAs } from './command.ts';
 import { execute, type Outcome } from './execute.ts';
 import { nextFriendshipId } from './friendship-ids.ts';
+import { leavePair } from './strangers/pairs.ts';
 
 type Decision = (state: Relationship.State, pair: Relationship.Pair) => Relationship.Event[];
 
@@ -90,6 +91,8 @@ export async function unfollow(command: Command, otherId: string): Promise<void>
 export async function block(command: Command, otherId: string): Promise<boolean> {
   requireSomeoneElse(command, 'toUserId', otherId);
   await requireMember(viewAs(command, otherId), otherId);
+  // Whoever is blocked: a stranger chat that ended only for one name would give that name away.
+  await leavePair(command);
   return (await decideWith(command, otherId, Relationship.block)).events.length > 0;
 }
 

@@ -134,9 +134,14 @@ export async function endSessions(services: Services, choice: Sessions.SessionCh
   await announceEnded(services, await Sessions.closeSessions(services.db, choice));
 }
 
-export async function endSession(services: Services, memberId: string, sessionId: string): Promise<void> {
+export async function endSession(
+  { services, stored }: AnyCommand,
+  memberId: string,
+  sessionId: string,
+): Promise<void> {
   const ended = await Sessions.closeSessions(services.db, { memberId, only: sessionId });
-  if (ended.length === 0) throw notFound('Session');
+  const isRetry = stored !== undefined;
+  if (ended.length === 0 && !isRetry) throw notFound('Session');
   await announceEnded(services, ended);
 }
 

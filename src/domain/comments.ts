@@ -6,6 +6,7 @@ export const stream = (commentId: string): Aggregate<State, Event> => ({
   name: `comment-${commentId}`,
   initial: null,
   evolve,
+  lastEventSuffices: true,
 });
 
 const comment = {

@@ -9,6 +9,7 @@ export const stream = (postId: string): Aggregate<State, Event> => ({
   name: `post-${postId}`,
   initial: null,
   evolve,
+  lastEventSuffices: true,
 });
 
 const post = { postId: id, authorId: id, sharedPostId: id.optional() };

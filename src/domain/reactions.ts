@@ -8,6 +8,7 @@ export const stream = ({ postId, commentId, memberId }: Ids): Aggregate<State, E
   name: `reaction-${commentId ?? postId}_${memberId}`,
   initial: null,
   evolve,
+  lastEventSuffices: true,
 });
 
 /** The reaction is to the comment if there is one, otherwise to the post. `authorId` wrote that item. */

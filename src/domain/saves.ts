@@ -5,6 +5,7 @@ export const stream = ({ postId, memberId }: Ids): Aggregate<boolean, Event> => 
   name: `save-${postId}_${memberId}`,
   initial: false,
   evolve: (_saved, { type }) => type === 'PostSaved',
+  lastEventSuffices: true,
 });
 
 export interface Ids {

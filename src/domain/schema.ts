@@ -65,3 +65,11 @@ export interface Aggregate<State, Event> {
   /** The last event holds the whole state, so no other needs to be read. */
   readonly lastEventSuffices?: boolean;
 }
+
+export function fold<State, Event>(
+  { evolve }: Aggregate<State, Event>,
+  state: State,
+  events: readonly unknown[],
+): State {
+  return (events as Event[]).reduce((before, event) => evolve(before, event), state);
+}

@@ -40,14 +40,17 @@ export async function encode(
 /** Stands in for the vault where personal fields are not wanted: every event reads as if erased. */
 export const withoutPersonalFields: Pick<Keys, 'read'> = { read: async () => new Map() };
 
+export function keyIdsOf(records: readonly StoredRecord[]): string[] {
+  return records.flatMap(({ data }) => (data.sealed ? [(data.sealed as Sealed).key] : []));
+}
+
 /** Gives events in their newest version, with whichever personal fields still have a key. */
 export async function decode(
   records: readonly StoredRecord[],
   keys: Pick<Keys, 'read'>,
   schemas: Schemas = eventSchemas,
 ): Promise<Recorded[]> {
-  const keyIds = records.flatMap(({ data }) => (data.sealed ? [(data.sealed as Sealed).key] : []));
-  const keysById = await keys.read(keyIds);
+  const keysById = await keys.read(keyIdsOf(records));
 
   function open(data: JsonObject, eventId: string): JsonObject {
     if (!data.sealed) return data;

@@ -24,9 +24,10 @@ interface Append {
 const POLL_MS = 500;
 const WAKEUP_TOPIC = 'log';
 
-const streamRows = lookup<{ stream: string }, EventRow>(
-  { stream: 'text' },
-  ({ stream }) => sql`select * from events where stream = ${stream} order by revision`,
+const streamRows = lookup<{ stream: string; from: number }, EventRow>(
+  { stream: 'text', from: 'int' },
+  ({ stream, from }) =>
+    sql`select * from events where stream = ${stream} and revision >= ${from} order by revision`,
 );
 
 const lastStreamRow = lookupOne<{ stream: string }, EventRow>(
@@ -64,8 +65,8 @@ export class PostgresEventStore implements EventStore {
     return (await this.#commit({ stream, rows })) ?? this.#positionIfRepeated(stream, expected, records);
   }
 
-  async readStream(stream: string): Promise<StoredRecord[]> {
-    return (await streamRows(this.#db, { stream })).map(toRecord);
+  async readStream(stream: string, fromRevision = 0): Promise<StoredRecord[]> {
+    return (await streamRows(this.#db, { stream, from: fromRevision })).map(toRecord);
   }
 
   async lastOfStream(stream: string): Promise<StoredRecord | undefined> {
@@ -126,7 +127,7 @@ export class PostgresEventStore implements EventStore {
     expected: number,
     records: readonly NewRecord[],
   ): Promise<Position> {
-    const stored = (await this.readStream(stream)).slice(expected + 1, expected + 1 + records.length);
+    const stored = (await this.readStream(stream, expected + 1)).slice(0, records.length);
     const last = stored.at(-1);
     if (last && records.every(({ id }, index) => stored[index]?.id === id)) return last.position;
     throw new WrongRevision(stream, expected);

@@ -30,7 +30,8 @@ export interface EventStore {
    * ids at the same revision) succeeds without writing. Throws `WrongRevision` or `AppendTooLarge`.
    */
   append(stream: string, expectedRevision: number, records: readonly NewRecord[]): Promise<Position>;
-  readStream(stream: string): Promise<StoredRecord[]>;
+  /** From the first record, or from the one with that revision. */
+  readStream(stream: string, fromRevision?: number): Promise<StoredRecord[]>;
   lastOfStream(stream: string): Promise<StoredRecord | undefined>;
   /** The next records after a position, in order. Fewer than `limit` means that the head was reached. */
   readAll(after: Position, limit: number): Promise<StoredRecord[]>;

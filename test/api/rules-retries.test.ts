@@ -88,6 +88,41 @@ describe('Idempotency-Key', () => {
     expect((await dataOf(ann.get(`/api/Post/${post.id}`))).userReaction).to.equal(null);
   });
 
+  it('does not undo a later edit, where a stream is read from its last event', async () => {
+    const blog = await dataOf(ann.post('/api/Blog', { title: 'First', content: 'Text' }));
+    const retitle = (title, headers) => ann.put(`/api/Blog/${blog.id}`, { title }, headers);
+    await kith.settled();
+    crashAfterAppend();
+    expect(await statusOf(retitle('Second', KEY))).to.equal(503);
+    for (let edit = 0; edit < 40; edit++) await dataOf(retitle(`Edit ${edit}`));
+    await kith.restart();
+    expect((await dataOf(retitle('Second', KEY))).title).to.equal('Edit 39');
+    const ids = idsOf(await kith.services.store.readStream(`blog-${blog.id}`));
+    expect([ids.length, new Set(ids).size]).to.deep.equal([42, 42]);
+  });
+
+  it('reads as little of a long stream as of a short one', async () => {
+    const [post, other] = [await write(ann), await kith.member()];
+    const reads = ['readStream', 'lastOfStream'].map((name) => sinon.spy(kith.services.store, name));
+    async function recordsRead(streamPrefix, act) {
+      for (const read of reads) read.resetHistory();
+      await act();
+      const calls = reads
+        .flatMap((read) => read.getCalls())
+        .filter(({ args }) => args[0].startsWith(streamPrefix));
+      return (await Promise.all(calls.map(({ returnValue }) => returnValue))).flat().length;
+    }
+    const acts = {
+      'post-': (round) => dataOf(ann.put(`/api/Post/${post.id}`, { caption: `Edit ${round}` })),
+      relationship: (round) => dataOf(ann[round % 2 ? 'delete' : 'post'](`/api/Follow/${other.id}`)),
+    };
+    for (const [prefix, act] of Object.entries(acts)) {
+      for (let round = 0; round < 30; round++) await act(round);
+      await kith.settled();
+      expect(await recordsRead(prefix, () => act(30)), prefix).to.be.within(1, 3);
+    }
+  });
+
   it('neither shows nor remakes what has been deleted', async () => {
     const { id } = await dataOf(send(ann, 'Regret'));
     const remove = () => statusOf(ann.delete(`/api/Post/${id}`, undefined, { 'idempotency-key': 'delete' }));
@@ -118,6 +153,6 @@ describe('Idempotency-Key', () => {
     const request = { memberId: ann.id, key: 'stream', fingerprint: 'the same' };
     await answerOnce(kith.services, request, run);
     await answerOnce(kith.services, request, run);
-    expect(run.secondCall.args).to.deep.equal(run.firstCall.args);
+    expect(run.secondCall.args[0].commandId).to.equal(run.firstCall.args[0].commandId).and.be.a('string');
   });
 });

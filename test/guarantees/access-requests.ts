@@ -60,7 +60,7 @@ export function requestTo(route, cast) {
     (field) => field.isRequired || field === thing || field === claim || USUAL.includes(field.name),
   );
 
-  function send(client, { value, claimed = client.id ?? randomUUID() } = {}) {
+  function send(client, { value, claimed = client.id ?? randomUUID(), headers } = {}) {
     const valueFor = (field) => {
       if (field === thing) return value;
       return field.namesCaller ? claimed : plainValue(route, field, cast);
@@ -69,7 +69,7 @@ export function requestTo(route, cast) {
     const body = valuesOf(sent.filter(({ place }) => place === 'body'));
     const address = addressOf(route, valuesOf(sent.filter(({ place }) => place !== 'body')));
     const isWhole = Object.keys(body).join() === 'body';
-    return client.call(route.method, address, route.body && (isWhole ? body.body : body));
+    return client.call(route.method, address, route.body && (isWhole ? body.body : body), headers);
   }
 
   const nothing = thing?.schema.type === 'integer' ? 2 ** 31 - 1 : randomUUID();

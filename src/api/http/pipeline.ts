@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
 import { newCommand, type Services } from '../../commands/command.ts';
-import { answerOnce } from '../../commands/idempotency.ts';
+import { type Attempt, answerOnce } from '../../commands/idempotency.ts';
 import type { Caller } from '../../commands/sessions.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import { SECOND } from '../../platform/clock.ts';
@@ -50,12 +50,9 @@ async function run(
       address: clientAddress(request, services.settings),
     };
 
-    const handle = async (commandId: string): Promise<Answer | Writer> => {
-      const command = newCommand(services, caller?.id, {
-        commandId,
-        requestId,
-        impersonatorId: caller?.impersonatorId,
-      });
+    const handle = async ({ commandId, ...retryable }: Attempt): Promise<Answer | Writer> => {
+      const origin = { commandId, requestId, impersonatorId: caller?.impersonatorId };
+      const command = newCommand(services, caller?.id, origin, retryable);
       const call = { params, query, body, files, paging, caller, command, device, headers };
       return route.reply.answer(
         await route.handle({ ...call, view: command.view, platform: services }),
@@ -64,7 +61,8 @@ async function run(
     };
 
     const key = headers['idempotency-key'];
-    if (!caller || !key || !takesIdempotencyKey(route)) return await handle(requestId);
+    if (!caller || !key || !takesIdempotencyKey(route))
+      return await handle({ commandId: requestId, since: services.core.position });
     const fingerprint = JSON.stringify([
       route.method,
       route.path,
@@ -78,16 +76,19 @@ async function run(
       key: parseInput(idempotencyKey, key, 'Idempotency-Key'),
       fingerprint,
     };
-    return await answerOnce<Writer>(services, keyed, (commandId) => handle(commandId).catch(refusalAsAnswer));
+    return await answerOnce<Writer>(services, keyed, (attempt) =>
+      handle(attempt).catch((error: unknown) => refusalAsAnswer(error, route, attempt)),
+    );
   } finally {
     await discard();
   }
 }
 
 /** A refusal is an answer like any other, to be given again. A fault is not: the retry runs afresh. */
-function refusalAsAnswer(error: unknown): Answer {
-  if (error instanceof Refusal) return failure(problemOf(error));
-  throw error;
+function refusalAsAnswer(error: unknown, { reply }: Route, { stored = [] }: Attempt): Answer {
+  if (!(error instanceof Refusal)) throw error;
+  // What stands in the way may be the request's own work, as when it has deleted what it now cannot find.
+  return (stored.length > 0 && reply.fixedAnswer) || failure(problemOf(error));
 }
 
 function send(response: ServerResponse, { status, body }: Answer): void {

@@ -18,6 +18,8 @@ export interface Reply<Result> {
   readonly schema?: z.ZodType;
   /** Query parameters that come with this kind of reply. */
   readonly query?: Record<string, z.ZodType>;
+  /** The answer, if it is the same whatever the result. */
+  readonly fixedAnswer?: Answer;
   answer(result: Result, paging: Paging): Answer | Writer;
 }
 
@@ -51,16 +53,15 @@ export function createdOrRepeated<Data>(data: z.ZodType<Data>): Reply<{ isNew: b
   };
 }
 
-/** For a call that has nothing to tell but that it worked. */
-export function done(message: string): Reply<void> {
-  return {
-    statuses: [200],
-    schema: envelopeOf({ data: z.object({}) }),
-    answer: () => success(200, { data: {}, message }),
-  };
+function fixed(fixedAnswer: Answer, schema?: z.ZodType): Reply<void> {
+  return { statuses: [fixedAnswer.status], schema, fixedAnswer, answer: () => fixedAnswer };
 }
 
-export const noContent: Reply<void> = { statuses: [204], answer: () => ({ status: 204, body: '' }) };
+/** For a call that has nothing to tell but that it worked. */
+export const done = (message: string): Reply<void> =>
+  fixed(success(200, { data: {}, message }), envelopeOf({ data: z.object({}) }));
+
+export const noContent: Reply<void> = fixed({ status: 204, body: '' });
 
 /** JSON whose shape another protocol lays down, so without the envelope. */
 export function bare<Data>(schema: z.ZodType<Data>): Reply<Data> {

@@ -6,7 +6,7 @@ import { holderOf, identityClaim, releaseIdentities } from '../../eventstore/vau
 import { credentialsOf, credentialsOfHolder } from '../../eventstore/vault/credentials.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import { type Assertion, verifyIdToken } from '../../platform/oidc.ts';
-import { type AnyCommand, idFor, type Services } from '../command.ts';
+import { type AnyCommand, type Services, stepOf } from '../command.ts';
 import { execute, stateOf } from '../execute.ts';
 import { register } from '../members.ts';
 import { type Caller, type Device, type Grant, startSession } from '../sessions.ts';
@@ -71,10 +71,7 @@ async function signUp(command: AnyCommand, assertion: Assertion, newcomer: Newco
   const memberId = await register(command, identity, identityClaim(assertion)).catch(explainTakenEmail);
   if (newcomer.isEmailVerified) {
     // A command acts on a stream only once, and registering was that once.
-    const verifying = {
-      ...command,
-      origin: { ...command.origin, commandId: idFor(command, 'verification') },
-    };
+    const verifying = stepOf(command, 'verification');
     await execute(verifying, Profile.stream(memberId), (member) => Profile.verifyEmail(member, memberId));
   }
   return memberId;

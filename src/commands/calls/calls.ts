@@ -6,8 +6,7 @@ import { engagedAmong, findStart, requireCall } from '../../projections/calls/qu
 import { requireConversationMembers } from '../../projections/chat/queries.ts';
 import { findMembers } from '../../projections/members/queries.ts';
 import { type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
-import { executeInTurn } from '../execute-in-turn.ts';
+import { execute, executeInTurn } from '../execute.ts';
 
 /** Each participant holds a connection to every other, which does not scale far. */
 const MOST_PARTICIPANTS = 32;
@@ -57,13 +56,9 @@ export async function startCall(command: Command, input: CallInput): Promise<str
     ringsUntil: ringsUntil.toISOString(),
     lastsUntil: later(ringsUntil, LONGEST_CALL_MS).toISOString(),
   };
-  await executeInTurn(command, Call.SWITCHBOARD, async () => {
-    const [startedBefore, engagedIds] = await Promise.all([
-      findStart(view.db, { callId }),
-      engagedAmong(view, [actorId, ...wantedIds]),
-    ]);
-    return startedBefore ? [] : Call.start(placed, wantedIds, engagedIds);
-  });
+  await executeInTurn(command, Call.SWITCHBOARD, async () =>
+    Call.start(placed, wantedIds, await engagedAmong(view, [actorId, ...wantedIds])),
+  );
   return callId;
 }
 

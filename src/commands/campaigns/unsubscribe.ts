@@ -2,7 +2,7 @@ import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { publicUrl } from '../../platform/settings.ts';
 import { hasAccount } from '../../projections/members/queries.ts';
-import { type AnyCommand, newCommand, type Platform } from '../command.ts';
+import { type AnyCommand, actingAs, type Platform } from '../command.ts';
 import { execute } from '../execute.ts';
 import { changePreferences } from '../notifications.ts';
 
@@ -28,10 +28,11 @@ export function readUnsubscribeToken({ signer }: Platform, token: string): Maili
   return { campaignId, memberId };
 }
 
-export async function unsubscribe({ services, origin }: AnyCommand, token: string): Promise<void> {
+export async function unsubscribe(command: AnyCommand, token: string): Promise<void> {
+  const { services } = command;
   const ids = readUnsubscribeToken(services, token);
   if (!(await hasAccount(services.db, ids.memberId))) return;
-  const asMember = newCommand(services, ids.memberId, origin);
+  const asMember = actingAs(command, ids.memberId);
   await changePreferences(asMember, { emailNotifications: false });
   await execute(asMember, Mailing.stream(ids), (state) => Mailing.unsubscribe(state, ids));
 }

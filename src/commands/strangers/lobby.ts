@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import * as Lobby from '../../domain/strangers/lobby.ts';
 import { later, MINUTE } from '../../platform/clock.ts';
 import { findCandidateId, findSide, findWait } from '../../projections/strangers/queries.ts';
-import type { Command } from '../command.ts';
-import { executeInTurn } from '../execute-in-turn.ts';
-import { endPair } from './pairs.ts';
+import { type Command, storedEarlier } from '../command.ts';
+import { executeInTurn } from '../execute.ts';
+import { endPair, leavePair, sideToLeave } from './pairs.ts';
 
 /** Whoever does not ask again within this time is taken to have gone. */
 const WAIT_MS = 2 * MINUTE;
@@ -25,7 +25,11 @@ async function arrive(command: Command, justSkippedId?: string): Promise<void> {
   });
 }
 
+const hasArrived = (command: Command): boolean =>
+  Boolean(storedEarlier(command, 'StrangerQueued') ?? storedEarlier(command, 'StrangersMatched'));
+
 export async function joinStrangers(command: Command): Promise<void> {
+  if (hasArrived(command)) return;
   const side = await findSide(command.view);
   if (side?.isLive) return;
   if (side) await endPair(command, side);
@@ -33,7 +37,8 @@ export async function joinStrangers(command: Command): Promise<void> {
 }
 
 export async function nextStranger(command: Command): Promise<void> {
-  const side = await findSide(command.view);
+  if (hasArrived(command)) return;
+  const side = await sideToLeave(command);
   if (side) await endPair(command, side, command.actorId);
   await arrive(command, side?.partnerId);
 }
@@ -44,6 +49,5 @@ export async function leaveStrangers(command: Command): Promise<void> {
   await executeInTurn(command, Lobby.LOBBY, async () =>
     Lobby.depart(actorId, (await findWait(view)) !== undefined),
   );
-  const side = await findSide(view);
-  if (side) await endPair(command, side, actorId);
+  if (!storedEarlier(command, 'StrangerUnqueued')) await leavePair(command);
 }

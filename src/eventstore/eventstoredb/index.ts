@@ -68,8 +68,8 @@ export class EventStoreDbStore implements EventStore {
     return positionOf(last);
   }
 
-  async readStream(stream: string): Promise<StoredRecord[]> {
-    return toRecords(await this.#readStream(stream, {}));
+  async readStream(stream: string, fromRevision = 0): Promise<StoredRecord[]> {
+    return toRecords(await this.#readStream(stream, { fromRevision: BigInt(fromRevision) }));
   }
 
   async lastOfStream(stream: string): Promise<StoredRecord | undefined> {

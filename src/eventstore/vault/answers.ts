@@ -19,7 +19,10 @@ export interface Answer {
 
 export interface Reservation {
   readonly commandId: string;
+  readonly isRetry: boolean;
   readonly isSameRequest: boolean;
+  /** The streams that earlier attempts set out to append to, and from which revision. */
+  readonly appends: Readonly<Record<string, number>>;
   /** Absent until the first attempt has been answered. */
   readonly answer: Answer | 'erased' | undefined;
 }
@@ -27,6 +30,7 @@ export interface Reservation {
 interface AnswerRow {
   readonly command_id: string;
   readonly request_digest: Buffer;
+  readonly appends: Reservation['appends'];
   readonly status: number | null;
   readonly sealed_body: Buffer | null;
 }
@@ -39,6 +43,7 @@ export async function reserve(vault: Vault, request: KeyedRequest, now: Date): P
   const { memberId } = request;
   const keyDigest = vault.digest(request.key);
   const requestDigest = vault.digest(request.fingerprint);
+  const commandId = newId();
   const row = await vault.db.transaction(async (tx) => {
     const [, reserved] = await Promise.all([
       tx.query(sql`
@@ -47,15 +52,33 @@ export async function reserve(vault: Vault, request: KeyedRequest, now: Date): P
       onlyRow<AnswerRow>(
         tx,
         sql`insert into vault_answers (member_id, key_digest, request_digest, command_id, created_at)
-          values (${memberId}, ${keyDigest}, ${requestDigest}, ${newId()}, ${now})
+          values (${memberId}, ${keyDigest}, ${requestDigest}, ${commandId}, ${now})
           on conflict (member_id, key_digest) do update set member_id = excluded.member_id
-          returning command_id, request_digest, status, sealed_body`,
+          returning command_id, request_digest, appends, status, sealed_body`,
       ),
     ]);
     return reserved;
   });
   const isSameRequest = row.request_digest.equals(requestDigest);
-  return { commandId: row.command_id, isSameRequest, answer: await storedAnswer(vault, memberId, row) };
+  const answer = await storedAnswer(vault, memberId, row);
+  return {
+    commandId: row.command_id,
+    isRetry: row.command_id !== commandId,
+    isSameRequest,
+    appends: row.appends,
+    answer,
+  };
+}
+
+export async function noteAppend(
+  vault: Vault,
+  { memberId, key }: KeyedRequest,
+  stream: string,
+  firstRevision: number,
+): Promise<void> {
+  await vault.db.query(sql`
+    update vault_answers set appends = ${{ [stream]: firstRevision }}::jsonb || appends
+    where member_id = ${memberId} and key_digest = ${vault.digest(key)} and not appends ? ${stream}`);
 }
 
 async function storedAnswer(vault: Vault, memberId: string, row: AnswerRow): Promise<Reservation['answer']> {

@@ -1,9 +1,8 @@
-import { type AnyCommand, newCommand, viewAs } from '../../commands/command.ts';
+import { type AnyCommand, stepOf, viewAs } from '../../commands/command.ts';
 import { execute } from '../../commands/execute.ts';
 import { type Notice, notificationIdOf, notify } from '../../commands/notifications.ts';
 import type { Ids } from '../../domain/chat/message.ts';
 import * as Notification from '../../domain/notifications/notification.ts';
-import { derivedId } from '../../platform/ids.ts';
 import { findMessage } from '../../projections/chat/message-queries.ts';
 import {
   awaitingMessage,
@@ -28,22 +27,13 @@ function noticeOf({ conversationId, isDirect }: Place, { memberId, senderId, mes
 }
 
 /** Deletes a notification if its message has gone. If not, the member has caught up, and it is marked read. */
-async function retract(
-  { services, origin }: AnyCommand,
-  notificationId: string,
-  isGone: boolean,
-): Promise<void> {
+async function retract(command: AnyCommand, notificationId: string, isGone: boolean): Promise<void> {
   // The command at hand may have made this notification, and a command acts on a stream only once.
-  const commandId = derivedId(origin.commandId, 'retraction');
-  await execute(
-    newCommand(services, undefined, { ...origin, commandId }),
-    Notification.stream(notificationId),
-    (state) => {
-      if (!state || state.status === 'Deleted') return [];
-      if (isGone) return Notification.remove(state);
-      return state.status === 'Unread' ? Notification.mark(state, 'Read') : [];
-    },
-  );
+  await execute(stepOf(command, 'retraction'), Notification.stream(notificationId), (state) => {
+    if (!state || state.status === 'Deleted') return [];
+    if (isGone) return Notification.remove(state);
+    return state.status === 'Unread' ? Notification.mark(state, 'Read') : [];
+  });
 }
 
 /** Tells those who are due to be told, then looks again: a read or an unsend may have passed in between. */

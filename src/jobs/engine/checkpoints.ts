@@ -10,12 +10,16 @@ interface Move {
   readonly to: Position;
 }
 
-/** One that a release adds starts where the others stand: it must not act on all of history. */
-export async function registerReactors(db: Queryable, reactors: readonly { name: string }[]): Promise<void> {
+/** One that a release adds starts at the head of the log: it must not act on history. A retired one is forgotten. */
+export async function registerReactors(
+  db: Queryable,
+  reactors: readonly { name: string }[],
+  head: Position,
+): Promise<void> {
+  const names = reactors.map(({ name }) => name);
   await db.query(sql`
-    insert into reactor_checkpoints (name, position)
-    select name, (select coalesce(min(position), 0) from reactor_checkpoints)
-    from unnest(${reactors.map(({ name }) => name)}::text[]) name
+    with retired as (delete from reactor_checkpoints where name <> all(${names}))
+    insert into reactor_checkpoints (name, position) select unnest(${names}::text[]), ${head}
     on conflict do nothing`);
 }
 

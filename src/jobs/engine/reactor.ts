@@ -42,7 +42,7 @@ async function reactTo(
   };
   try {
     await handle(reactor.on, event, {
-      ...newCommand(services, undefined, origin),
+      ...newCommand(services, undefined, origin, { since: event.position }),
       enqueue: (job) => jobs.push(job),
     });
   } catch (error) {

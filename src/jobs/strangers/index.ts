@@ -33,9 +33,9 @@ const forgetPair: Job<Pair.Pair> = {
   },
 };
 
-async function endPairOf(command: AnyCommand, memberId: string, onlyWithId?: string): Promise<void> {
+async function endPairOf(command: AnyCommand, memberId: string): Promise<void> {
   const side = await findSide(viewAs(command, memberId));
-  if (side && (!onlyWithId || side.partnerId === onlyWithId)) await endPair(command, side);
+  if (side) await endPair(command, side);
 }
 
 const strangerReactor: Reactor = {
@@ -50,7 +50,10 @@ const strangerReactor: Reactor = {
     // The pair's own id finds the answers that were stored for retries, which hold text too.
     StrangersForgotten: ({ data: { pairId, memberIds } }, { enqueue }) =>
       enqueue(job(eraseKeys, { ids: [pairId, ...memberIds.map((memberId) => keyIdOf(pairId, memberId))] })),
-    MemberBlocked: ({ data }, reaction) => endPairOf(reaction, data.memberId, data.otherId),
+    async MemberBlocked({ data, time }, reaction) {
+      const side = await findSide(viewAs(reaction, data.memberId));
+      if (side && side.matchedAt <= time) await endPair(reaction, side);
+    },
     ModeratorActed: ({ data }, reaction) => data.action === 'suspend' && endPairOf(reaction, data.targetId),
     AccountClosed: ({ data }, reaction) => endPairOf(reaction, data.memberId),
     MemberDataPurged: ({ data }, reaction) => endPairOf(reaction, data.memberId),

@@ -4,6 +4,7 @@ import { accounts } from './accounts.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
 import { push } from './push.ts';
+import { retries } from './retries.ts';
 import { vault } from './vault.ts';
 
 /** The durable tables. Add to the end; a released migration never changes. */
@@ -13,6 +14,7 @@ const migrations: Readonly<Record<string, string>> = {
   '003-jobs': jobs,
   '004-push': push,
   '005-accounts': accounts,
+  '006-retries': retries,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

@@ -1,6 +1,5 @@
 import { SILENT_MINUTES } from '../../domain/strangers/pair.ts';
 import { raw, type Sql, sql } from '../../platform/database.ts';
-import { lookupOne } from '../../platform/lookup.ts';
 import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 
@@ -76,12 +75,6 @@ export interface StrangerMessageRow {
 }
 
 const messageColumns = sql`id, pair_id as "pairId", sender_id as "senderId", content, created_at as "createdAt"`;
-
-export const findStrangerMessage = lookupOne<{ pairId: string; id: string }, StrangerMessageRow>(
-  { pairId: 'uuid', id: 'uuid' },
-  ({ pairId, id }) =>
-    sql`select ${messageColumns} from stranger_messages where pair_id = ${pairId} and id = ${id}`,
-);
 
 /** Blocks are left aside: text that vanished on blocking someone would show who wrote it. */
 export function listStrangerMessages(

@@ -1,0 +1,3 @@
+export const retries: string = `
+  alter table vault_answers add column appends jsonb not null default '{}';
+`;
