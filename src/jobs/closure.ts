@@ -7,6 +7,7 @@ import { cancelSendingAbout } from '../platform/job-records.ts';
 import type { Reactor } from './engine/reactor.ts';
 import type { Job } from './engine/worker.ts';
 import { eraseKeys } from './erasure.ts';
+import { forgetMailTo } from './mail.ts';
 
 /** A request that began before the closing can finish after it, an upload long after. Later passes catch what it wrote. */
 const PASSES_AFTER_MS = [0, 3 * SECOND, HOUR];
@@ -20,6 +21,7 @@ export const eraseMember: Job<{ memberId: string; isLaterPass: boolean }> = {
       await execute(command, Member.stream(memberId), (member) => Member.purgeAgain(member, memberId));
     await cancelSendingAbout(services.db, memberId);
     await undoAllBy(services, memberId);
+    await forgetMailTo(services, memberId);
     await forgetSecrets(services, memberId);
     await eraseKeys.run({ ids: [memberId] }, command, attempt);
   },

@@ -1,7 +1,9 @@
 import type { Services } from '../commands/command.ts';
+import * as Member from '../domain/members.ts';
+import { decode } from '../eventstore/codec.ts';
 import { type MailMessage, MailRefused } from '../platform/mail/index.ts';
 
-/** For jobs whose name starts with "send-". Whether it went: a refusal is final, and any other failure throws. */
+/** For jobs whose name starts with "send-". Whether it went: a dead address is final, and any other failure throws. */
 export async function sendMail({ mailer, logger }: Services, message: MailMessage): Promise<boolean> {
   try {
     await mailer.send(message);
@@ -11,4 +13,10 @@ export async function sendMail({ mailer, logger }: Services, message: MailMessag
     logger.warn({ err: error, mailId: message.id }, 'a mail was refused');
     return false;
   }
+}
+
+/** Their addresses are read from the log, so this comes before their key is destroyed. */
+export async function forgetMailTo({ mailer, store, vault }: Services, memberId: string): Promise<void> {
+  const events = await decode(await store.readStream(Member.stream(memberId).name), vault.keys);
+  await mailer.forget(events.flatMap(({ data }) => ('email' in data && data.email) || []));
 }

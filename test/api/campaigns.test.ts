@@ -8,7 +8,7 @@ import { HOUR, later, MINUTE } from '../../src/platform/clock.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
-import { startSmtp } from '../support/smtp.ts';
+import { ANSWERS, startSmtp } from '../support/smtp.ts';
 
 const PER_MINUTE = 8;
 
@@ -26,7 +26,10 @@ describe('email campaigns', () => {
     service.clock.advance(2 * MINUTE);
     joinedAfter = service.clock.now().toISOString();
   });
-  afterEach(() => sinon.restore());
+  afterEach(() => {
+    sinon.restore();
+    smtp.recover();
+  });
   after(() => smtp.stop());
 
   async function verify(member) {
@@ -152,8 +155,8 @@ describe('email campaigns', () => {
 
   it('count a refusal, and come back to a mailbox that put them off', async () => {
     await readers(3);
-    smtp.answerNext('recipient', 550);
-    smtp.answerNext('content', 452);
+    smtp.answerNext(...ANSWERS.noSuchUser);
+    smtp.answerNext('content', '452 4.2.2');
     const campaign = await send(await draft());
     expect(await ask(campaign, 'statistics')).to.include({
       status: 'Sending',
@@ -168,6 +171,36 @@ describe('email campaigns', () => {
       refused: 1,
       deferred: 0,
     });
+  });
+
+  for (const trouble of ['relayDenied', 'dailyQuota', 'unverifiedSender']) {
+    it(`pause on ${trouble}, say why, and lose nobody`, async () => {
+      const everyone = await readers(6);
+      smtp.keepAnswering(...ANSWERS[trouble]);
+      const campaign = await send(await draft());
+      const paused = await dataOf(admin.get(`/api/EmailCampaign/${campaign.id}`));
+      expect(paused.status).to.equal('Paused');
+      expect(paused.pauseReason).to.include(ANSWERS[trouble][1]);
+      expect(await ask(campaign, 'statistics')).to.include({ sent: 0, refused: 0, deferred: 5, failed: 0 });
+
+      smtp.recover();
+      service.clock.advance(MINUTE);
+      await dataOf(act(campaign, 'resume'));
+      await pass(0);
+      expect(mailed(campaign)).to.have.members(emailsOf(everyone));
+      expect(await ask(campaign, 'statistics')).to.include({ status: 'Sent', sent: 6, pauseReason: null });
+    });
+  }
+
+  it('outlast a long outage, and go on by themselves', async () => {
+    const ann = await reader();
+    smtp.keepAnswering(...ANSWERS.dailyQuota);
+    const campaign = await send(await draft());
+    for (let tries = 0; tries < 8; tries++) await pass(12 * HOUR);
+    expect(await ask(campaign, 'statistics')).to.include({ status: 'Paused', deferred: 1, failed: 0 });
+    smtp.recover();
+    await pass(HOUR);
+    expect(mailed(campaign)).to.deep.equal([ann.email]);
   });
 
   it('repeat only the mail that was in flight when their job broke off', async () => {

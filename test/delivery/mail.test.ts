@@ -63,6 +63,26 @@ describe('notification mail', () => {
     }
   });
 
+  it('can be switched off with one click, but for security alerts', async () => {
+    const [ada, bo] = [await verified(), await service.member()];
+    await askToBefriend(bo, ada);
+    await announce(admin, ada, 'SystemAnnouncement');
+    const mails = await mailOf(ada);
+    const urls = mails.map(({ headers }) => /^<(.+)>$/.exec(headers['list-unsubscribe'])[1]);
+    expect(mails.map(({ headers }) => headers['list-unsubscribe-post'])).to.deep.equal(
+      Array(2).fill('List-Unsubscribe=One-Click'),
+    );
+    expect(mails[0].text).to.include(urls[0]);
+    const click = new URLSearchParams('List-Unsubscribe=One-Click');
+    expect((await service.anonymous.post(urls[0], click)).status).to.equal(200);
+
+    await announce(admin, ada, 'SystemAnnouncement');
+    await announce(admin, ada, 'SecurityAlert');
+    const [alert, ...others] = (await mailOf(ada)).slice(2);
+    expect([alert.subject, others]).to.deep.equal(['Kith: SecurityAlert', []]);
+    expect(alert.headers).not.to.have.property('list-unsubscribe');
+  });
+
   it('waits for the end of quiet hours, unless it is urgent, and is dropped if it no longer applies', async () => {
     const [ada, bo, cy] = [await verified(), ...(await service.members('bo', 'cy'))];
     await beQuiet(service, ada);

@@ -5,7 +5,7 @@ import { expect } from 'chai';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { createMailer, MailRefused } from '../../src/platform/mail/index.ts';
 import { rejection } from '../support/eventually.ts';
-import { readMail, startSmtp } from '../support/smtp.ts';
+import { ANSWERS, readMail, startSmtp } from '../support/smtp.ts';
 
 const from = 'Kith <hello@kith.example>';
 const message = {
@@ -67,8 +67,14 @@ describe('mail over SMTP', () => {
   });
 
   const answers = [
-    ['recipient', 550, MailRefused],
-    ['content', 554, MailRefused],
+    [...ANSWERS.noSuchUser, MailRefused],
+    [...ANSWERS.disabledMailbox, MailRefused],
+    [...ANSWERS.fullMailbox, Unavailable],
+    [...ANSWERS.relayDenied, Unavailable],
+    [...ANSWERS.unknownSenderDomain, Unavailable],
+    [...ANSWERS.dailyQuota, Unavailable],
+    [...ANSWERS.unverifiedSender, Unavailable],
+    ['recipient', 550, Unavailable],
     ['recipient', 450, Unavailable],
     ['content', 451, Unavailable],
     ['recipient', 530, Unavailable],
@@ -79,9 +85,28 @@ describe('mail over SMTP', () => {
       smtp.answerNext(step, code);
       const error = await rejection(send());
       expect(error).to.be.instanceOf(kind);
-      expect(error.message).to.include(code).and.not.include('@');
+      expect(error.message).to.include(`${code} Not for`).and.not.include('@');
     });
   }
+
+  // This name reaches the same server, and is not a loopback address.
+  const asRemote = (url) => url.replace('127.0.0.1', '0.0.0.0');
+
+  it('gives no password to a remote server that offers no TLS, unless the address allows it', async () => {
+    const error = await rejection(send({}, { smtpUrl: asRemote(smtp.url) }));
+    expect(error).to.be.instanceOf(Unavailable).with.property('message').that.includes('TLS');
+    expect(smtp.logins).to.eql([]);
+    await send({}, { smtpUrl: `${asRemote(smtp.url)}?requireTLS=false` });
+    expect(smtp.received).to.have.length(1);
+  });
+
+  it('takes a self-signed certificate on loopback only', async () => {
+    await smtp.stop();
+    smtp = await startSmtp({ offersTls: true });
+    expect((await rejection(send({}, { smtpUrl: asRemote(smtp.url) }))).message).to.include('certificate');
+    await send();
+    expect(smtp.logins).to.eql([{ isEncrypted: true }]);
+  });
 
   it('takes a wrong password and a silent server for passing faults', async () => {
     const wrongLogin = await rejection(send({}, { smtpUrl: smtp.url.replace('p%40ss', 'wrong') }));
@@ -120,6 +145,21 @@ describe('mail in a folder', () => {
     for (const id of ['../a', '..:a']) await createMailer({ from, folder }).send({ ...message, id });
     expect(await readdir(root)).to.eql(['outbox']);
     expect(await readdir(folder)).to.have.length(2);
+  });
+
+  it('is removed by its recipient, however the address is spelled', async () => {
+    const mailer = createMailer({ from, folder });
+    await mailer.forget([message.to]);
+    const gone = [
+      'Member@Example.org',
+      'ann@bücher.example',
+      'zoë@example.org',
+      `${'a'.repeat(90)}@example.org`,
+    ];
+    for (const [id, to] of gone.entries()) await mailer.send({ ...message, id: String(id), to });
+    await mailer.send({ ...message, to: 'other@example.org', paragraphs: [`To: ${message.to}`] });
+    await mailer.forget(gone.map((address) => address.toLowerCase()));
+    expect(await readdir(folder)).to.eql(['welcome-1.eml']);
   });
 
   it('can be tried again when the folder cannot be written', async () => {

@@ -44,32 +44,52 @@ export function readMail(raw) {
   return { headers, subject: headers.subject, text: part('text/plain'), html: part('text/html') };
 }
 
+/** What real servers answer, and at which step. */
+export const ANSWERS = {
+  noSuchUser: ['recipient', '550 5.1.1'],
+  disabledMailbox: ['recipient', '550 5.2.1'],
+  fullMailbox: ['recipient', '452 4.2.2'],
+  relayDenied: ['recipient', '554 5.7.1'],
+  // Postfix holds its verdict on the sender back until the first recipient.
+  unknownSenderDomain: ['recipient', '550 5.1.8'],
+  dailyQuota: ['content', '550 5.4.5'],
+  unverifiedSender: ['content', '554'],
+};
+
 /**
- * An SMTP server that asks for a login. `answerNext(step, code)` makes it refuse once, at 'sender',
- * 'recipient' or 'content', or stay silent if the code is 'silence'.
+ * An SMTP server that asks for a login, and offers no STARTTLS unless told to. `answerNext(step, code)` makes it
+ * refuse once, at 'sender', 'recipient' or 'content', or stay silent if the code is 'silence'.
+ * `keepAnswering` does so until `recover`.
  */
-export async function startSmtp() {
+export async function startSmtp({ offersTls = false } = {}) {
   const received = [];
+  const logins = [];
   const scripted = new Map();
+  const standing = new Map();
 
   function answer(step, about, done, accept = () => {}) {
-    const code = scripted.get(step);
+    const code = scripted.get(step) ?? standing.get(step);
     scripted.delete(step);
     if (code === 'silence') return;
-    if (code) return done(Object.assign(new Error(`Not for ${about}`), { responseCode: code }));
+    if (code) {
+      const [basic, ...enhanced] = String(code).split(' ');
+      const words = [...enhanced, `Not for <${about}>`].join(' ');
+      return done(Object.assign(new Error(words), { responseCode: Number(basic) }));
+    }
     accept();
     done();
   }
 
   const server = new SMTPServer({
-    disabledCommands: ['STARTTLS'],
+    disabledCommands: offersTls ? [] : ['STARTTLS'],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1,
-    onAuth: ({ username, password }, _session, done) =>
-      username === 'kith' && password === 'p@ss'
-        ? done(null, { user: username })
-        : done(new Error('Wrong login')),
+    onAuth({ username, password }, { secure }, done) {
+      logins.push({ isEncrypted: secure });
+      if (username === 'kith' && password === 'p@ss') done(null, { user: username });
+      else done(new Error('Wrong login'));
+    },
     onMailFrom: ({ address }, _session, done) => answer('sender', address, done),
     onRcptTo: ({ address }, _session, done) => answer('recipient', address, done),
     async onData(stream, { envelope }, done) {
@@ -84,8 +104,11 @@ export async function startSmtp() {
 
   return {
     received,
+    logins,
     url: `smtp://kith:p%40ss@127.0.0.1:${server.server.address().port}`,
     answerNext: (step, code) => scripted.set(step, code),
+    keepAnswering: (step, code) => standing.set(step, code),
+    recover: () => standing.clear(),
     stop: () => new Promise((closed) => server.close(closed)),
   };
 }

@@ -103,6 +103,7 @@ export const managementRoutes: Route[] = [
       return {
         status: campaign.status,
         audienceSize: campaign.audienceSize,
+        pauseReason: campaign.pauseReason,
         ...(await figuresOf(db, campaign)),
       };
     },
@@ -119,5 +120,9 @@ export const managementRoutes: Route[] = [
   transition('send', 'Send a campaign now', sendCampaignNow),
   transition('unschedule', 'Make a scheduled campaign a draft again', unscheduleCampaign),
   transition('cancel', 'Stop a campaign for good', cancelCampaign),
-  transition('resume', 'Carry on with a campaign that a restore has left standing', resumeCampaign),
+  transition(
+    'resume',
+    'Carry on with a campaign that is paused, or that a restore has left standing',
+    resumeCampaign,
+  ),
 ];

@@ -33,6 +33,7 @@ export const draft: z.ZodType<Draft> = z
 
 const status = z.enum(STATUSES);
 const audienceSize = z.int().nullable().describe('Counted when the campaign began to go out.');
+const pauseReason = z.string().nullable().describe('While it is `Paused`: what the mail server said.');
 
 export const Campaign = z
   .object({
@@ -43,6 +44,8 @@ export const Campaign = z
     audience,
     status,
     audienceSize,
+    pauseReason,
+    resumesAt: timestamp.nullable(),
     createdBy: id,
     createdAt: timestamp,
     sendAt: timestamp.nullable(),
@@ -55,8 +58,9 @@ export const CampaignFigures = z
   .object({
     status,
     audienceSize,
+    pauseReason,
     sent: z.int().describe('Accepted by the mail server.'),
-    refused: z.int().describe('Refused by the mail server for good.'),
+    refused: z.int().describe('Addresses that the mail server called dead.'),
     deferred: z.int().describe('Waiting for another try.'),
     failed: z.int().describe('Deferred, and then given up.'),
     unsubscribed: z.int(),

@@ -1,8 +1,11 @@
 import * as Profile from '../../domain/accounts/profile.ts';
 import { conflict, invalid, type Refusal } from '../../domain/refusal.ts';
 import { holderOf } from '../../eventstore/vault/claims.ts';
-import { ownerOfToken, spendAllTokens } from '../../eventstore/vault/tokens.ts';
+import { issuedSince, ownerOfToken, spendAllTokens } from '../../eventstore/vault/tokens.ts';
+import { earlier, HOUR, SECOND } from '../../platform/clock.ts';
+import type { Queryable } from '../../platform/database.ts';
 import { enqueue, type JobKind, job } from '../../platform/job-queue.ts';
+import { type Allowance, RateLimited } from '../../platform/rate-limits.ts';
 import { requireMember } from '../../projections/members/queries.ts';
 import type { AnyCommand, Command } from '../command.ts';
 import { execute } from '../execute.ts';
@@ -12,11 +15,26 @@ export type LinkPurpose = 'verify-email' | 'reset-password';
 
 export const LINK_MAIL_JOB: JobKind<{ purpose: LinkPurpose; memberId?: string }> = {
   name: 'send-account-link',
-  maxAttempts: 10,
+  // Some 28 hours, which outlasts a provider's daily quota.
+  maxAttempts: 14,
 };
 
 /** For each member and purpose. */
-export const LINKS_PER_HOUR = 3;
+const LINKS_PER_HOUR = 3;
+
+/** Counts the links that exist. One whose mail did not go has been withdrawn. */
+export async function linkAllowance(
+  db: Queryable,
+  memberId: string,
+  purpose: LinkPurpose,
+  now: Date,
+): Promise<Allowance> {
+  const start = earlier(now, HOUR);
+  const sent = await issuedSince(db, memberId, purpose, start);
+  const remaining = Math.max(LINKS_PER_HOUR - sent.length, 0);
+  const secondsLeft = Math.ceil(((sent[0] ?? now).getTime() - start.getTime()) / SECOND);
+  return { isAllowed: remaining > 0, limit: LINKS_PER_HOUR, remaining, secondsLeft };
+}
 
 export const deadLink = (): Refusal =>
   invalid('token', 'This link has expired or has been used. Ask for a new one.');
@@ -37,12 +55,10 @@ export async function requestPasswordReset({ services }: AnyCommand, email: stri
   await enqueue(services.db, [job(LINK_MAIL_JOB, { purpose: 'reset-password', memberId: holder?.memberId })]);
 }
 
-export async function requestVerification({ services, view, actorId }: Command): Promise<void> {
+export async function requestVerification({ services, view, actorId, now }: Command): Promise<void> {
   if ((await requireMember(view, actorId)).email_verified) throw conflict('Your email is verified already.');
-  await services.limits.require(
-    { name: 'verification mails', limit: LINKS_PER_HOUR, seconds: 3600 },
-    actorId,
-  );
+  const allowance = await linkAllowance(services.db, actorId, 'verify-email', now);
+  if (!allowance.isAllowed) throw new RateLimited(allowance);
   await enqueue(services.db, [job(LINK_MAIL_JOB, { purpose: 'verify-email', memberId: actorId })]);
 }
 

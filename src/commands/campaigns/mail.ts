@@ -15,7 +15,6 @@ export function campaignMail(platform: Platform, campaign: CampaignRow, member: 
     username: member.username,
     siteName,
   };
-  const url = unsubscribeUrl(platform, { campaignId: campaign.id, memberId: member.id });
   return {
     id: derivedId(campaign.id, member.id),
     to: member.email,
@@ -24,11 +23,7 @@ export function campaignMail(platform: Platform, campaign: CampaignRow, member: 
       ...paragraphsOf(campaign.body).map((paragraph) => fill(paragraph, values)),
       `You get this mail as a member of ${siteName}.`,
     ],
-    action: { label: 'Unsubscribe', url },
-    headers: {
-      'List-Unsubscribe': `<${url}>`,
-      'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click',
-      Precedence: 'bulk',
-    },
+    unsubscribeUrl: unsubscribeUrl(platform, { campaignId: campaign.id, memberId: member.id }),
+    headers: { Precedence: 'bulk' },
   };
 }

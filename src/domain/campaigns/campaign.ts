@@ -2,8 +2,11 @@ import { z } from 'zod';
 import { conflict, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, instant, memberKey } from '../schema.ts';
 
-export const STATUSES = ['Draft', 'Scheduled', 'Sending', 'Sent', 'Cancelled'] as const;
+export const STATUSES = ['Draft', 'Scheduled', 'Sending', 'Paused', 'Sent', 'Cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
+
+const PAUSE_MINUTES = [1, 5, 15];
+const LONGEST_PAUSE_MINUTES = 60;
 
 export const stream = (campaignId: string): Aggregate<State, Event> => ({
   name: `campaign-${campaignId}`,
@@ -52,8 +55,12 @@ export const events = {
     summary: 'A campaign began to go out.',
     facts: { ...ids, audienceSize: z.int() },
   }),
+  CampaignPaused: event({
+    summary: "The mail server would take none of a campaign's mail. It is tried again at `resumesAt`.",
+    facts: { ...ids, reason: z.string(), resumesAt: instant },
+  }),
   CampaignResumed: event({
-    summary: 'An admin began a new run of a campaign that was going out.',
+    summary: 'A new run began of a campaign that was paused or going out.',
     facts: { ...ids, run: z.int() },
   }),
   CampaignFinished: event({ summary: 'A campaign had nobody left to mail.', facts: ids }),
@@ -66,6 +73,7 @@ interface Campaign {
   readonly campaignId: string;
   readonly status: Status | 'Deleted';
   readonly run: number;
+  readonly pauses: number;
 }
 export type State = Campaign | null;
 
@@ -75,6 +83,7 @@ const STATUS_AFTER: Record<Event['type'], Campaign['status']> = {
   CampaignScheduled: 'Scheduled',
   CampaignUnscheduled: 'Draft',
   CampaignStarted: 'Sending',
+  CampaignPaused: 'Paused',
   CampaignResumed: 'Sending',
   CampaignFinished: 'Sent',
   CampaignCancelled: 'Cancelled',
@@ -83,7 +92,8 @@ const STATUS_AFTER: Record<Event['type'], Campaign['status']> = {
 
 function evolve(state: State, { type, data }: Event): State {
   const run = 'run' in data ? data.run : (state?.run ?? 0);
-  return { campaignId: data.campaignId, status: STATUS_AFTER[type], run };
+  const pauses = (state?.pauses ?? 0) + (type === 'CampaignPaused' ? 1 : 0);
+  return { campaignId: data.campaignId, status: STATUS_AFTER[type], run, pauses };
 }
 
 function being(state: State, allowed: readonly Status[], done: string): Campaign {
@@ -123,8 +133,15 @@ export function sendNow(state: State, now: Date, audienceSize: number): Event[] 
   return [...schedule(state, now), { type: 'CampaignStarted', data: { campaignId, audienceSize } }];
 }
 
+export function pause(state: State, run: number, reason: string, now: Date): Event[] {
+  if (state?.status !== 'Sending' || state.run !== run) return [];
+  const minutes = PAUSE_MINUTES[state.pauses] ?? LONGEST_PAUSE_MINUTES;
+  const resumesAt = new Date(now.getTime() + minutes * 60_000).toISOString();
+  return [{ type: 'CampaignPaused', data: { campaignId: state.campaignId, reason, resumesAt } }];
+}
+
 export function resume(state: State): Event[] {
-  const { campaignId, run } = being(state, ['Sending'], 'resumed');
+  const { campaignId, run } = being(state, ['Sending', 'Paused'], 'resumed');
   return [{ type: 'CampaignResumed', data: { campaignId, run: run + 1 } }];
 }
 
@@ -135,7 +152,7 @@ export function finish(state: State): Event[] {
 }
 
 export function cancel(state: State): Event[] {
-  const { campaignId } = being(state, ['Draft', 'Scheduled', 'Sending'], 'cancelled');
+  const { campaignId } = being(state, ['Draft', 'Scheduled', 'Sending', 'Paused'], 'cancelled');
   return [{ type: 'CampaignCancelled', data: { campaignId } }];
 }
 

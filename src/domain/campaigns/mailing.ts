@@ -1,8 +1,11 @@
 import { z } from 'zod';
 import { type Aggregate, type EventOf, event, id, instant } from '../schema.ts';
 
-/** `Refused` is the mail server's last word. `Deferred` will be tried again; `Failed` was, too often. */
-export const OUTCOMES = ['Sent', 'Refused', 'Deferred', 'Failed'] as const;
+/**
+ * `Refused` is a dead address. `Deferred` is a mailbox that will be tried again; `Failed` was, too often.
+ * `Held` is the mail server's own trouble, for which nobody is given up.
+ */
+export const OUTCOMES = ['Sent', 'Refused', 'Deferred', 'Failed', 'Held'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 const RETRY_AFTER_MINUTES = [1, 5, 15, 60, 240, 720];
@@ -37,12 +40,14 @@ export interface State {
 
 function evolve(state: State, { type, data }: Event): State {
   if (type === 'CampaignUnsubscribed') return { ...state, hasUnsubscribed: true };
+  if (data.outcome === 'Held') return state;
   return { ...state, attempts: state.attempts + 1, isSettled: data.outcome !== 'Deferred' };
 }
 
 export function record(state: State, ids: Ids, outcome: Exclude<Outcome, 'Failed'>, now: Date): Event[] {
   if (state.isSettled) return [];
   const type = 'CampaignMailAttempted';
+  if (outcome === 'Held') return [{ type, data: { ...ids, outcome, retryAt: now.toISOString() } }];
   if (outcome !== 'Deferred') return [{ type, data: { ...ids, outcome } }];
   const minutes = RETRY_AFTER_MINUTES[state.attempts];
   if (minutes === undefined) return [{ type, data: { ...ids, outcome: 'Failed' } }];

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { DAY, HOUR, later, MINUTE } from '../../platform/clock.ts';
-import { onlyRow, type Queryable, sql } from '../../platform/database.ts';
+import { type Queryable, sql } from '../../platform/database.ts';
 import type { Vault } from './vault.ts';
 
 const LIFETIMES_MS = { 'verify-email': DAY, 'reset-password': HOUR, 'second-factor': 5 * MINUTE };
@@ -26,18 +26,17 @@ export async function issueToken(
   return { purpose, secret };
 }
 
-/** Spent ones count too. */
-export async function countTokensSince(
+/** When each was issued, oldest first. Spent ones count too. */
+export async function issuedSince(
   tx: Queryable,
   memberId: string,
   purpose: Purpose,
   time: Date,
-): Promise<number> {
-  const { count } = await onlyRow<{ count: number }>(
-    tx,
-    sql`select count(*) from vault_tokens where member_id = ${memberId} and purpose = ${purpose} and issued_at > ${time}`,
-  );
-  return count;
+): Promise<Date[]> {
+  const rows = await tx.query<{ issued_at: string }>(sql`
+    select issued_at from vault_tokens
+    where member_id = ${memberId} and purpose = ${purpose} and issued_at > ${time} order by issued_at`);
+  return rows.map(({ issued_at }) => new Date(issued_at));
 }
 
 /** Whose token it is, if it is still good. */

@@ -1,8 +1,7 @@
-import { LINK_MAIL_JOB, LINKS_PER_HOUR, type LinkPurpose } from '../../commands/accounts/mailed-links.ts';
+import { LINK_MAIL_JOB, type LinkPurpose, linkAllowance } from '../../commands/accounts/mailed-links.ts';
 import type { AnyCommand } from '../../commands/command.ts';
 import { lockCredentials } from '../../eventstore/vault/credentials.ts';
-import { countTokensSince, issueToken, type Token, withdrawToken } from '../../eventstore/vault/tokens.ts';
-import { earlier, HOUR } from '../../platform/clock.ts';
+import { issueToken, type Token, withdrawToken } from '../../eventstore/vault/tokens.ts';
 import { newId } from '../../platform/ids.ts';
 import type { MailMessage } from '../../platform/mail/index.ts';
 import { publicUrl, type Settings } from '../../platform/settings.ts';
@@ -40,8 +39,8 @@ function issueUnlessFlooding(
 ): Promise<Token | undefined> {
   return db.transaction(async (tx) => {
     if ((await lockCredentials(tx, memberId)) === undefined) return undefined;
-    const sent = await countTokensSince(tx, memberId, purpose, earlier(now, HOUR));
-    return sent < LINKS_PER_HOUR ? issueToken(vault, tx, memberId, purpose, now) : undefined;
+    const { isAllowed } = await linkAllowance(tx, memberId, purpose, now);
+    return isAllowed ? issueToken(vault, tx, memberId, purpose, now) : undefined;
   });
 }
 
@@ -52,12 +51,16 @@ export const sendLinkMail: Job<NonNullable<typeof LINK_MAIL_JOB.payload>> = {
     const member = memberId && (await findAddressee(services.db, { id: memberId }));
     const token = member && (await issueUnlessFlooding(command, member.id, purpose));
     if (!token) return;
+    let wasSent = false;
     try {
       // Each attempt has a link of its own, so it must not be dropped as a copy of the last.
-      await sendMail(services, { id: newId(), to: member.email, ...wording(services.settings, token) });
-    } catch (error) {
-      await withdrawToken(services.vault, token);
-      throw error;
+      wasSent = await sendMail(services, {
+        id: newId(),
+        to: member.email,
+        ...wording(services.settings, token),
+      });
+    } finally {
+      if (!wasSent) await withdrawToken(services.vault, token);
     }
   },
 };

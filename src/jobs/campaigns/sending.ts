@@ -6,6 +6,7 @@ import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { earlier, later, MINUTE } from '../../platform/clock.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import { enqueue, job } from '../../platform/job-queue.ts';
+import { MailboxUnavailable } from '../../platform/mail/index.ts';
 import { type CampaignRow, requireCampaign } from '../../projections/campaigns/queries.ts';
 import {
   attemptsSince,
@@ -28,19 +29,35 @@ interface Run {
 /** What follows a step: another at once, another at some time, or none. */
 type Next = 'now' | Date | 'never';
 
-async function mailTo(services: Services, campaign: CampaignRow, member: MemberRow): Promise<void> {
+interface Attempt {
+  readonly outcome: Exclude<Mailing.Outcome, 'Failed'>;
+  readonly reason?: string;
+}
+
+async function mailTo(services: Services, campaign: CampaignRow, member: MemberRow): Promise<Attempt> {
   const ids = { campaignId: campaign.id, memberId: member.id };
-  const outcome = await sendMail(services, campaignMail(services, campaign, member)).then(
-    (wasAccepted) => (wasAccepted ? 'Sent' : 'Refused'),
-    (error: unknown) => {
+  const attempt = await sendMail(services, campaignMail(services, campaign, member)).then(
+    (wasAccepted): Attempt => ({ outcome: wasAccepted ? 'Sent' : 'Refused' }),
+    (error: unknown): Attempt => {
       if (!(error instanceof Unavailable)) throw error;
-      // One full mailbox must not hold up everyone after it.
       services.logger.warn({ err: error, ...ids }, 'a campaign mail was deferred');
-      return 'Deferred' as const;
+      // One full mailbox must not hold up everyone after it.
+      return { outcome: error instanceof MailboxUnavailable ? 'Deferred' : 'Held', reason: error.message };
     },
   );
   const command = newCommand(services, undefined);
-  await execute(command, Mailing.stream(ids), (state) => Mailing.record(state, ids, outcome, command.now));
+  await execute(command, Mailing.stream(ids), (state) =>
+    Mailing.record(state, ids, attempt.outcome, command.now),
+  );
+  return attempt;
+}
+
+/** The new run has a job of its own. */
+async function resumeIfDue(command: AnyCommand, campaign: CampaignRow): Promise<Next> {
+  const resumesAt = new Date(campaign.resumesAt ?? command.now);
+  if (resumesAt > command.now) return resumesAt;
+  await execute(command, Campaign.stream(campaign.id), Campaign.resume);
+  return 'never';
 }
 
 async function startIfDue(command: AnyCommand, campaign: CampaignRow, run: number): Promise<Next> {
@@ -57,7 +74,7 @@ async function finishIfSettled(command: AnyCommand, campaign: CampaignRow): Prom
   return retryAt ?? 'never';
 }
 
-async function mailSome(command: AnyCommand, campaign: CampaignRow): Promise<Next> {
+async function mailSome(command: AnyCommand, campaign: CampaignRow, run: number): Promise<Next> {
   const { services, now } = command;
   const due = await dueRecipients(services.db, campaign, now, IN_FLIGHT);
   if (due.length === 0) return finishIfSettled(command, campaign);
@@ -70,18 +87,29 @@ async function mailSome(command: AnyCommand, campaign: CampaignRow): Promise<Nex
   // All must end before the job does, or its retry would overlap those still in flight.
   const mailings = due.slice(0, room).map((member) => mailTo(services, campaign, member));
   await Promise.allSettled(mailings);
-  await Promise.all(mailings);
+  const attempts = await Promise.all(mailings);
+  const reason = attempts.find(({ outcome }) => outcome === 'Held')?.reason;
+  if (reason && !attempts.some(({ outcome }) => outcome === 'Sent')) {
+    await execute(command, Campaign.stream(campaign.id), (state) => Campaign.pause(state, run, reason, now));
+  }
   return 'now';
 }
+
+type Step = (command: AnyCommand, campaign: CampaignRow, run: number) => Promise<Next>;
+const STEPS: Partial<Record<Campaign.Status | 'Deleted', Step>> = {
+  Scheduled: startIfDue,
+  Sending: mailSome,
+  Paused: resumeIfDue,
+};
 
 async function step(command: AnyCommand, { campaignId, run }: Run): Promise<Next> {
   const { services } = command;
   const state = await stateOf(services, Campaign.stream(campaignId));
-  if (state?.run !== run || (state.status !== 'Scheduled' && state.status !== 'Sending')) return 'never';
+  const take = state?.run === run && STEPS[state.status];
+  if (!take) return 'never';
   // Who has been mailed is read from the read model, which must not be behind the log.
   await services.core.shows(await services.store.head());
-  const campaign = await requireCampaign(services.db, campaignId);
-  return state.status === 'Scheduled' ? startIfDue(command, campaign, run) : mailSome(command, campaign);
+  return take(command, await requireCampaign(services.db, campaignId), run);
 }
 
 export const sendCampaign: Job<Run> = {

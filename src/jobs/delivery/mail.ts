@@ -1,10 +1,11 @@
+import { unsubscribeUrl } from '../../commands/campaigns/unsubscribe.ts';
 import type { Services } from '../../commands/command.ts';
 import type { NotificationType } from '../../domain/notifications/types.ts';
 import { quietMinutesLeft } from '../../domain/quiet-hours.ts';
 import { HOUR, MINUTE, SECOND } from '../../platform/clock.ts';
 import { enqueue, job } from '../../platform/job-queue.ts';
 import type { MailMessage } from '../../platform/mail/index.ts';
-import { clientUrl, type Settings } from '../../platform/settings.ts';
+import { clientUrl } from '../../platform/settings.ts';
 import { findAddressee } from '../../projections/members/queries.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
 import type { Job } from '../engine/worker.ts';
@@ -40,20 +41,21 @@ export async function addressFor(
   return isWanted ? member.email : undefined;
 }
 
-function compose(settings: Settings, to: string, news: News): MailMessage {
+function compose(services: Services, memberId: string, to: string, news: News): MailMessage {
+  const { settings } = services;
   const { notification, title, message, actionUrl } = news;
   const home = clientUrl(settings);
   const link = URL.parse(actionUrl.startsWith('/') ? home + actionUrl : actionUrl);
-  const wayOut = 'You can switch mail like this off in your notification settings.';
   return {
     id: notification.id,
     to,
     subject: `${settings.SITE_NAME}: ${title}`,
-    paragraphs: notification.type === ALWAYS_MAILED ? [message] : [message, wayOut],
+    paragraphs: [message],
     action: {
       label: `Open ${settings.SITE_NAME}`,
       url: link?.protocol.startsWith('http') ? link.href : home,
     },
+    unsubscribeUrl: notification.type === ALWAYS_MAILED ? undefined : unsubscribeUrl(services, { memberId }),
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
 }
@@ -66,7 +68,7 @@ export const sendNotificationMail: Job<NewsIds & { isCounted?: boolean }> = {
     const news = await findNews(command, payload);
     const to = news && (await addressFor(services, payload.memberId, news.notification.type));
     if (!news || !to) return;
-    const send = (): Promise<unknown> => sendMail(services, compose(services.settings, to, news));
+    const send = (): Promise<unknown> => sendMail(services, compose(services, payload.memberId, to, news));
     const sendLater = (next: typeof payload, delayMs?: number): Promise<void> =>
       enqueue(services.db, [job(sendNotificationMail, next, delayMs)]);
 

@@ -1,5 +1,6 @@
 import type { SendMailOptions } from 'nodemailer';
 import { encodeWord } from 'nodemailer/lib/mime-funcs';
+import { Unavailable } from '../errors.ts';
 import { type Html, html } from '../html.ts';
 
 export interface MailMessage {
@@ -11,11 +12,16 @@ export interface MailMessage {
   /** Plain text. Line breaks are kept. */
   readonly paragraphs: readonly string[];
   readonly action?: { readonly label: string; readonly url: string };
+  /** For all mail that a member may decline. A POST to it must unsubscribe them (RFC 8058). */
+  readonly unsubscribeUrl?: string;
   readonly headers?: Readonly<Record<string, string>>;
 }
 
 /** This message will never be accepted: trying again is pointless. */
 export class MailRefused extends Error {}
+
+/** The recipient's mailbox is full or busy. Mail to others may well go. */
+export class MailboxUnavailable extends Unavailable {}
 
 const ONE_ADDRESS = /^[^\s\p{Cc}@<>(),;:"\\]+@[^\s\p{Cc}@<>(),;:"\\]+$/u;
 const ENCODED_WORD_LENGTH = 52;
@@ -36,21 +42,28 @@ export function safeId({ id }: MailMessage): string {
   return id.replace(/[^A-Za-z0-9-]/g, (character) => `_${character.charCodeAt(0).toString(16)}_`);
 }
 
-function validate({ to, action, headers = {} }: MailMessage): void {
+function linksOf({ action, unsubscribeUrl }: MailMessage): NonNullable<MailMessage['action']>[] {
+  return [action ?? [], unsubscribeUrl ? { label: 'Unsubscribe', url: unsubscribeUrl } : []].flat();
+}
+
+function validate(message: MailMessage): void {
+  const { to, headers = {} } = message;
   if (!ONE_ADDRESS.test(to.trim())) throw new MailRefused('The recipient is not one email address');
-  if (action && !/^https?:\/\/\S+$/i.test(action.url)) {
+  if (linksOf(message).some(({ url }) => !/^https?:\/\/\S+$/i.test(url))) {
     throw new MailRefused('The link is not an http:// or https:// address');
   }
   const wrong = Object.keys(headers).find((name) => !HEADER_NAME.test(name) || OWN_HEADERS.test(name));
   if (wrong !== undefined) throw new MailRefused(`A message cannot add the header ${JSON.stringify(wrong)}`);
 }
 
-function asText({ paragraphs, action }: MailMessage): string {
-  const link = action ? [`${oneLine(action.label)}:\n${action.url}`] : [];
-  return `${[...paragraphs.map((paragraph) => linesOf(paragraph).join('\n')), ...link].join('\n\n')}\n`;
+function asText(message: MailMessage): string {
+  const paragraphs = message.paragraphs.map((paragraph) => linesOf(paragraph).join('\n'));
+  const links = linksOf(message).map(({ label, url }) => `${oneLine(label)}:\n${url}`);
+  return `${[...paragraphs, ...links].join('\n\n')}\n`;
 }
 
-function asHtml({ subject, paragraphs, action }: MailMessage): Html {
+function asHtml(message: MailMessage): Html {
+  const { subject, paragraphs } = message;
   const withBreaks = (paragraph: string): Html[] =>
     linesOf(paragraph).map((line, index) => (index === 0 ? html`${line}` : html`<br>${line}`));
   return html`<!doctype html>
@@ -58,7 +71,7 @@ function asHtml({ subject, paragraphs, action }: MailMessage): Html {
 <head><meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>${subject}</title></head>
 <body style="font: 16px/1.5 system-ui, sans-serif; max-width: 36em; margin: 0 auto; padding: 1em">
 ${paragraphs.map((paragraph) => html`<p dir="auto">${withBreaks(paragraph)}</p>\n`)}
-${action && html`<p><a href="${action.url}" style="font-weight: bold">${action.label}</a></p>`}
+${linksOf(message).map(({ label, url }) => html`<p><a href="${url}" style="font-weight: bold">${label}</a></p>\n`)}
 </body>
 </html>
 `;
@@ -67,7 +80,11 @@ ${action && html`<p><a href="${action.url}" style="font-weight: bold">${action.l
 export function compose(message: MailMessage, from: string): SendMailOptions {
   validate(message);
   const domain = /@([A-Za-z0-9.-]+)>?\s*$/.exec(from)?.[1] ?? 'localhost';
-  const headers = Object.entries(message.headers ?? {}).map(([key, value]) => ({
+  const oneClick = message.unsubscribeUrl && {
+    'List-Unsubscribe': `<${message.unsubscribeUrl}>`,
+    'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click',
+  };
+  const headers = Object.entries({ ...message.headers, ...oneClick }).map(([key, value]) => ({
     key,
     value: headerText(value),
   }));

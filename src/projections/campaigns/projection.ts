@@ -2,9 +2,11 @@ import { sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
 import { campaignMails, campaigns, campaignUnsubscribes } from './tables.ts';
 
+const UNPAUSED = { pause_reason: null, resumes_at: null };
+
 export const campaignsProjection: Projection = {
   name: 'campaigns',
-  version: 1,
+  version: 2,
   tables: [campaigns, campaignMails, campaignUnsubscribes],
   on: {
     CampaignDrafted({ data, time, ordinal }, rows) {
@@ -24,11 +26,17 @@ export const campaignsProjection: Projection = {
     CampaignStarted({ data: { campaignId: id, audienceSize }, time }, rows) {
       rows.patch(campaigns, { id }, { status: 'Sending', started_at: time, audience_size: audienceSize });
     },
+    CampaignPaused({ data: { campaignId: id, reason, resumesAt } }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Paused', pause_reason: reason, resumes_at: resumesAt });
+    },
+    CampaignResumed({ data: { campaignId: id } }, rows) {
+      rows.patch(campaigns, { id }, { status: 'Sending', ...UNPAUSED });
+    },
     CampaignFinished({ data: { campaignId: id }, time }, rows) {
       rows.patch(campaigns, { id }, { status: 'Sent', ended_at: time });
     },
     CampaignCancelled({ data: { campaignId: id }, time }, rows) {
-      rows.patch(campaigns, { id }, { status: 'Cancelled', ended_at: time });
+      rows.patch(campaigns, { id }, { status: 'Cancelled', ended_at: time, ...UNPAUSED });
     },
     CampaignDeleted({ data: { campaignId: id } }, rows) {
       rows.remove(campaigns, { id });

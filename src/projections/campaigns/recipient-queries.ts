@@ -34,12 +34,12 @@ export async function dueRecipients(
     order by m.id limit ${limit}`);
   if (untried.length > 0) return untried;
 
-  // What is left behind: mail that was deferred, or was in flight in a crash.
+  // What is left behind: mail that was put off, or was in flight in a crash. Each gets its turn.
   return db.query(sql`
     select m.* from members m
     left join campaign_mails tried on tried.campaign_id = ${campaign.id} and tried.member_id = m.id
     where (tried.member_id is null or tried.retry_at <= ${now}) and ${isInAudience(campaign)}
-    order by m.id limit ${limit}`);
+    order by tried.attempted_at nulls first, m.id limit ${limit}`);
 }
 
 export async function nextRetry(db: Queryable, campaign: CampaignRow): Promise<Date | undefined> {

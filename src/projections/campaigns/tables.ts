@@ -18,6 +18,8 @@ export const campaigns = table({
     started_at: nullable(timestamp),
     ended_at: nullable(timestamp),
     audience_size: nullable(integer),
+    pause_reason: nullable(text),
+    resumes_at: nullable(timestamp),
   },
   key: ['id'],
   indexes: ['(ordinal)'],
