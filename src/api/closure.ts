@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { requireFreshProof, requireNotImpersonated } from '../commands/accounts/proof.ts';
 import { closeAccount } from '../commands/closure.ts';
 import { exportMember } from '../commands/export.ts';
+import { proof } from './accounts/fields.ts';
 import { done, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
-import { text } from './shapes/fields.ts';
 
 export const closureRoutes: Route[] = [
   route('GET /api/Authentication/export', {
@@ -29,7 +29,7 @@ export const closureRoutes: Route[] = [
     summary: "Close the caller's account and erase it, for good",
     description: 'Takes the password; from a member who has none, a fresh `idToken`.',
     access: 'User',
-    body: z.object({ password: text(256).optional(), idToken: text(20_000).optional() }),
+    body: z.object(proof),
     reply: done('The account is closed, and is being erased.'),
     async handle({ command, caller, body }) {
       await requireFreshProof(command, caller, body);

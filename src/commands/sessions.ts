@@ -22,6 +22,7 @@ export interface Caller {
   readonly id: string;
   readonly sessionId: string;
   readonly roles: readonly Role[];
+  /** When the session ends, unless it is renewed. Never before the token expires. */
   readonly expiresAt: Date;
   /** The admin who is acting as this member, if one is. */
   readonly impersonatorId?: string;
@@ -38,14 +39,26 @@ export const MOST_SESSIONS_LISTED = 100;
 
 export const sessionsEnded: Topic<{ memberId: string; sessionIds: string[] }> = { name: 'sessions ended' };
 
-/** Asks the database every time, so that a logout holds on every node from its answer on. */
-export async function authenticate({ tokens, clock, db }: Services, token: string): Promise<Caller> {
-  const claims = tokens.verify(token, clock.now());
-  const session = claims && (await findOpenSession(db, { sessionId: claims.sessionId }));
-  if (!session) throw unauthorized('The token is invalid or has expired.');
-  const { memberId, sessionId, expiresAt } = claims;
+/** The caller as their session now stands, if it is still open. */
+export async function currentCaller(
+  { db, clock }: Services,
+  known: Pick<Caller, 'id' | 'sessionId' | 'expiresAt'>,
+): Promise<Caller | undefined> {
+  const { id, sessionId } = known;
+  const session = await findOpenSession(db, { sessionId });
+  if (!session) return undefined;
+  const expiresAt = new Date(Math.max(known.expiresAt.getTime(), Date.parse(session.expiresAt)));
+  if (expiresAt <= clock.now()) return undefined;
   const impersonatorId = session.impersonatorId ?? undefined;
-  return { id: memberId, sessionId, roles: ['User', ...session.roles], expiresAt, impersonatorId };
+  return { id, sessionId, roles: ['User', ...session.roles], expiresAt, impersonatorId };
+}
+
+/** Asks the database every time, so that a logout holds on every node from its answer on. */
+export async function authenticate(services: Services, token: string): Promise<Caller> {
+  const claims = services.tokens.verify(token, services.clock.now());
+  const caller = claims && (await currentCaller(services, { ...claims, id: claims.memberId }));
+  if (!caller) throw unauthorized('The token is invalid or has expired.');
+  return caller;
 }
 
 function refreshLifetime({ now, services }: AnyCommand): Sessions.Lifetime {

@@ -16,11 +16,12 @@ export const presenceStream = (memberId: string): Aggregate<OnlineUntil, Event> 
 export const events = {
   MemberSeen: event({ summary: 'A member signed in or renewed a token.', facts: { memberId: id } }),
   MemberCameOnline: event({
-    summary: 'A member opened their first connection. It cannot outlast its token, which expires at `until`.',
+    summary:
+      'A member opened their first connection. It cannot outlast its session, which expires at `until`.',
     facts: { memberId: id, until: instant },
   }),
   MemberStayedOnline: event({
-    summary: 'A member who was online connected with a token that lasts longer.',
+    summary: 'A member who was online has a session that lasts longer.',
     facts: { memberId: id, until: instant },
   }),
   MemberWentOffline: event({

@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns/promises';
-import http, { type IncomingHttpHeaders, type OutgoingHttpHeaders } from 'node:http';
+import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { BlockList, isIPv4 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -19,11 +19,14 @@ export interface OutboundRequest {
   readonly headers: OutgoingHttpHeaders;
   readonly body: Buffer | string;
   readonly timeoutMs: number;
+  /** How much to keep of the text of a refusal. None, unless given. */
+  readonly excerptLength?: number;
 }
 
 export interface OutboundAnswer {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
+  readonly excerpt: string;
 }
 
 /** The one way to an address that a user supplied. */
@@ -32,7 +35,7 @@ export interface Outbound {
   check(address: string): Promise<void>;
   /**
    * Judges the very address that it connects to, since a name can change after `check`. Follows no
-   * redirect and keeps no answer's body. Throws `RefusedAddress`, or `Unavailable` when nothing answers.
+   * redirect. Throws `RefusedAddress`, or `Unavailable` when nothing answers.
    */
   post(address: string, request: OutboundRequest): Promise<OutboundAnswer>;
 }
@@ -87,6 +90,20 @@ function describeFailure(error: Error): Error {
   return new Unavailable(`The address could not be reached (${errorCode(error) ?? error.message})`);
 }
 
+/** The rest is read and dropped, so that the connection can be used again. */
+function excerptOf(response: IncomingMessage, length: number): Promise<string> {
+  response.resume();
+  if (length === 0) return Promise.resolve('');
+  return new Promise((done) => {
+    let text = '';
+    response.setEncoding('utf8').on('data', (piece: string) => {
+      text = (text + piece).slice(0, length);
+      if (text.length === length) done(text);
+    });
+    response.once('close', () => done(text));
+  });
+}
+
 export function createOutbound({ allowPrivate, ca }: OutboundOptions): Outbound {
   const options = { allowPrivateIPAddress: allowPrivate, keepAlive: true, timeout: IDLE_SOCKET_MS };
   const plain = { client: http, agent: new RequestFilteringHttpAgent(options) };
@@ -98,15 +115,19 @@ export function createOutbound({ allowPrivate, ca }: OutboundOptions): Outbound 
       if (!allowPrivate && (await resolve(url)).some(isReserved)) throw new RefusedAddress(PRIVATE);
     },
 
-    async post(address: string, { headers, body, timeoutMs }: OutboundRequest): Promise<OutboundAnswer> {
+    async post(
+      address: string,
+      { headers, body, timeoutMs, excerptLength = 0 }: OutboundRequest,
+    ): Promise<OutboundAnswer> {
       const url = parse(address);
       const { client, agent } = url.protocol === 'https:' ? secure : plain;
       const signal = AbortSignal.timeout(timeoutMs);
       return new Promise((answered, failed) => {
         client
-          .request(url, { method: 'POST', headers, agent, signal }, (response) => {
-            response.resume();
-            answered({ status: response.statusCode ?? 0, headers: response.headers });
+          .request(url, { method: 'POST', headers, agent, signal }, async (response) => {
+            const status = response.statusCode ?? 0;
+            const excerpt = await excerptOf(response, status >= 400 ? excerptLength : 0);
+            answered({ status, headers: response.headers, excerpt });
           })
           .on('error', (error) => failed(describeFailure(error)))
           .end(body);

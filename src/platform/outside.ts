@@ -4,6 +4,7 @@ import { createMailer, type Mailer } from './mail/index.ts';
 import { createOutbound, type Outbound } from './outbound.ts';
 import { type BrowserSender, createBrowserSender, newVapidKey } from './push/browser.ts';
 import { createExpoSender, type ExpoSender } from './push/expo.ts';
+import { vapidSubject } from './push/vapid.ts';
 import { createEndpointScorer, type EndpointScorer } from './scorers/endpoint.ts';
 import { createImageScorer, type ImageScorer, requireImagePackages } from './scorers/image.ts';
 import { keptSecret } from './secrets.ts';
@@ -31,15 +32,13 @@ function scorersFor(settings: Settings, shutdown: Shutdown): Outside['scorers'] 
 }
 
 export async function openOutside(settings: Settings, shutdown: Shutdown): Promise<Outside> {
-  const { DATA_DIR, PUBLIC_URL } = settings;
+  const { DATA_DIR } = settings;
   const outbound = createOutbound({
     allowPrivate: settings.OUTBOUND_ALLOW_PRIVATE,
     ca: settings.OUTBOUND_CA,
   });
   const privateKey =
     settings.VAPID_PRIVATE_KEY ?? (await keptSecret(DATA_DIR, 'VAPID_PRIVATE_KEY', newVapidKey));
-  const subject =
-    settings.VAPID_SUBJECT ?? (PUBLIC_URL?.startsWith('https:') ? PUBLIC_URL : 'mailto:admin@kith.invalid');
   return {
     mailer: createMailer({
       from: settings.MAIL_FROM,
@@ -48,7 +47,7 @@ export async function openOutside(settings: Settings, shutdown: Shutdown): Promi
     }),
     outbound,
     push: {
-      browser: createBrowserSender({ outbound, privateKey, subject }),
+      browser: createBrowserSender({ outbound, privateKey, subject: vapidSubject(settings) }),
       expo: createExpoSender({ baseUrl: settings.EXPO_BASE_URL, accessToken: settings.EXPO_ACCESS_TOKEN }),
     },
     scorers: scorersFor(settings, shutdown),

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 import { OperatorError } from './errors.ts';
+import { oidcProvider } from './oidc-providers.ts';
 
 const count = z.coerce.number('must be a whole number').int('must be a whole number').positive();
 const flag = z.stringbool('must be true or false');
@@ -14,16 +15,6 @@ const webAddress = z
   .transform(withoutTrailingSlash);
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
-
-/** "name issuer client-id", with further client ids if there are several apps. */
-const oidcProvider = z
-  .string()
-  .transform((entry) => entry.trim().split(/[\s,]+/))
-  .refine(
-    ([, issuer = '', clientId]) => /^https?:\/\//.test(issuer) && clientId,
-    'must be "name issuer client-id", with ";" between providers',
-  )
-  .transform(([name = '', issuer = '', ...clientIds]) => ({ name: name.toLowerCase(), issuer, clientIds }));
 
 /** A number of proxies, `true` for one, `false` for none, or their addresses and ranges. */
 function proxyTrust(text: string, context: z.RefinementCtx): (address: string, hop: number) => boolean {

@@ -3,16 +3,16 @@ import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import type { Services } from '../commands/command.ts';
-import { type Caller, sessionsEnded } from '../commands/sessions.ts';
+import { type Caller, currentCaller, sessionsEnded } from '../commands/sessions.ts';
 import { handle } from '../domain/events.ts';
 import { conflict, invalid } from '../domain/refusal.ts';
 import { keepRunning, type Stoppable } from '../platform/background.ts';
 import { messagesLost } from '../platform/bus.ts';
 import { SECOND } from '../platform/clock.ts';
 import { isOutage } from '../platform/errors.ts';
-import { findOpenSession } from '../projections/members/queries.ts';
 import { Clients, type Delivery, type EventSchemas, type Hub, type HubContext } from './hub.ts';
 import { invoke } from './invoke.ts';
+import { attendanceOf } from './presence/attendance.ts';
 import { Connection, type ConnectionListener } from './signalr/connection.ts';
 import { admitSocket, refuseSocket } from './upgrade.ts';
 
@@ -73,13 +73,12 @@ export class HubServer implements Stoppable {
     }
   }
 
-  /** Lets time pass for every connection: pings, deadlines and the expiry of tokens. */
+  /** Lets time pass for every connection: pings, deadlines and the expiry of sessions. */
   tick(elapsedMs: number): void {
     const now = this.#services.clock.now();
-    for (const connection of this.#connections) {
-      if (connection.caller.expiresAt <= now) connection.close('The access token has expired.', true);
-      else connection.tick(elapsedMs);
-    }
+    for (const connection of this.#connections) connection.tick(elapsedMs);
+    const due = [...this.#connections].filter(({ caller }) => caller.expiresAt <= now);
+    if (due.length > 0) this.#inBackground(this.#recheck(due));
   }
 
   async stop(): Promise<void> {
@@ -178,8 +177,11 @@ export class HubServer implements Stoppable {
 
   async #recheck(connections: readonly Connection[]): Promise<void> {
     const check = async (connection: Connection): Promise<void> => {
-      const isOpen = await findOpenSession(this.#services.db, { sessionId: connection.caller.sessionId });
-      if (!isOpen) connection.close('The session has ended.', false);
+      const caller = await currentCaller(this.#services, connection.caller);
+      if (!caller) return connection.close('The session has ended.', false);
+      const wasRenewed = caller.expiresAt > connection.caller.expiresAt;
+      connection.caller = caller;
+      if (wasRenewed) await attendanceOf(this.#services).extend(connection);
     };
     await Promise.all(connections.map(check));
   }

@@ -1,5 +1,5 @@
 import type { ServerResponse } from 'node:http';
-import { bearerToken, generalBucket, identifyAndCount, requireOpenFor } from '../api/http/admission.ts';
+import { generalBucket, hubToken, identifyAndCount, requireOpenFor } from '../api/http/admission.ts';
 import { sendFailure } from '../api/http/pipeline.ts';
 import { requireOwn } from '../api/http/validation.ts';
 import { guid } from '../api/shapes/fields.ts';
@@ -17,8 +17,7 @@ export async function admitSocket(
 ): Promise<{ hub: Hub; caller: Caller }> {
   const { settings } = services;
   const address = URL.parse(response.req.url ?? '', 'http://kith');
-  // Browsers cannot put a header on a socket.
-  const token = bearerToken(response.req) ?? address?.searchParams.get('access_token') ?? undefined;
+  const token = hubToken(response.req);
   const caller = await identifyAndCount(services, response, token, (known) =>
     known ? { name: 'sockets', limit: settings.RATE_LIMIT_HUB, seconds: 60 } : generalBucket(settings, known),
   );

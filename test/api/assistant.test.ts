@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { decode } from '../../src/eventstore/codec.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, idsOf, like, write } from '../support/actions.ts';
-import { calls, says, startModel } from '../support/assistant.ts';
+import { calls, callsLikeGemini, chunk, reasons, says, startModel } from '../support/assistant.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { marker, PASSWORD, useService } from '../support/service.ts';
@@ -161,6 +161,28 @@ describe('the assistant', () => {
     expect(model.requests.map(({ tool_choice }) => tool_choice)).to.deep.equal([...Array(4), 'none']);
   });
 
+  it('gives back what an endpoint wants back, and tells calls with one index apart', async () => {
+    const gemini = callsLikeGemini(['read_feed'], ['search_posts', { query: 'roses' }]);
+    const deepSeek = [...reasons('Let me ', 'look.'), ...calls(['read_notifications'])];
+    const answer = await dataOf(ask('News?', gemini, deepSeek, [...reasons('Nothing.'), ...says('None.')]));
+    expect(answer).to.deep.include({
+      content: 'None.',
+      toolsUsed: ['read_feed', 'search_posts', 'read_notifications'],
+    });
+  });
+
+  it('neither stores nor charges for an answer that was cut short', async () => {
+    for (const reason of ['length', 'content_filter']) {
+      const { status, error } = await ask('Hi', [chunk({ content: 'It is safe to' }), chunk({}, reason)]);
+      expect([status, error.message]).to.deep.equal([
+        503,
+        `The assistant's endpoint cut its answer short (${reason}).`,
+      ]);
+    }
+    expect(await statusOf(ask('Hi', calls(['read_feed']), 500))).to.equal(503);
+    expect([await stored(), await remaining()]).to.deep.equal([[], 50]);
+  });
+
   it('makes nothing up when the endpoint fails, breaks off or stalls', async () => {
     const { status, error } = await ask('Private words', 401);
     expect([status, error.message]).to.deep.equal([503, "The assistant's endpoint answered 401."]);
@@ -176,7 +198,7 @@ describe('the assistant', () => {
 
     service.services.overrideSettings({ AI_TIMEOUT_SECONDS: 0.2 });
     expect((await ask('Hi', says('Well', NEVER))).error.message).to.include('in time');
-    expect(await stored()).to.deep.equal([]);
+    expect([await stored(), await remaining()]).to.deep.equal([[], 50]);
     expect(JSON.stringify(service.logs)).not.to.include('Private words');
   });
 

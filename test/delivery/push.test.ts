@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { DAY, HOUR } from '../../src/platform/clock.ts';
-import { block, follow, like, notificationsOf, write } from '../support/actions.ts';
+import { befriend, block, follow, like, notificationsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
 import {
@@ -118,6 +118,17 @@ describe('push', () => {
     await first.stop();
     await untilForeground(service, ada, false);
     expect(await isPushed(senders[3]), 'that one closed').to.equal(true);
+  });
+
+  it('wakes a dozing phone for a group message', async () => {
+    const [ada, bo] = await service.members('ada', 'bo');
+    await befriend(ada, bo);
+    const group = await settle(dataOf(bo.post('/api/Chat/groups', { name: 'Hikers', memberIds: [ada.id] })));
+    const phone = await phoneOf(ada);
+    await settle(dataOf(bo.post('/api/Chat/messages', { conversationId: group.id, content: 'Now?' })));
+    expect(phone.received.map(({ data, priority }) => [data.type, priority])).to.deep.equal([
+      ['GroupMessage', 'high'],
+    ]);
   });
 
   it('rings for as long as the call does, unless the hub is doing so', async () => {

@@ -11,15 +11,24 @@ import { openBlobStore } from '../../src/platform/blobs/index.ts';
 import { RangeNotSatisfiable } from '../../src/platform/blobs/store.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { rejection } from '../support/eventually.ts';
+import { serve } from '../support/loopback.ts';
 import { asFile } from '../support/media.ts';
 import { scratchFolder } from '../support/postgres.ts';
 import { newBucket, weed } from '../support/s3.ts';
 
+const SAMPLE_BUCKET = {
+  region: 'r',
+  bucket: 'media',
+  accessKeyId: 'a',
+  secretAccessKey: 's',
+  forcePathStyle: true,
+};
+
 const streamOf = (bytes, size = bytes.length) => ({ stream: Readable.from([Buffer.from(bytes)]), size });
 
-async function listed(store) {
+async function listed(store, options) {
   const entries = [];
-  for await (const entry of store.list()) entries.push(entry);
+  for await (const entry of store.list(options)) entries.push(entry);
   return entries;
 }
 
@@ -169,6 +178,24 @@ describe('blobs on disk', () => {
 });
 
 describe('an S3 store in trouble', () => {
+  for (const status of [403, 501]) {
+    it(`removes without a list of versions (${status}) only if the bucket keeps none`, async () => {
+      const server = await serve(createServer(), ({ method, url }) => {
+        if (method === 'GET') return { status };
+        return { status: 204, headers: url.includes('versioned') && { 'x-amz-delete-marker': 'true' } };
+      });
+      const s3 = { ...SAMPLE_BUCKET, endpoint: `http://127.0.0.1:${server.port}` };
+      const store = await openBlobStore({ folder: '', s3 });
+      await store.remove('plain');
+      const error = await rejection(store.remove('versioned'));
+      await Promise.all([store.stop(), server.stop()]);
+      expect(error)
+        .to.be.instanceOf(Unavailable)
+        .with.property('message')
+        .that.includes('ListBucketVersions');
+    });
+  }
+
   for (const [trouble, handler] of [
     ['answers 503', (_, response) => response.writeHead(503).end()],
     ['hangs up', (request) => request.socket.destroy()],
@@ -177,14 +204,7 @@ describe('an S3 store in trouble', () => {
       const server = createServer(handler).listen(0, '127.0.0.1');
       await once(server, 'listening');
       const endpoint = `http://127.0.0.1:${server.address().port}`;
-      const s3 = {
-        endpoint,
-        region: 'r',
-        bucket: 'media',
-        accessKeyId: 'a',
-        secretAccessKey: 's',
-        forcePathStyle: true,
-      };
+      const s3 = { ...SAMPLE_BUCKET, endpoint };
       await expectUnavailable(await openBlobStore({ folder: '', s3 })).finally(() => server.close());
     });
   }
@@ -200,6 +220,20 @@ if (weed) {
     });
     // A page of a listing holds 1,000.
     keepsTheBlobContract(open, { manyBlobs: 1005 });
+
+    it('leave no version behind in a versioned bucket, nor one that was only hidden', async () => {
+      const bucket = await newBucket({ isVersioned: true });
+      const store = await open(bucket.options);
+      for (const key of ['a', 'a', 'a.kept', 'hidden']) await store.put(key, streamOf(key));
+      await bucket.hide('hidden');
+      await store.remove('a');
+      const keys = async (options) => (await listed(store, options)).map(({ key }) => key);
+      expect(await bucket.versions()).to.have.members(['a.kept', 'hidden', 'hidden']);
+      expect([await keys(), await keys({ withRemains: true })]).to.eql([['a.kept'], ['a.kept', 'hidden']]);
+      for (const key of ['hidden', 'absent']) await store.remove(key);
+      expect(await bucket.versions()).to.eql(['a.kept']);
+      await store.stop();
+    });
 
     it('are unavailable, not missing, with a wrong key or bucket', async () => {
       await expectUnavailable(await open({ secretAccessKey: 'wrong' }));

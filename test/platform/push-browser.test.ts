@@ -1,10 +1,13 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
+import { HOUR } from '../../src/platform/clock.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
 import { createOutbound } from '../../src/platform/outbound.ts';
 import { createBrowserSender, newVapidKey } from '../../src/platform/push/browser.ts';
 import { isAuthSecret, isP256dhKey, isPushEndpoint } from '../../src/platform/push/devices.ts';
 import { fitted } from '../../src/platform/push/message.ts';
+import { vapidSubject } from '../../src/platform/push/vapid.ts';
+import { readSettings } from '../../src/platform/settings.ts';
 import { startPushService } from '../support/push.ts';
 
 const FAMILY = '👨‍👩‍👧‍👦';
@@ -72,6 +75,7 @@ describe('browser push', () => {
     [429, '120', { status: 'retry', afterMs: 120_000 }],
     [429, '99999999999', { status: 'retry', afterMs: 86_400_000 }],
     [503, 'Tue, 01 Jan 2030 00:00:30 GMT', { status: 'retry', afterMs: 30_000 }],
+    [406, '60', { status: 'retry', afterMs: 60_000 }],
     [500, 'soon', { status: 'retry' }],
     [400, undefined, { status: 'failed' }],
     [301, undefined, { status: 'failed' }],
@@ -87,6 +91,38 @@ describe('browser push', () => {
   it('fails when signed with another key than the browser subscribed to', async () => {
     const outcome = await send({}, { privateKey: newVapidKey() });
     expect(outcome).to.eql({ status: 'failed', reason: 'The push service answered 403' });
+  });
+
+  it("keeps a service's reason, unless it may quote the device's address", async () => {
+    const { reason } = await send({}, { subject: 'mailto:admin@kith.invalid' });
+    expect(reason).to.equal('The push service answered 403: BadJwtToken');
+    service.answerNext({ status: 400, json: { message: `No ${browser.subscription.endpoint}` } });
+    expect((await send()).reason).to.equal('The push service answered 400');
+  });
+
+  it('has a default subject that Apple takes', async () => {
+    const subjects = [
+      [{}, 'mailto:admin@example.com'],
+      [{ PUBLIC_URL: 'https://localhost:8443' }, 'mailto:admin@example.com'],
+      [{ PUBLIC_URL: 'https://club.example.org' }, 'https://club.example.org'],
+      [{ CLIENT_URL: 'https://app.example.org' }, 'https://app.example.org'],
+      [{ MAIL_FROM: 'Club <hello@example.org>' }, 'mailto:hello@example.org'],
+    ];
+    for (const [env, subject] of subjects) {
+      expect(vapidSubject(readSettings(env))).to.equal(subject);
+      expect(await send({}, { subject })).to.eql({ status: 'delivered' });
+    }
+  });
+
+  it('signs once for many pushes, and again before that expires', async () => {
+    let time = now();
+    const sender = senderWith({ now: () => time });
+    for (const hours of [0, 2, 9]) {
+      time += hours * HOUR;
+      await sender.send(browser.subscription, message);
+    }
+    const [first, second, third] = browser.received.map(({ authorization }) => authorization);
+    expect(first).to.equal(second).and.not.equal(third);
   });
 
   it('sends nothing to a private address or past an untrusted certificate', async () => {

@@ -22,6 +22,7 @@ const PING = { type: 6 };
 describe('the SignalR protocol', () => {
   const kith = useService({
     ACCESS_TOKEN_TTL_SECONDS: '3600',
+    REFRESH_TOKEN_TTL_SECONDS: String(3 * 3600),
     MAX_HUB_CONNECTIONS: '3',
     RATE_LIMIT_HUB: '10',
   });
@@ -46,6 +47,17 @@ describe('the SignalR protocol', () => {
   }
 
   describe('connecting', () => {
+    it('takes the token in the query to negotiate, and for no other route', async () => {
+      const { token } = await kith.member();
+      const negotiate = (given) =>
+        statusOf(kith.anonymous.post(`/hubs/chat/negotiate?access_token=${given}`));
+      expect([await negotiate(token), await negotiate('wrong')]).to.deep.equal([200, 401]);
+      expect(await statusOf(kith.anonymous.get(`/api/Authentication/me?access_token=${token}`))).to.equal(
+        401,
+      );
+      expect(JSON.stringify(kith.logs)).not.to.include(token);
+    });
+
     it('serves the stock client on both paths, with or without negotiation', async () => {
       const clients = [
         await connect(ann, '/hubs/notification'),
@@ -109,12 +121,20 @@ describe('the SignalR protocol', () => {
       expect((await refusalOf(address())).status).to.equal(401);
     });
 
-    it('comes with the token, and invites the client back', async () => {
-      const client = await greeted();
-      kith.clock.advance(HOUR);
+    it('does not come with the token, but with a session that nobody renews', async () => {
+      const [ann, bo] = await kith.members('ann', 'bo');
+      const post = await write(ann);
+      const [renewed, lapsed] = [await connect(ann), await connect(bo)];
+      kith.clock.advance(2 * HOUR);
       kith.kith.hubServer.tick(0);
-      await expectClosed(client, 'expired');
-      expect(client.received.at(-1)).to.include({ type: 7, allowReconnect: true });
+      const refresh = { refreshToken: ann.refreshToken };
+      await dataOf(kith.anonymous.post('/api/Authentication/refresh-token', refresh));
+
+      kith.clock.advance(2 * HOUR);
+      kith.kith.hubServer.tick(0);
+      expect((await lapsed.closed).message).to.include('session has ended');
+      await like(await kith.member(), post);
+      await renewed.heard('ReceiveNotification', ({ type }) => type === 'PostLiked');
     });
 
     it('comes after pings have gone unanswered', async () => {

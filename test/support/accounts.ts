@@ -2,25 +2,28 @@ import { TOTP } from 'otpauth';
 import { newCommand } from '../../src/commands/command.ts';
 import { SECOND } from '../../src/platform/clock.ts';
 import { dataOf, statusOf } from './client.ts';
-import { CLIENT_ID, startOidc } from './oidc.ts';
+import { CLIENT_ID, startMultiTenantOidc, startOidc } from './oidc.ts';
 import { marker, PASSWORD, useService } from './service.ts';
 import { startSmtp } from './smtp.ts';
 
 export const AUTH = '/api/Authentication';
 export const NEW_PASSWORD = 'another long password';
 
-/** A service with a mail server and two sign-in providers, and the steps that tests of accounts share. */
+/** A service with a mail server and three sign-in providers, and the steps that tests of accounts share. */
 export function useAccounts() {
   let smtp;
   const providers = {};
   const kith = useService(async () => {
     const [acme, other] = await Promise.all([startOidc('acme', 'RS256'), startOidc('other')]);
-    Object.assign(providers, { acme, other });
+    Object.assign(providers, { acme, other, tenants: await startMultiTenantOidc('tenants') });
     smtp = await startSmtp();
     const misnamed = `misnamed ${other.issuer}/elsewhere ${CLIENT_ID}`;
-    return { SMTP_URL: smtp.url, OIDC_PROVIDERS: [acme.setting, other.setting, misnamed].join(';') };
+    return {
+      SMTP_URL: smtp.url,
+      OIDC_PROVIDERS: [acme.setting, other.setting, providers.tenants.setting, misnamed].join(';'),
+    };
   });
-  after(() => Promise.all([smtp.stop(), providers.acme.stop(), providers.other.stop()]));
+  after(() => Promise.all([smtp, ...Object.values(providers)].map((server) => server.stop())));
 
   const ask = (path, body, headers) => kith.anonymous.post(`${AUTH}/${path}`, body, headers);
   const me = (member) => dataOf(member.get(`${AUTH}/me`));

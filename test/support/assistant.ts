@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 
-const chunk = (delta, finish_reason = null) => ({
+export const chunk = (delta, finish_reason = null) => ({
   id: 'chatcmpl-1',
   object: 'chat.completion.chunk',
   choices: [{ index: 0, delta, finish_reason }],
@@ -32,14 +32,48 @@ export const calls = (...wanted) => [
   chunk({}, 'tool_calls'),
 ];
 
+/** As Gemini calls tools: each whole and at index 0, the first with a signature that it wants back. */
+export const callsLikeGemini = (...wanted) => [
+  ...wanted.map(([name, input = {}], position) => {
+    const call = {
+      index: 0,
+      id: `call-${position}`,
+      type: 'function',
+      function: { name, arguments: JSON.stringify(input) },
+    };
+    const signature = position === 0 && { extra_content: { google: { thought_signature: 'c2ln' } } };
+    return chunk({ role: 'assistant', tool_calls: [{ ...call, ...signature }] });
+  }),
+  chunk({}, 'stop'),
+];
+
+/** As DeepSeek begins a turn. It wants the whole of it back. */
+export const reasons = (...pieces) => [
+  ...pieces.map((reasoning_content) => chunk({ role: 'assistant', content: null, reasoning_content })),
+  chunk({ content: '', reasoning_content: null }),
+];
+
+/** Whether a request that answers a turn's calls leaves out something that the turn must have back. */
+function dropsFields(turn, messages) {
+  if (!Array.isArray(turn) || messages.at(-1).role !== 'tool') return false;
+  const deltas = turn.flatMap((step) => step.choices?.[0].delta ?? []);
+  const echo = messages.findLast(({ role }) => role === 'assistant');
+  const signatures = (calls) => JSON.stringify(calls.flatMap((call) => call.extra_content ?? []));
+  return (
+    deltas.map((delta) => delta.reasoning_content).join('') !== (echo.reasoning_content ?? '') ||
+    signatures(deltas.flatMap((delta) => delta.tool_calls ?? [])) !== signatures(echo.tool_calls)
+  );
+}
+
 /** Speaks streamed chat completions on a loopback port. Each request takes the next turn, or a status to fail with. */
 export async function startModel() {
   const model = { turns: [], requests: [] };
+  let turn;
   const server = createServer(async (request, response) => {
     const seen = { path: request.url, headers: request.headers, ...(await json(request)) };
     model.requests.push(seen);
     response.on('close', () => Object.assign(seen, { isClosed: true }));
-    const turn = model.turns.shift() ?? 500;
+    turn = dropsFields(turn, seen.messages) ? 400 : (model.turns.shift() ?? 500);
     if (typeof turn === 'number')
       return response.writeHead(turn).end(JSON.stringify({ error: { message: seen } }));
     response.writeHead(200, { 'content-type': 'text/event-stream' });

@@ -11,7 +11,7 @@ import { scratchFolder } from './postgres.ts';
 
 const MAX_BYTES = 4096;
 
-function selfSigned(folder) {
+export function selfSigned(folder) {
   const [keyFile, caFile] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
   const request =
     `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=localhost
@@ -57,6 +57,8 @@ export async function startPushService() {
     if (!browser) return { status: 410 };
     const claims = vapidClaims(headers.authorization, browser.serverKey, origin);
     if (!claims) return { status: 403 };
+    // As Apple does.
+    if (/(localhost|\.invalid)\b/.test(claims.sub)) return { status: 403, json: { reason: 'BadJwtToken' } };
     if (!hasPushHeaders(headers)) return { status: 400 };
     if (body.length > MAX_BYTES) return { status: 413 };
     const text = ece.decrypt(body, {
@@ -72,6 +74,7 @@ export async function startPushService() {
       urgency,
       topic,
       claims,
+      authorization: headers.authorization,
     });
     return { status: 201 };
   });

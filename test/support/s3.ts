@@ -73,16 +73,30 @@ export async function shareS3() {
 export const stopS3 = async () => stop?.();
 
 /** A new, empty bucket. `options` is what the S3 store takes, and `env` what the service does. */
-export async function newBucket() {
-  const { CreateBucketCommand, S3Client } = await import('@aws-sdk/client-s3');
+export async function newBucket({ isVersioned = false } = {}) {
+  const { S3 } = await import('@aws-sdk/client-s3');
   const { endpoint, credentials } = JSON.parse(process.env.KITH_TEST_S3);
   const address = { endpoint, region: 'us-east-1', forcePathStyle: true };
   const bucket = `media-${randomUUID()}`;
-  const client = new S3Client({ ...address, credentials, maxAttempts: 1 });
-  await eventually(() => client.send(new CreateBucketCommand({ Bucket: bucket })), 50_000).finally(() =>
-    client.destroy(),
-  );
+  function using(work) {
+    const client = new S3({ ...address, credentials, maxAttempts: 1 });
+    return work(client, { Bucket: bucket }).finally(() => client.destroy());
+  }
+  await using(async (client, named) => {
+    await eventually(() => client.createBucket(named), 50_000);
+    if (isVersioned)
+      await client.putBucketVersioning({ ...named, VersioningConfiguration: { Status: 'Enabled' } });
+  });
   return {
+    /** Deletes as a client that knows nothing of versions does. */
+    hide: (Key) => using((client, named) => client.deleteObject({ ...named, Key })),
+    /** The key of every version and delete marker. */
+    async versions() {
+      const { Versions = [], DeleteMarkers = [] } = await using((client, named) =>
+        client.listObjectVersions(named),
+      );
+      return [...Versions, ...DeleteMarkers].map(({ Key }) => Key);
+    },
     options: { ...address, ...credentials, bucket },
     env: {
       S3_ENDPOINT: endpoint,

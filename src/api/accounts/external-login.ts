@@ -2,9 +2,9 @@ import { z } from 'zod';
 import {
   linkProvider,
   type Newcomer,
-  requireAssertion,
   signInExternally,
   unlinkProvider,
+  withIdToken,
 } from '../../commands/accounts/external-login.ts';
 import type { Assertion } from '../../platform/oidc.ts';
 import { noContent, ok } from '../http/replies.ts';
@@ -12,19 +12,31 @@ import { type Route, route } from '../http/route.ts';
 import { email, flag, label, timeZone, username } from '../shapes/fields.ts';
 import { UserSummary } from '../shapes/members.ts';
 import { presentSession, presentSignIn, SignIn } from '../shapes/sessions.ts';
-import { idToken } from './fields.ts';
+import { idToken, nonce } from './fields.ts';
 
 const provider = label(100).toLowerCase();
 const Linked = z.object({ linked: z.literal(true), provider: z.string(), user: UserSummary });
 
-/** A claim that would not pass as input counts as absent. */
-function newcomerFrom({ claims }: Assertion): Newcomer {
-  return {
-    email: email.safeParse(claims.email).data,
-    isEmailVerified: flag.safeParse(claims.email_verified).data ?? false,
+const aboutNewcomer = {
+  email: email.optional(),
+  firstName: label(100).optional(),
+  lastName: label(100).optional(),
+  fullName: label(200).optional(),
+};
+type FromApp = z.output<z.ZodObject<typeof aboutNewcomer>>;
+
+/** A claim that would not pass as input counts as absent. Apple tells the name to the app alone. */
+function newcomerFrom({ claims }: Assertion, { firstName, lastName, fullName, ...app }: FromApp): Newcomer {
+  const vouchedEmail = email.safeParse(claims.email).data;
+  const vouchedNames = {
     firstName: label(100).safeParse(claims.given_name).data,
     lastName: label(100).safeParse(claims.family_name).data,
     fullName: label(200).safeParse(claims.name).data,
+  };
+  return {
+    ...(firstName || lastName || fullName ? { firstName, lastName, fullName } : vouchedNames),
+    email: vouchedEmail ?? app.email,
+    isEmailVerified: Boolean(vouchedEmail && flag.safeParse(claims.email_verified).data),
     nickname: label(200).safeParse(claims.preferred_username).data,
     timeZone: timeZone.safeParse(claims.zoneinfo).data,
   };
@@ -34,20 +46,29 @@ export const externalLoginRoutes: Route[] = [
   route('POST /api/Authentication/external-login', {
     summary: 'Sign in or up with an OpenID Connect provider, or link one',
     description:
-      'With a token, this links the provider to the caller. `username` counts only for a new account.',
+      'With a token, this links the provider to the caller. An ID token is accepted once. `username` and the names count only for a new account, and `email` only if the ID token holds none.',
     access: 'optional',
     body: (settings) =>
-      z.object({ provider, idToken, username: username(settings.MAX_USERNAME_LENGTH).optional() }),
+      z.object({
+        provider,
+        idToken,
+        nonce,
+        ...aboutNewcomer,
+        username: username(settings.MAX_USERNAME_LENGTH).optional(),
+      }),
     reply: ok(z.union([SignIn, Linked])),
     async handle(call) {
       const { command, caller, body, device } = call;
-      const assertion = await requireAssertion(command, body.provider, body.idToken);
+      const { provider } = body;
       if (caller) {
-        await linkProvider(command, caller, assertion);
-        return presentSession(call, { memberId: caller.id, linked: true as const, provider: body.provider });
+        await withIdToken(command, provider, body, (assertion) => linkProvider(command, caller, assertion));
+        return presentSession(call, { memberId: caller.id, linked: true as const, provider });
       }
-      const newcomer = { ...newcomerFrom(assertion), username: body.username };
-      return presentSignIn(call, await signInExternally(command, assertion, newcomer, device));
+      const outcome = await withIdToken(command, provider, body, (assertion) => {
+        const newcomer = { ...newcomerFrom(assertion, body), username: body.username };
+        return signInExternally(command, assertion, newcomer, device);
+      });
+      return presentSignIn(call, outcome);
     },
   }),
 

@@ -5,13 +5,17 @@ import type { Stage } from '../shapes/stage.ts';
 
 export const token: z.ZodType<string> = label(200);
 export const idToken: z.ZodType<string> = label(16_000);
+export const nonce: z.ZodOptional<z.ZodType<string>> = label(500)
+  .optional()
+  .meta({ description: 'If given, the ID token must hold it, or its SHA-256 in hex.' });
 
 /** How a member shows again that it is them: by password, or by `idToken` if they have none. */
 export const proof = {
   password: text(256).optional(),
   idToken: idToken
     .optional()
-    .meta({ description: 'For a member with no password: at most five minutes old.' }),
+    .meta({ description: 'For a member with no password: unused, and at most five minutes old.' }),
+  nonce,
 };
 
 /** Some clients send the digits as a number, which loses the zeros in front. */

@@ -54,13 +54,18 @@ export const recoveryRoutes: Route[] = [
     summary: 'Change the password',
     description: 'Ends every other session.',
     access: 'User',
-    body: z.object({ currentPassword: proof.password, idToken: proof.idToken, newPassword }),
+    body: z.object({
+      currentPassword: proof.password,
+      idToken: proof.idToken,
+      nonce: proof.nonce,
+      newPassword,
+    }),
     reply: done('Your password has been changed.'),
     handle: ({ command, caller, body }) =>
       changePassword(
         command,
         caller,
-        { password: body.currentPassword, idToken: body.idToken },
+        { password: body.currentPassword, idToken: body.idToken, nonce: body.nonce },
         body.newPassword,
       ),
   }),

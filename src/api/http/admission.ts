@@ -24,6 +24,12 @@ export function bearerToken({ headers }: IncomingMessage): string | undefined {
   return headers.authorization?.replace(/^bearer\s+/i, '');
 }
 
+/** Browsers cannot put a header on a socket, so hubs take the token in the query too. */
+export function hubToken(request: IncomingMessage): string | undefined {
+  const query = URL.parse(request.url ?? '', 'http://kith')?.searchParams ?? [];
+  return bearerToken(request) ?? [...query].find(([name]) => name.toLowerCase() === 'access_token')?.[1];
+}
+
 export function generalBucket(settings: Settings, caller: Caller | undefined): Bucket {
   return caller
     ? { name: 'user', limit: settings.RATE_LIMIT_USER, seconds: HOUR_SECONDS }
@@ -90,7 +96,7 @@ export async function admit(
 ): Promise<Caller | undefined> {
   const { settings } = services;
   const { access, rateLimit } = route;
-  const token = access === 'public' ? undefined : bearerToken(request);
+  const token = access === 'public' ? undefined : (route.readToken ?? bearerToken)(request);
   const isScraper = isMetricsToken(settings, route, token);
   const caller = await identifyAndCount(
     services,

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { z } from 'zod';
 import type { Command } from '../../commands/command.ts';
 import type { Caller, Device } from '../../commands/sessions.ts';
@@ -37,6 +37,8 @@ interface Declaration<Params extends Fields, Query extends Fields, Body, Level e
   readonly aliases?: readonly string[];
   /** A bucket of its own, in place of the caller's general allowance. */
   readonly rateLimit?: (settings: Settings) => Bucket;
+  /** Finds the access token, if it may be elsewhere than in the header. */
+  readonly readToken?: (request: IncomingMessage) => string | undefined;
   /** Schemas for the path's parameters. One that is not named here is a GUID. */
   readonly params?: Params;
   readonly query?: Query;

@@ -4,8 +4,9 @@ import * as Member from '../../domain/members.ts';
 import { conflict, found, invalid, notFound, Refusal, unauthorized } from '../../domain/refusal.ts';
 import { holderOf, identityClaim, releaseIdentities } from '../../eventstore/vault/claims.ts';
 import { credentialsOf, credentialsOfHolder } from '../../eventstore/vault/credentials.ts';
+import { spendIdToken, unspendIdToken } from '../../eventstore/vault/id-tokens.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { type Assertion, verifyIdToken } from '../../platform/oidc.ts';
+import { type Assertion, type ShownToken, verifyIdToken } from '../../platform/oidc.ts';
 import { type AnyCommand, type Services, stepOf } from '../command.ts';
 import { execute, stateOf } from '../execute.ts';
 import { register } from '../members.ts';
@@ -25,19 +26,38 @@ export interface Newcomer extends Partial<Member.Identity> {
 
 const SUFFIX_DIGITS = 6;
 
-export async function requireAssertion(
+async function requireAssertion(
   { services, now }: AnyCommand,
   providerName: string,
-  idToken: string,
+  shown: ShownToken,
 ): Promise<Assertion> {
   const providers = services.settings.OIDC_PROVIDERS;
   if (providers.length === 0) throw new Unavailable('No sign-in provider is configured.');
   const provider = providers.find(({ name }) => name === providerName);
   if (!provider)
     throw invalid('provider', `This must be one of ${providers.map(({ name }) => name).join(', ')}.`);
-  const assertion = await verifyIdToken(provider, idToken, now);
-  if (!assertion) throw unauthorized('The ID token is invalid or has expired.');
+  const assertion = await verifyIdToken(provider, shown, now);
+  if (!assertion) throw unauthorized('The ID token is invalid, has expired or holds another nonce.');
   return assertion;
+}
+
+/** A token is accepted once. One that came to nothing may be shown again, as with another username. */
+export async function withIdToken<Result>(
+  command: AnyCommand,
+  providerName: string,
+  shown: ShownToken,
+  use: (assertion: Assertion) => Promise<Result>,
+): Promise<Result> {
+  const { vault } = command.services;
+  const assertion = await requireAssertion(command, providerName, shown);
+  if (!(await spendIdToken(vault, assertion)))
+    throw unauthorized('The ID token has been used. Get a new one.');
+  try {
+    return await use(assertion);
+  } catch (error) {
+    await unspendIdToken(vault, assertion);
+    throw error;
+  }
 }
 
 /** Never from the email, which is not public. */
@@ -62,8 +82,7 @@ function explainTakenEmail(error: unknown): never {
 
 async function signUp(command: AnyCommand, assertion: Assertion, newcomer: Newcomer): Promise<string> {
   const { email, timeZone } = newcomer;
-  if (!email)
-    throw invalid('idToken', 'The ID token holds no email. Ask the provider for the "email" scope.');
+  if (!email) throw invalid('email', 'The ID token holds no email, so a new account needs one here.');
   const given = Member.completeNames(newcomer);
   const username = newcomer.username ?? (await inventUsername(command.services, { ...newcomer, ...given }));
   const names = given.fullName ? given : Member.completeNames({ fullName: username });

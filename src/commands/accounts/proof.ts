@@ -1,14 +1,14 @@
 import { forbidden, invalid, unauthorized } from '../../domain/refusal.ts';
 import { holderOf, identityClaim } from '../../eventstore/vault/claims.ts';
 import { type Credentials, credentialsOf, passwordMatches } from '../../eventstore/vault/credentials.ts';
+import { spendIdToken } from '../../eventstore/vault/id-tokens.ts';
 import { earlier, MINUTE } from '../../platform/clock.ts';
-import { verifyIdToken } from '../../platform/oidc.ts';
+import { type ShownToken, verifyIdToken } from '../../platform/oidc.ts';
 import type { AnyCommand } from '../command.ts';
 import type { Caller } from '../sessions.ts';
 
-export interface Proof {
+export interface Proof extends Partial<ShownToken> {
   readonly password?: string;
-  readonly idToken?: string;
 }
 
 const FRESH_FOR_MS = 5 * MINUTE;
@@ -21,24 +21,25 @@ export function requireNotImpersonated({ impersonatorId }: Caller): void {
 async function isFreshlyVouchedFor(
   { services, now }: AnyCommand,
   { memberId, issuers }: Credentials,
-  idToken: string,
+  shown: ShownToken,
 ): Promise<boolean> {
   const linked = services.settings.OIDC_PROVIDERS.filter(({ issuer }) => issuers.includes(issuer));
-  const checks = linked.map((provider) => verifyIdToken(provider, idToken, now));
+  const checks = linked.map((provider) => verifyIdToken(provider, shown, now));
   // One provider being down must not stop a token from another.
   const settled = await Promise.allSettled(checks);
   const assertion =
     settled.flatMap((check) => (check.status === 'fulfilled' && check.value) || [])[0] ??
     (await Promise.all(checks))[0];
   if (!assertion || assertion.issuedAt < earlier(now, FRESH_FOR_MS)) return false;
-  return (await holderOf(services.vault, identityClaim(assertion)))?.memberId === memberId;
+  const holder = await holderOf(services.vault, identityClaim(assertion));
+  return holder?.memberId === memberId && spendIdToken(services.vault, assertion);
 }
 
 /** A token alone is not enough for what cannot be undone: the member must show again that it is them. */
 export async function requireFreshProof(
   command: AnyCommand,
   caller: Caller,
-  { password, idToken }: Proof,
+  { password, idToken, nonce }: Proof,
   passwordField = 'password',
 ): Promise<void> {
   requireNotImpersonated(caller);
@@ -53,8 +54,8 @@ export async function requireFreshProof(
   } else {
     if (!idToken) throw invalid('idToken', 'This account has no password, so a fresh ID token is required.');
     await limits.require(TRIES, caller.id);
-    if (!(await isFreshlyVouchedFor(command, credentials, idToken))) {
-      throw unauthorized('The ID token is not yours, or is more than five minutes old.');
+    if (!(await isFreshlyVouchedFor(command, credentials, { idToken, nonce }))) {
+      throw unauthorized('The ID token is not yours, has been used, or is more than five minutes old.');
     }
   }
   await limits.reset(TRIES, caller.id);

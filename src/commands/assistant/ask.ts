@@ -69,16 +69,17 @@ async function compose(command: Command, draft: Draft, listener: Listener): Prom
         listener.onText?.(piece);
       };
       const mayCallTools = round < MOST_TOOL_ROUNDS;
-      const calls = await model({
+      const turn = await model({
         messages: draft.messages,
         tools: toolDefinitions,
         mayCallTools,
         signal,
         onText,
       });
+      const calls = turn.tool_calls;
       if (calls.length === 0 && draft.text.trim() !== '') return;
       if (calls.length === 0 || !mayCallTools) break;
-      draft.messages.push({ role: 'assistant', content: draft.text.slice(start) || null, tool_calls: calls });
+      draft.messages.push(turn);
       await answerCalls(command, calls, draft, listener);
     }
     throw new Unavailable("The assistant's endpoint gave no answer.");
@@ -115,8 +116,8 @@ export async function ask(
   const messages: Message[] = [briefing(command), ...history, { role: 'user', content: question }];
   const draft: Draft = { messages, toolsUsed: new Set(), text: '' };
   await compose(command, draft, listener).catch(async (error: unknown) => {
-    const gaveNothing = draft.text === '' && draft.messages.at(-1)?.role === 'user';
-    if (gaveNothing && !listener.signal?.aborted) await refundQuota(command);
+    if (!listener.signal?.aborted)
+      await refundQuota(command, { sawText: Boolean(listener.onText && draft.text) });
     throw error;
   });
 

@@ -35,7 +35,11 @@ export async function chargeQuota(command: Command): Promise<void> {
   throw new RateLimited({ isAllowed: false, limit, remaining: 0, secondsLeft });
 }
 
-export async function refundQuota(command: Command): Promise<void> {
+/** Or a member could read without end, by asking for answers that are too long to finish. */
+const HALF_ANSWERS = { name: 'unfinished answers', limit: 50, seconds: DAY / SECOND };
+
+export async function refundQuota(command: Command, { sawText }: { sawText: boolean }): Promise<void> {
+  if (sawText && !(await command.services.limits.use(HALF_ANSWERS, command.actorId)).isAllowed) return;
   const ids = idsOf(command);
   await execute(afresh(command), Quota.stream(ids), (used) => Quota.refund(used, ids));
 }

@@ -20,7 +20,7 @@ export const events = {
     facts,
   }),
   AssistantQuotaRefunded: event({
-    summary: "The assistant's endpoint failed before it said anything, so the question does not count.",
+    summary: "The assistant's endpoint failed, so the question does not count.",
     facts,
   }),
 };

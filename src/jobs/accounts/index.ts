@@ -1,3 +1,4 @@
+import { forgetExpiredIdTokens } from '../../eventstore/vault/id-tokens.ts';
 import { forgetExpiredTokens } from '../../eventstore/vault/tokens.ts';
 import { HOUR } from '../../platform/clock.ts';
 import type { Schedule } from '../engine/schedule.ts';
@@ -8,7 +9,10 @@ import { sendLinkMail } from './link-mail.ts';
 const sweepTokens: Schedule = {
   name: 'sweep-tokens',
   everyMs: HOUR,
-  run: (_period, { services, now }) => forgetExpiredTokens(services.db, now),
+  async run(_period, { services, now }) {
+    await forgetExpiredTokens(services.db, now);
+    await forgetExpiredIdTokens(services.db, now);
+  },
 };
 
 export const accountWork: Work = { jobs: [noteIncident, sendLinkMail], schedules: [sweepTokens] };

@@ -47,7 +47,8 @@ async function aboutNews(command: AnyCommand, ids: NewsIds): Promise<PushMessage
     body: message,
     data: { ...context, type, notificationId: id, senderId: sender?.id, actionUrl },
     ttlSeconds: Math.min(...ends.map((end) => secondsUntil(end, command.now))),
-    urgency: URGENCIES[priority],
+    // Android holds back anything less while the phone dozes.
+    urgency: isShownByChatHub(notification) ? 'high' : URGENCIES[priority],
     topic: context.conversationId ? `${type} ${context.conversationId}` : id,
   };
 }

@@ -58,6 +58,6 @@ export const sweepMedia: Schedule = {
       if ((await unkeptKeys(services, mediaId)).includes(key)) await removeFiles(services, [key]);
     };
     await clearAbandoned(scratchFolder(services.settings), ORPHANED_AFTER_MS);
-    await pMap(services.blobs.list(), sweep, { concurrency: 4, signal });
+    await pMap(services.blobs.list({ withRemains: true }), sweep, { concurrency: 4, signal });
   },
 };

@@ -41,6 +41,13 @@ function isNamed(error: unknown, name: string): boolean {
   return error instanceof Error && error.name === name;
 }
 
+/** Some stores have no versions, and a key need not be allowed to list them. */
+function isNotOffered(error: unknown): boolean {
+  return [400, 403, 405, 501].includes(
+    (error as Partial<Sdk.S3ServiceException>).$metadata?.httpStatusCode ?? 0,
+  );
+}
+
 export class S3BlobStore implements BlobStore {
   readonly #sdk: typeof Sdk;
   readonly #client: Sdk.S3Client;
@@ -106,13 +113,27 @@ export class S3BlobStore implements BlobStore {
     }
   }
 
+  /** In a versioned bucket, a plain delete only hides the file behind a marker. */
   async remove(key: string): Promise<void> {
-    await this.#client.send(new this.#sdk.DeleteObjectCommand(this.#address(key))).catch((error: unknown) => {
-      if (!isNamed(error, 'NoSuchKey')) throw unavailable(error);
-    });
+    const deleted = await this.#delete(key);
+    const versions: Sdk.ObjectVersion[] = [];
+    try {
+      for await (const { Versions = [], DeleteMarkers = [] } of this.#versionPages(key)) {
+        versions.push(...[...Versions, ...DeleteMarkers].filter(({ Key }) => Key === key));
+      }
+    } catch (error) {
+      if (!isNotOffered(error)) throw unavailable(error);
+      if (deleted?.DeleteMarker)
+        throw new Unavailable(
+          'The S3 bucket keeps versions, so its key needs s3:ListBucketVersions and s3:DeleteObjectVersion.',
+        );
+    }
+    // The marker goes last, so that no older version shows meanwhile.
+    versions.sort((a, b) => Number(a.IsLatest ?? false) - Number(b.IsLatest ?? false));
+    for (const { VersionId } of versions) await this.#delete(key, VersionId);
   }
 
-  async *list(): AsyncGenerator<BlobEntry> {
+  async *list({ withRemains = false } = {}): AsyncGenerator<BlobEntry> {
     try {
       for await (const page of this.#sdk.paginateListObjectsV2(
         { client: this.#client },
@@ -125,6 +146,7 @@ export class S3BlobStore implements BlobStore {
     } catch (error) {
       throw unavailable(error);
     }
+    if (withRemains) yield* this.#hidden();
   }
 
   async stop(): Promise<void> {
@@ -133,6 +155,38 @@ export class S3BlobStore implements BlobStore {
 
   #address(key: string): { Bucket: string; Key: string } {
     return { Bucket: this.#bucket, Key: checkedKey(key) };
+  }
+
+  #delete(key: string, VersionId?: string): Promise<Sdk.DeleteObjectOutput | undefined> {
+    return this.#client
+      .send(new this.#sdk.DeleteObjectCommand({ ...this.#address(key), VersionId }))
+      .catch((error: unknown) => {
+        if (isNamed(error, 'NoSuchKey') || isNamed(error, 'NoSuchVersion')) return undefined;
+        throw unavailable(error);
+      });
+  }
+
+  async *#versionPages(Prefix?: string): AsyncGenerator<Sdk.ListObjectVersionsOutput> {
+    let page: Sdk.ListObjectVersionsOutput | undefined;
+    do {
+      const after = { KeyMarker: page?.NextKeyMarker, VersionIdMarker: page?.NextVersionIdMarker };
+      page = await this.#client.send(
+        new this.#sdk.ListObjectVersionsCommand({ Bucket: this.#bucket, Prefix, ...after }),
+      );
+      yield page;
+    } while (page.IsTruncated && page.NextKeyMarker);
+  }
+
+  async *#hidden(): AsyncGenerator<BlobEntry> {
+    try {
+      for await (const { DeleteMarkers = [] } of this.#versionPages()) {
+        for (const { Key: key, IsLatest, LastModified: modifiedAt } of DeleteMarkers) {
+          if (IsLatest && key && isKey(key) && modifiedAt) yield { key, size: 0, modifiedAt };
+        }
+      }
+    } catch (error) {
+      if (!isNotOffered(error)) throw unavailable(error);
+    }
   }
 
   /** The store's own refusal does not give the size, which an HTTP 416 must. */

@@ -27,10 +27,13 @@ export interface BlobStore {
   /** All or nothing, and durable once it resolves. It replaces what the key held. */
   put(key: string, source: BlobSource): Promise<void>;
   read(key: string, range?: ByteRange): Promise<BlobContent | undefined>;
-  /** Removing what is not there succeeds. */
+  /** Leaves no old version. Removing what is not there succeeds. */
   remove(key: string): Promise<void>;
-  /** In no particular order. Blobs may be removed along the way. */
-  list(): AsyncIterable<BlobEntry>;
+  /**
+   * In no particular order. Blobs may be removed along the way. `withRemains` adds those that cannot be read,
+   * but of which the store keeps old versions.
+   */
+  list(options?: { readonly withRemains?: boolean }): AsyncIterable<BlobEntry>;
   stop(): Promise<void>;
 }
 

@@ -1,6 +1,7 @@
 import knex, { type Knex } from 'knex';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
 import { accounts } from './accounts.ts';
+import { idTokens } from './id-tokens.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
 import { push } from './push.ts';
@@ -15,6 +16,7 @@ const migrations: Readonly<Record<string, string>> = {
   '004-push': push,
   '005-accounts': accounts,
   '006-retries': retries,
+  '007-id-tokens': idTokens,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

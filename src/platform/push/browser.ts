@@ -1,10 +1,10 @@
-import { createECDH } from 'node:crypto';
-import { generateRequestDetails, generateVAPIDKeys, getVapidHeaders } from 'web-push';
-import { errorMessage, OperatorError, Unavailable } from '../errors.ts';
-import type { Outbound } from '../outbound.ts';
+import { generateRequestDetails, generateVAPIDKeys } from 'web-push';
+import { errorMessage, Unavailable } from '../errors.ts';
+import type { Outbound, OutboundAnswer } from '../outbound.ts';
 import { type BrowserSubscription, isAuthSecret, isP256dhKey, isPushEndpoint } from './devices.ts';
 import { fitted, type PushMessage, topicOf } from './message.ts';
 import { afterRefusal, type Delivered, TOO_LARGE, type Undelivered } from './outcome.ts';
+import { createVapid } from './vapid.ts';
 
 export interface BrowserSenderOptions {
   readonly outbound: Outbound;
@@ -23,36 +23,26 @@ export interface BrowserSender {
   send(subscription: BrowserSubscription, message: PushMessage): Promise<Delivered | Undelivered>;
 }
 
-interface Vapid {
-  readonly subject: string;
-  readonly publicKey: string;
-  readonly privateKey: string;
-}
-
 /** What is left of 4,096 bytes once encrypted. web-push does not check it. */
 const MAX_PLAINTEXT_BYTES = 3993;
+/** Short words only: anything else may be the device's address. */
+const PLAIN_WORDS = /^(?!.*\S{30})[\w .,:'()-]{1,200}$/;
 
 /** A private key. The public one follows from it, so there is one secret to keep. */
 export function newVapidKey(): string {
   return generateVAPIDKeys().privateKey;
 }
 
-function vapidOf({ subject, privateKey }: BrowserSenderOptions): Vapid {
-  try {
-    const pair = createECDH('prime256v1');
-    pair.setPrivateKey(privateKey, 'base64url');
-    const publicKey = pair.getPublicKey('base64url');
-    // Signing once brings a wrong subject or key to light at start.
-    getVapidHeaders('https://push.invalid', subject, publicKey, privateKey, 'aes128gcm');
-    return { subject, publicKey, privateKey };
-  } catch (error) {
-    throw new OperatorError(`The VAPID key or subject is wrong: ${errorMessage(error)}`);
-  }
+/** Microsoft explains in a header, Apple and Mozilla in JSON, and Google in plain text. */
+function reasonOf({ status, headers, excerpt }: OutboundAnswer): string {
+  const inJson = /"(?:reason|message)"\s*:\s*"([^"]*)"/.exec(excerpt)?.[1];
+  const words = String(headers['x-wns-error-description'] ?? inJson ?? excerpt).trim();
+  return `The push service answered ${status}${PLAIN_WORDS.test(words) ? `: ${words}` : ''}`;
 }
 
 export function createBrowserSender(options: BrowserSenderOptions): BrowserSender {
   const { outbound, timeoutMs = 15_000, now = Date.now } = options;
-  const vapidDetails = vapidOf(options);
+  const vapid = createVapid(options.subject, options.privateKey, now);
 
   async function deliver(
     { endpoint, p256dh, auth }: BrowserSubscription,
@@ -67,26 +57,33 @@ export function createBrowserSender(options: BrowserSenderOptions): BrowserSende
     );
     if (!payload) return TOO_LARGE;
 
-    // web-push encrypts and signs. It does not send, since it would read an endless answer for ever.
+    // web-push encrypts. It does not send, since it would read an endless answer for ever.
     const { headers, body } = generateRequestDetails(
       { endpoint, keys: { p256dh, auth } },
       JSON.stringify(payload),
       {
-        vapidDetails,
         TTL: Math.ceil(message.ttlSeconds),
         urgency: message.urgency,
         topic: topicOf(message),
       },
     );
-    const { status, headers: answer } = await outbound.post(endpoint, { headers, body, timeoutMs });
+    const answer = await outbound.post(endpoint, {
+      headers: { ...headers, Authorization: vapid.authorizationFor(endpoint) },
+      body,
+      timeoutMs,
+      excerptLength: 1000,
+    });
+    const { status } = answer;
     if (status >= 200 && status < 300) return { status: 'delivered' };
     if (status === 404 || status === 410) return { status: 'gone' };
-    const reason = `The push service answered ${status}`;
-    return afterRefusal({ status, retryAfter: answer['retry-after'], reason }, now());
+    return afterRefusal(
+      { status, retryAfter: answer.headers['retry-after'], reason: reasonOf(answer) },
+      now(),
+    );
   }
 
   return {
-    publicKey: vapidDetails.publicKey,
+    publicKey: vapid.publicKey,
     send: (subscription, message) =>
       deliver(subscription, message).catch((error: unknown) => ({
         status: error instanceof Unavailable ? 'retry' : 'failed',

@@ -23,6 +23,8 @@ export type PushOutcome = Delivered | Queued | Undelivered;
 export const TOO_LARGE: Undelivered = { status: 'failed', reason: "The message's data is too large to push" };
 
 const LONGEST_WAIT_MS = 24 * 60 * 60 * 1000;
+/** Microsoft throttles with 406. */
+const BUSY = [406, 408, 429];
 
 /** `Retry-After` is a number of seconds or a date. */
 function waitMs(retryAfter: string, now: number): number | undefined {
@@ -36,7 +38,7 @@ export function afterRefusal(
   now: number,
 ): Undelivered {
   const { status, retryAfter, reason } = answer;
-  if (status !== 408 && status !== 429 && status < 500) return { status: 'failed', reason };
+  if (!BUSY.includes(status) && status < 500) return { status: 'failed', reason };
   const afterMs = waitMs(retryAfter ?? '', now);
   return afterMs === undefined ? { status: 'retry', reason } : { status: 'retry', reason, afterMs };
 }

@@ -93,11 +93,11 @@ const isAdmin = (memberId: Sql): Sql =>
  */
 export const findOpenSession = lookupOne<
   { sessionId: string },
-  { roles: StaffRole[]; impersonatorId: string | null }
+  { roles: StaffRole[]; impersonatorId: string | null; expiresAt: string }
 >(
   { sessionId: 'uuid' },
   ({ sessionId }) => sql`
-    select admin.id as "impersonatorId",
+    select admin.id as "impersonatorId", s.expires_at as "expiresAt",
       array(select role from member_roles r where r.member_id = m.id and admin.id is null order by role) as roles
     from vault_sessions s join members m on m.id = s.member_id
     left join lateral (

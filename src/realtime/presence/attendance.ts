@@ -52,6 +52,12 @@ export class Attendance {
     await this.#orLater([id], this.#save([id]));
   }
 
+  /** For a connection whose session now lasts longer. */
+  async extend(connection: Connection): Promise<void> {
+    const { id } = connection.caller;
+    if (this.#present.get(id)?.has(connection)) await this.#publish([id]);
+  }
+
   leave(connection: Connection): Promise<void> {
     const { id } = connection.caller;
     const own = this.#present.get(id);

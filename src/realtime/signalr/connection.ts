@@ -32,7 +32,8 @@ const flooding = (): Error => new ProtocolViolation('Too many messages at once.'
 /** One client's socket, speaking SignalR. Its invocations run one at a time, in the order sent. */
 export class Connection {
   readonly id: string = randomUUID();
-  readonly caller: Caller;
+  /** Follows the session, which may be renewed or change roles while the socket is open. */
+  caller: Caller;
   readonly #socket: WebSocket;
   readonly #listener: ConnectionListener;
   readonly #reader: MessageReader;
