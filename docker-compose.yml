@@ -98,6 +98,9 @@ services:
       KURRENTDB_CLUSTER_SIZE: 1
       KURRENTDB_NODE_PORT: 2113
       KURRENTDB_RUN_PROJECTIONS: None
+      KURRENTDB_TELEMETRY_OPTOUT: "true"
+      # Kith reads none of those indexes.
+      KURRENTDB__SECONDARYINDEXING__ENABLED: "false"
       # No TLS and no login: never publish this port, or add the service to another network.
       KURRENTDB_INSECURE: "true"
     volumes:

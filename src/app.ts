@@ -4,6 +4,7 @@ import { allRoutes } from './api/index.ts';
 import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
 import { Aggregates } from './eventstore/aggregates.ts';
+import { untilStoreAnswers } from './eventstore/availability.ts';
 import { timed } from './eventstore/timed.ts';
 import { bindLogToVault } from './eventstore/vault/identity.ts';
 import { registerReactors } from './jobs/engine/checkpoints.ts';
@@ -33,6 +34,7 @@ import type { Settings } from './platform/settings.ts';
 import { createSigner } from './platform/signer.ts';
 import { CoreProgress } from './projections/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
+import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
 import { runTrack } from './projections/engine/runner.ts';
 import { FeedChanges } from './projections/feed/changes.ts';
 import { tracks } from './projections/tracks.ts';
@@ -48,6 +50,8 @@ export interface Options {
   readonly logger: Logger;
   readonly roles: readonly Role[];
   readonly clock?: Clock;
+  /** With it, the start waits for an event store that is not up yet, until it fires. */
+  readonly stopping?: AbortSignal;
 }
 
 export interface Kith extends Stoppable {
@@ -71,9 +75,13 @@ async function openCommons(
   return { bus, cache: redisCache(redis), limits: new RateLimits(redis) };
 }
 
-async function wire({ settings, logger, clock = systemClock }: Options, shutdown: Shutdown): Promise<Wiring> {
+async function wire(
+  { settings, logger, clock = systemClock, stopping }: Options,
+  shutdown: Shutdown,
+): Promise<Wiring> {
   const stores = await openStores(settings, logger, shutdown);
   const { db, vault, blobs, wakeups, secrets } = stores;
+  if (stopping) await untilStoreAnswers(stores.store, logger, stopping);
   const metrics = new Metrics();
   const store = timed(stores.store, metrics);
   const core = new CoreProgress(store, vault, wakeups);
@@ -102,11 +110,13 @@ async function wire({ settings, logger, clock = systemClock }: Options, shutdown
   };
   await withLock(db.url, 'prepare', async () => {
     await bindLogToVault(store, vault, clock.now());
+    await requireCheckpointsInLog(services);
     await registerReactors(db, reactors, await store.head());
     await installReadModels(services, tracks);
   });
   await core.refresh();
   shutdown.add(keepRunning('watching the core', logger, (signal) => core.poll(signal)));
+  shutdown.add(keepRunning('watching the log', logger, (signal) => core.watchLog(signal)));
   return services;
 }
 

@@ -26,7 +26,7 @@ async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
     logger.warn({ err: error }, 'a background query failed');
   });
   const stopping = interruption();
-  const kith = await startKith({ settings, logger, roles });
+  const kith = await startKith({ settings, logger, roles, stopping });
   const words = greeting(kith.services.settings, roles);
   // A person gets sentences; a log collector gets nothing but JSON.
   if (process.stdout.isTTY) console.log(`\n${words}\n`);

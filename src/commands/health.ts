@@ -18,6 +18,7 @@ export async function checkHealth({ core, store, bus }: Services): Promise<Healt
     unlessItFails(core.refresh()),
     unlessItFails(core.reactors()),
     unlessItFails(store.head()),
+    unlessItFails(core.checkLog()),
   ]);
   const fatal = [
     tracks === undefined && 'The database does not answer.',

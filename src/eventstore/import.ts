@@ -1,6 +1,6 @@
 import { type Queryable, sql } from '../platform/database.ts';
 import { PostgresEventStore } from './postgres.ts';
-import type { EventStore, StoredRecord } from './store.ts';
+import { type EventStore, NO_STREAM, type StoredRecord, WrongRevision } from './store.ts';
 
 /** A record out of its store, where its position meant something. */
 export type PortableRecord = Omit<StoredRecord, 'position'>;
@@ -45,6 +45,12 @@ export async function importRecords(
   // Appends to different streams have an order only if each waits for the one before.
   for (const append of asAppends(records)) {
     signal?.throwIfAborted();
-    await store.append(append[0].stream, append[0].revision - 1, append);
+    const [{ stream, revision }] = append;
+    await store.append(stream, revision - 1, append).catch(async (error: unknown) => {
+      // Revisions skip where the other log held someone else's events, or had forgotten some.
+      const current = (await store.lastOfStream(stream))?.revision ?? NO_STREAM;
+      if (!(error instanceof WrongRevision) || current >= revision) throw error;
+      await store.append(stream, current, append);
+    });
   }
 }

@@ -7,6 +7,7 @@ import {
   AppendTooLarge,
   BATCH_SIZE,
   type EventStore,
+  LogIsOlder,
   MAX_APPEND_BYTES,
   type NewRecord,
   type Position,
@@ -96,6 +97,18 @@ export class PostgresEventStore implements EventStore {
     return BigInt(head.position);
   }
 
+  async holds(position: Position): Promise<boolean> {
+    // A position from EventStoreDB is too large for the column.
+    if (position > (await this.head())) return false;
+    const isHeld = (await this.#db.query(sql`select from events where position = ${position}`)).length > 0;
+    if (isHeld) this.#knownHead.raise(position);
+    return isHeld;
+  }
+
+  async hazards(): Promise<string[]> {
+    return [];
+  }
+
   /** The connections belong to the database, which outlives the store. */
   async stop(): Promise<void> {}
 
@@ -115,9 +128,11 @@ export class PostgresEventStore implements EventStore {
   }
 
   async #write(rows: readonly object[]): Promise<Map<string, Position>> {
+    const known = this.#knownHead.level;
     const written = await this.#db.query<{ stream: string; position: number }>(sql`
       select stream, last_position as position, ${wakeOthers(WAKEUP_TOPIC, sql`max(last_position) over ()`)}
-      from append_events(${JSON.stringify(rows)})`);
+      from append_events(${JSON.stringify(rows)}) where (select position from log_head) >= ${known}`);
+    if (written.length === 0 && (await this.head()) < known) throw new LogIsOlder();
     for (const { position } of written) this.#knownHead.raise(BigInt(position));
     return new Map(written.map(({ stream, position }) => [stream, BigInt(position)]));
   }

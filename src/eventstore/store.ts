@@ -1,3 +1,5 @@
+import { Unavailable } from '../platform/errors.ts';
+
 /** A place in the log. Positions increase but may skip: compare them, never count with them. */
 export type Position = bigint;
 
@@ -23,7 +25,7 @@ export interface StoredRecord extends NewRecord {
   readonly position: Position;
 }
 
-/** The log. It offers only what both EventStoreDB and Postgres can do. An outage is thrown, and quickly. */
+/** The log. It offers only what both EventStoreDB and Postgres can do. An outage is thrown within seconds. */
 export interface EventStore {
   /**
    * Appends all of the records or none, and gives the position of the last. Repeating an append (the same
@@ -39,11 +41,27 @@ export interface EventStore {
   follow(after: Position, signal: AbortSignal): AsyncIterable<StoredRecord[]>;
   /** The position of the last record, or `START`. */
   head(): Promise<Position>;
+  /** Whether a record lies at exactly this position. */
+  holds(position: Position): Promise<boolean>;
+  /** Whatever makes the store forget records, in sentences for the operator. It may read the whole log. */
+  hazards(): Promise<string[]>;
   stop(): Promise<void>;
 }
 
 /** How many records a batch from `follow` holds at most. */
 export const BATCH_SIZE = 1000;
+
+/** The store cannot be used until an operator has acted, so waiting for it is in vain. */
+export class Misconfigured extends Unavailable {}
+
+export class LogIsOlder extends Misconfigured {
+  constructor() {
+    super(
+      'The event log lacks events that Kith has already read: it was put back to an older copy. ' +
+        'Put the newer copy back. Or, to go on without those events, stop Kith and run "kith projections rewind".',
+    );
+  }
+}
 
 export class WrongRevision extends Error {
   constructor(stream: string, expectedRevision: number) {

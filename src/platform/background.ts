@@ -14,6 +14,16 @@ export async function pause(milliseconds: number, signal: AbortSignal): Promise<
   await sleep(milliseconds, undefined, { signal }).catch(() => undefined);
 }
 
+/** Stops waiting for the work, which goes on, and throws when the signal fires. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    signal.addEventListener('abort', abort);
+    void work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
+  });
+}
+
 /** Like `Promise.all`, except that it throws only once none is running any more. */
 export async function allEnded(tasks: readonly unknown[]): Promise<void> {
   await Promise.allSettled(tasks);

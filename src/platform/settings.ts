@@ -53,7 +53,10 @@ const schema = z.object({
   POSTGRES_BIN: z.string().optional(),
   REDIS_URL: addressOf(/^rediss?:\/\//, 'redis://host:6379').optional(),
   METRICS_TOKEN: z.string().min(16, 'must be at least 16 characters').optional(),
-  EVENTSTORE_URL: addressOf(/^esdb(\+discover)?:\/\//, 'esdb://host:2113').optional(),
+  EVENTSTORE_URL: addressOf(
+    /^(esdb|kurrentdb|kurrent|kdb)(\+discover)?:\/\//i,
+    'esdb://host:2113',
+  ).optional(),
 
   S3_BUCKET: z.string().optional(),
   S3_ENDPOINT: webAddress.optional(),

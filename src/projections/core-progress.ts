@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { Recorded } from '../domain/events.ts';
 import { decode } from '../eventstore/codec.ts';
-import { BATCH_SIZE, type EventStore, type Position } from '../eventstore/store.ts';
+import { BATCH_SIZE, type EventStore, LogIsOlder, type Position } from '../eventstore/store.ts';
 import type { Vault } from '../eventstore/vault/vault.ts';
-import { pause } from '../platform/background.ts';
+import { pause, unlessAborted } from '../platform/background.ts';
 import { MINUTE, SECOND } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
 import type { Wakeups } from '../platform/wakeups.ts';
@@ -16,8 +16,10 @@ import {
   type TrackState,
 } from './engine/checkpoints.ts';
 import { CORE } from './engine/projection.ts';
+import { requireCheckpointsInLog } from './engine/rewind.ts';
 
-const PATIENCE_MS = 5 * SECOND;
+const USUAL_WAIT_MS = SECOND;
+const PATIENCE_MS = 4 * SECOND;
 
 /** How far the core read models have got, whichever process runs them, and the events up to there. */
 export class CoreProgress {
@@ -33,6 +35,9 @@ export class CoreProgress {
   readonly #reading = new Map<Position, Promise<Recorded[]>>();
   #isHalted = false;
   #isMissing = false;
+  #isLogOlder = false;
+  /** Never cleared: what this process has cached, and where its followers stand, is of a lost history. */
+  #wasPutBack = false;
   /** The highest position that someone gave up waiting for. */
   #overdue: Position = 0n;
 
@@ -48,6 +53,8 @@ export class CoreProgress {
 
   /** Why writes are being refused, if they are. */
   get trouble(): string | undefined {
+    if (this.#isLogOlder) return 'The event log is older than the read models ("kith doctor" has the cure)';
+    if (this.#wasPutBack) return 'The database was put back to an older copy, and Kith must be restarted';
     if (this.#isMissing) return 'The read models are missing until a projector has rebuilt them';
     if (this.#isHalted) return 'The read models are halted';
     return this.position < this.#overdue ? 'The read models are far behind' : undefined;
@@ -55,10 +62,12 @@ export class CoreProgress {
 
   /** Reads the state of every track, and learns the core's from it. */
   async refresh(): Promise<TrackState[]> {
+    const known = this.position;
     const tracks = await readCheckpoints(this.#vault.db);
     const core = tracks.find(({ name }) => name === CORE);
     this.#isHalted = Boolean(core?.halt);
     this.#isMissing = !core?.isWhole;
+    if (core?.isWhole && !core.halt && core.position < known) this.#wasPutBack = true;
     this.#applied.raise(core?.position ?? 0n);
     return tracks;
   }
@@ -82,6 +91,24 @@ export class CoreProgress {
     }
   }
 
+  /** Learns whether the log still has the event at every checkpoint. */
+  async checkLog(): Promise<void> {
+    try {
+      await requireCheckpointsInLog({ db: this.#vault.db, store: this.#store });
+      this.#isLogOlder = false;
+    } catch (error) {
+      if (error instanceof LogIsOlder) this.#isLogOlder = true;
+      throw error;
+    }
+  }
+
+  async watchLog(signal: AbortSignal): Promise<void> {
+    for (await pause(SECOND, signal); !signal.aborted; await pause(SECOND, signal)) {
+      // A check can take as long as an election, which a shutdown need not wait for.
+      await unlessAborted(this.checkLog(), signal);
+    }
+  }
+
   /** Said before the commit, since news of that can reach the followers before it reaches the runner. */
   applying(after: Position, events: readonly Recorded[]): void {
     this.#recent.set(after, events);
@@ -94,6 +121,9 @@ export class CoreProgress {
 
   /** Read-your-writes: waits until the core shows a write that has been stored. */
   async shows(position: Position): Promise<void> {
+    if (await this.reaches(position, USUAL_WAIT_MS)) return;
+    // The core cannot move during an election. This call waits that out.
+    await this.#store.head().catch(() => undefined);
     if (await this.reaches(position, PATIENCE_MS)) return;
     if (position > this.#overdue) this.#overdue = position;
     throw new Unavailable(

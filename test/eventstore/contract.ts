@@ -10,7 +10,8 @@ import {
 } from '../../src/eventstore/store.ts';
 import { rejection } from '../support/eventually.ts';
 
-export const record = (data = {}) => ({ id: randomUUID(), type: 'ThingHappened', data, metadata: { v: 1 } });
+const metadata = { version: 1, time: '2025-01-02T03:04:05.678Z', commandId: randomUUID() };
+export const record = (data = {}) => ({ id: randomUUID(), type: 'ThingHappened', data, metadata });
 export const newStream = () => `thing-${randomUUID()}`;
 export const ids = (records) => records.map(({ id }) => id);
 
@@ -47,6 +48,13 @@ export function keepsTheStoreContract(connect) {
     expect(stored[1]).to.deep.include({ ...records[1], stream, revision: 1, position });
     expect(await other.lastOfStream(stream)).to.deep.equal(stored[1]);
     expect(await other.head()).to.equal(position);
+  });
+
+  it('knows which positions it holds', async () => {
+    const position = await store.append(newStream(), NO_STREAM, [record()]);
+    expect(await other.holds(position)).to.equal(true);
+    for (const unknown of [position + 1n, position * 2n, 2n ** 100n])
+      expect(await other.holds(unknown)).to.equal(false);
   });
 
   it('reads an unknown stream as empty', async () => {

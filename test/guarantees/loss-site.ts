@@ -7,7 +7,7 @@ import { Cluster } from '../../src/platform/embedded-postgres/cluster.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { startCli } from '../support/cli.ts';
 import { Client } from '../support/client.ts';
-import { startEventStoreDb } from '../support/eventstoredb/index.ts';
+import { startDouble } from '../support/eventstoredb/index.ts';
 import { eventually } from '../support/eventually.ts';
 import { runSql, scratchFolder, silentLogger } from '../support/postgres.ts';
 import { startProxy } from '../support/proxy.ts';
@@ -28,7 +28,7 @@ export class Site {
     this.postgres = await Cluster.in(DATA_DIR, process.env.POSTGRES_BIN);
     await this.postgres.start();
     if (redis) this.redis = await startRedis();
-    if (eventStoreDb) this.eventStoreDb = await startEventStoreDb();
+    if (eventStoreDb) this.eventStoreDb = await startDouble();
     this.env = {
       ...LIMITLESS,
       ...this.redis?.env,

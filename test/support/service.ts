@@ -9,7 +9,7 @@ import { schedules } from '../../src/jobs/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';
 import { publicUrl, readSettings } from '../../src/platform/settings.ts';
 import { Client, dataOf } from './client.ts';
-import { startEventStoreDb } from './eventstoredb/index.ts';
+import { PROGRAM, startEventStoreDb } from './eventstoredb/index.ts';
 import { eventually } from './eventually.ts';
 import { closeHubs } from './hubs.ts';
 import { newDatabase, runSql, scratchFolder } from './postgres.ts';
@@ -17,6 +17,8 @@ import { expectRebuildable } from './rebuildable.ts';
 import { startRedis } from './redis.ts';
 
 export const PASSWORD = 'correct horse battery';
+
+const PREFERS_EVENTSTOREDB = Boolean(PROGRAM) || process.env.TEST_STORE === 'eventstoredb';
 
 const ROOMY = {
   PORT: '0',
@@ -56,12 +58,12 @@ export class TestService {
 
   /**
    * Makes its stores and its settings, and does not start it.
-   * With `eventStoreDb`, or TEST_STORE=eventstoredb, the log is in the double.
+   * With `eventStoreDb`, TEST_STORE=eventstoredb or EVENTSTORE_TEST_PROGRAM, the log is in EventStoreDB.
    * With `redis`, other nodes may serve beside it.
    */
-  async prepare(env = {}, { eventStoreDb = process.env.TEST_STORE === 'eventstoredb', redis = false } = {}) {
+  async prepare(env = {}, { eventStoreDb = PREFERS_EVENTSTOREDB, redis = false } = {}) {
     if (redis) this.redis = await startRedis();
-    if (eventStoreDb) this.eventStoreDb = await startEventStoreDb();
+    if (eventStoreDb) this.eventStoreDb = await startEventStoreDb(eventStoreDb === true ? {} : eventStoreDb);
     const stores = {
       DATA_DIR: await scratchFolder(),
       DATABASE_URL: await newDatabase(),

@@ -7,8 +7,9 @@ import { newId } from '../../platform/ids.ts';
 import { createLogger } from '../../platform/logger.ts';
 import { openRedis } from '../../platform/redis.ts';
 import type { Settings } from '../../platform/settings.ts';
+import { requireCheckpointsInLog } from '../../projections/engine/rewind.ts';
 import type { Stores } from '../../stores.ts';
-import { attempt, type Finding } from './findings.ts';
+import { attempt, type Finding, warning } from './findings.ts';
 
 async function probeDatabase({ db }: Stores, { DATABASE_URL }: Settings): Promise<string> {
   const { version } = await onlyRow<{ version: string }>(
@@ -22,7 +23,14 @@ async function probeLog({ store, db, vault }: Stores): Promise<string> {
   const identity = await checkedIdentity(store, db);
   if (!identity) return 'It is empty: Kith has not been started yet.';
   requireMasterKey(vault, identity);
+  await requireCheckpointsInLog({ db, store });
   return `Its head is at position ${await store.head()}, and MASTER_KEY fits.`;
+}
+
+async function checkLog(stores: Stores): Promise<Finding[]> {
+  const log = await attempt('event log', () => probeLog(stores));
+  const hazards = log.verdict === 'ok' ? await stores.store.hazards() : [];
+  return [log, ...hazards.map((hazard) => warning('event log', hazard))];
 }
 
 async function probeMedia({ blobs }: Stores): Promise<string> {
@@ -48,13 +56,14 @@ async function probeRedis({ secrets }: Stores, url: string): Promise<string> {
   }
 }
 
-export function checkStores(stores: Stores, settings: Settings): Promise<Finding[]> {
-  const { REDIS_URL, S3_BUCKET, EVENTSTORE_URL } = settings;
+export async function checkStores(stores: Stores, settings: Settings): Promise<Finding[]> {
+  const { REDIS_URL, S3_BUCKET } = settings;
   const mediaAdvice = S3_BUCKET ? 'Check the S3_ settings.' : 'Check the space and permissions in DATA_DIR.';
-  return Promise.all([
+  const findings = await Promise.all([
     attempt('database', () => probeDatabase(stores, settings)),
-    attempt('event log', () => probeLog(stores), EVENTSTORE_URL && 'The log is at EVENTSTORE_URL.'),
+    checkLog(stores),
     attempt('media', () => probeMedia(stores), mediaAdvice),
     ...(REDIS_URL ? [attempt('redis', () => probeRedis(stores, REDIS_URL))] : []),
   ]);
+  return findings.flat();
 }

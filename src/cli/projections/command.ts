@@ -1,8 +1,11 @@
 import { Command } from 'commander';
 import type { Services } from '../../commands/command.ts';
+import { checkedIdentity } from '../../eventstore/vault/identity.ts';
 import { OperatorError } from '../../platform/errors.ts';
+import { readSettings } from '../../platform/settings.ts';
 import { rebuild } from '../../projections/engine/rebuild.ts';
 import type { Oversight } from '../../projections/engine/replay.ts';
+import { rewind } from '../../projections/engine/rewind.ts';
 import { select } from '../../projections/engine/selection.ts';
 import { snapshot } from '../../projections/engine/snapshot.ts';
 import { status } from '../../projections/engine/status.ts';
@@ -10,6 +13,7 @@ import { verify } from '../../projections/engine/verify.ts';
 import { tracks } from '../../projections/tracks.ts';
 import { withStages } from '../progress.ts';
 import { withKith } from '../run.ts';
+import { withStores } from '../stores.ts';
 import { timeArgument } from '../time-argument.ts';
 import { rebuildReport, snapshotReport, statusReport, verifyReport } from './reports.ts';
 import { urlCommand } from './url.ts';
@@ -104,10 +108,26 @@ const snapshotCommand = new Command('snapshot')
     print(taken, flags, snapshotReport);
   });
 
+const rewindCommand = new Command('rewind')
+  .description('go on with a log that was put back to an older copy, without the events that it lacks')
+  .action(async () => {
+    const moved = await withStores(readSettings(process.env), async (stores) => {
+      await checkedIdentity(stores.store, stores.db);
+      return rewind(stores);
+    });
+    const count = moved.tracks.length + moved.reactors.length;
+    console.log(
+      count === 0
+        ? 'Every checkpoint is in the log, and nothing was changed.'
+        : `Put back ${count} checkpoints. Start Kith: it builds the read models anew from the log.`,
+    );
+  });
+
 export const projectionsCommand: Command = new Command('projections')
   .description('inspect, rebuild and verify the read models')
   .addCommand(statusCommand)
   .addCommand(rebuildCommand)
   .addCommand(verifyCommand)
+  .addCommand(rewindCommand)
   .addCommand(snapshotCommand)
   .addCommand(urlCommand);

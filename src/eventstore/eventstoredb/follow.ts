@@ -1,22 +1,18 @@
-import { once } from 'node:events';
-import { addAbortSignal } from 'node:stream';
 import { setImmediate as endOfTurn } from 'node:timers/promises';
-import { excludeSystemEvents, type ResolvedEvent } from '@eventstore/db-client';
-import { pause } from '../../platform/background.ts';
+import type { ServiceError } from '@grpc/grpc-js';
+import { pause, unlessAborted } from '../../platform/background.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import type { Logger } from '../../platform/logger.ts';
-import { BATCH_SIZE, type Position, type StoredRecord } from '../store.ts';
+import { BATCH_SIZE, Misconfigured, type Position, type StoredRecord } from '../store.ts';
+import { type ReadResponse, subscriptionAfter } from './client.ts';
 import type { Connection } from './connection.ts';
-import { positionOf, toRecords, unpack } from './records.ts';
+import { positionOf, type ServerEvent, toRecords } from './records.ts';
 import type { Server } from './server.ts';
 
 const FIRST_RETRY_MS = 25;
-const LONGEST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 400;
 
-/**
- * Resumes after the last event that it handed on, never from one of the server's checkpoints: those
- * overtake the events in the client's buffer, and some servers send one for an event yet to be written.
- */
+/** Renews its subscription whenever that ends, after the last event that it handed on. */
 export async function* follow(
   server: Server,
   after: Position,
@@ -27,54 +23,72 @@ export async function* follow(
   let position = after;
   let delay = FIRST_RETRY_MS;
   while (!isOver()) {
-    const connection = server.connection();
     try {
+      const connection = await unlessAborted(server.leader(), signal);
       for await (const events of subscribe(connection, position, signal)) {
         delay = FIRST_RETRY_MS;
-        position = positionOf(events.at(-1) as ResolvedEvent);
+        position = positionOf(events.at(-1) as ServerEvent);
         const records = toRecords(events);
+        server.saw(records.at(-1)?.position);
         if (records.length > 0 && !isOver()) yield records;
       }
     } catch (error) {
       if (isOver()) return;
-      const failure = connection.closed.reason ?? connection.failedWith(error);
-      if (!(failure instanceof Unavailable)) throw failure;
-      logger.warn({ err: failure }, 'the subscription to EventStoreDB was lost and will be renewed');
+      if (!(error instanceof Unavailable) || error instanceof Misconfigured) throw error;
+      if (delay === FIRST_RETRY_MS) {
+        logger.warn({ err: error }, 'the subscription to EventStoreDB was lost and will be renewed');
+      }
     }
     await pause(delay, signal);
     delay = Math.min(delay * 2, LONGEST_RETRY_MS);
   }
 }
 
-/** One subscription, in batches. Once its buffer is full, HTTP/2 flow control holds the server back. */
+/** One subscription, in batches. Once a batch waits unread, HTTP/2 flow control holds the server back. */
 async function* subscribe(
   connection: Connection,
   after: Position,
   signal: AbortSignal,
-): AsyncIterable<ResolvedEvent[]> {
-  const subscription = connection.client.subscribeToAll(
-    { fromPosition: unpack(after), filter: excludeSystemEvents(), requiresLeader: true },
-    { highWaterMark: BATCH_SIZE },
-  );
-  // The client neither ends the stream when it emits an error, nor tells the server when the stream ends.
-  subscription.on('error', (error) => subscription.destroy(error));
-  subscription.once('close', () => subscription.unsubscribe().catch(() => undefined));
-  addAbortSignal(signal, subscription);
-  addAbortSignal(connection.closed, subscription);
+): AsyncIterable<ServerEvent[]> {
+  const call = connection.open(subscriptionAfter(after));
+  const waiting: ServerEvent[] = [];
+  let failure: unknown;
+  let wake = (): void => undefined;
+  const fail = (reason: unknown): void => {
+    failure ??= reason;
+    wake();
+  };
+  const cancel = (): void => call.cancel();
+  signal.addEventListener('abort', cancel);
+  call
+    .on('data', (response: ReadResponse) => {
+      const event = response.getEvent()?.getEvent();
+      if (event && waiting.push(event) >= BATCH_SIZE) call.pause();
+      wake();
+    })
+    // A call that this side cancelled says nothing about the connection.
+    .on('error', (error: ServiceError) =>
+      fail(failure || signal.aborted ? error : connection.failedWith(error)),
+    )
+    .on('end', () => fail(new Unavailable('EventStoreDB ended the subscription.')));
   try {
-    await connection.run(() => once(subscription, 'confirmation'));
-    for await (const first of subscription) {
-      // Lets in the events that came over the wire together with this one.
-      await endOfTurn();
-      const events = [first];
-      while (events.length < BATCH_SIZE) {
-        const next = subscription.read();
-        if (!next) break;
-        events.push(next);
+    while (!signal.aborted) {
+      if (waiting.length > 0) {
+        // Lets in the events that came over the wire together with these.
+        await endOfTurn();
+        const events = waiting.splice(0, BATCH_SIZE);
+        call.resume();
+        yield events;
+      } else if (failure) throw failure;
+      else {
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+        });
       }
-      yield events;
     }
   } finally {
-    subscription.destroy();
+    failure ??= new Unavailable('The subscription was left.');
+    signal.removeEventListener('abort', cancel);
+    cancel();
   }
 }

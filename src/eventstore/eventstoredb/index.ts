@@ -1,16 +1,5 @@
-import {
-  type EventStoreDBClient,
-  MaxAppendSizeExceededError,
-  type ReadAllOptions,
-  type ReadStreamOptions,
-  type ResolvedEvent,
-  type StreamingRead,
-  StreamNotFoundError,
-  WrongExpectedVersionError,
-} from '@eventstore/db-client';
 import type { Logger } from '../../platform/logger.ts';
 import {
-  AppendTooLarge,
   BATCH_SIZE,
   type EventStore,
   type NewRecord,
@@ -20,77 +9,78 @@ import {
   type StoredRecord,
   WrongRevision,
 } from '../store.ts';
+import { parseAddress } from './address.ts';
+import { ofAll } from './client.ts';
 import { follow } from './follow.ts';
-import { pack, positionOf, toEvents, toRecords, unpack } from './records.ts';
-import { Server } from './server.ts';
+import { findHazards } from './hazards.ts';
+import { continuationOf, positionOf, type ServerEvent, toRecords } from './records.ts';
+import { type Limits, Server } from './server.ts';
+import { Streams } from './streams.ts';
+import { write } from './write.ts';
 
-export interface EventStoreDbOptions {
-  /** How long the server may stay silent on a call. */
-  readonly timeoutMs?: number;
-}
-
-/** A little over the two seconds after which the server itself gives up on a write. */
-const DEFAULT_TIMEOUT_MS = 2500;
+/** The server gives up on a write after two to three seconds. Kith waits longer, so silence means a lost node. */
+const DEFAULT_LIMITS: Limits = { timeoutMs: 4000, patienceMs: 15_000 };
 /** The last event is nearly always one of ours, so the search for the head starts small. */
-const FIRST_HEAD_PAGE = 4;
+const FIRST_HEAD_PAGE = 2;
 
 /** The log in EventStoreDB. Every call goes to the leader, since a follower may be behind. */
 export class EventStoreDbStore implements EventStore {
   readonly #server: Server;
+  readonly #streams: Streams;
   readonly #logger: Logger;
-  readonly #timeoutMs: number;
+  /** Nothing of Kith's lies between these, so a long run of others' events at the end is read only once. */
+  #lastSearch = { head: START, end: START, leadersFound: 0 };
 
-  constructor(url: string, logger: Logger, { timeoutMs = DEFAULT_TIMEOUT_MS }: EventStoreDbOptions = {}) {
-    this.#server = new Server(url, timeoutMs);
+  constructor(url: string, logger: Logger, limits: Partial<Limits> = {}) {
+    const address = parseAddress(url);
+    for (const name of address.ignored) logger.warn(`The option ${name} in EVENTSTORE_URL has no effect.`);
+    this.#server = new Server(address, { ...DEFAULT_LIMITS, ...limits });
+    this.#streams = new Streams(this.#server, logger);
     this.#logger = logger;
-    this.#timeoutMs = timeoutMs;
   }
 
-  /** Safe to retry: the server takes the same ids at the same revision as done. */
   async append(stream: string, expected: number, records: readonly NewRecord[]): Promise<Position> {
-    const events = toEvents(stream, records);
-    const expectedRevision = expected === NO_STREAM ? 'no_stream' : BigInt(expected);
-    const options = { expectedRevision, deadline: this.#timeoutMs, requiresLeader: true } as const;
-    const { success, position } = await this.#server
-      .run((client) => client.appendToStream(stream, events, options))
-      .catch((error: unknown) => {
-        if (error instanceof WrongExpectedVersionError) throw new WrongRevision(stream, expected);
-        throw error instanceof MaxAppendSizeExceededError ? new AppendTooLarge(stream) : error;
-      });
-    // An address with throwOnAppendFailure=false turns the error into this flag.
-    if (!success) throw new WrongRevision(stream, expected);
-    if (position) return pack(position);
+    let target = { stream, revision: expected };
+    for (;;) {
+      const written = await write(this.#server, target.stream, target.revision, records);
+      if (written.outcome === 'stored' && written.position) return this.#seen(written.position);
 
-    // The answer to a repeat may have no position.
-    const fromRevision = BigInt(expected + records.length);
-    const [last] = await this.#readStream(stream, { fromRevision, maxCount: 1 });
-    if (!last) throw new WrongRevision(stream, expected);
-    return positionOf(last);
+      const later = await this.readStream(stream, expected + 1);
+      const last = later[records.length - 1];
+      if (last && records.every(({ id }, index) => later[index]?.id === id)) return this.#seen(last.position);
+      if (later.length > 0 || target.stream !== stream) throw new WrongRevision(stream, expected);
+
+      // Kith has written nothing since: the stream was deleted for good, or someone else added to it.
+      if (written.outcome === 'deleted') {
+        target = { stream: continuationOf(stream, expected + 1), revision: NO_STREAM };
+      } else if (written.outcome === 'elsewhere' && written.revision > target.revision) {
+        target = { stream, revision: written.revision };
+      } else throw new WrongRevision(stream, expected);
+    }
   }
 
-  async readStream(stream: string, fromRevision = 0): Promise<StoredRecord[]> {
-    return toRecords(await this.#readStream(stream, { fromRevision: BigInt(fromRevision) }));
+  readStream(stream: string, fromRevision = 0): Promise<StoredRecord[]> {
+    return this.#streams.read(stream, fromRevision);
   }
 
-  async lastOfStream(stream: string): Promise<StoredRecord | undefined> {
-    const last = await this.#readStream(stream, { direction: 'backwards', fromRevision: 'end', maxCount: 1 });
-    if (last.length === 0) return undefined;
-    return toRecords(last)[0] ?? (await this.readStream(stream)).at(-1);
+  lastOfStream(stream: string): Promise<StoredRecord | undefined> {
+    return this.#streams.last(stream);
   }
 
   async readAll(after: Position, limit: number): Promise<StoredRecord[]> {
     const records: StoredRecord[] = [];
-    let position = after;
+    const { head, end } = this.#searched();
+    let position = after === head ? end : after;
     let wanted = limit;
     while (records.length < limit) {
-      // A forward read starts at its position, not after it.
-      const maxCount = Math.min(wanted, BATCH_SIZE) + 1;
-      const page = await this.#readAll({ fromPosition: unpack(position), maxCount });
+      const count = Math.min(wanted, BATCH_SIZE) + 1;
+      const page = await this.#server.read(ofAll('forwards', position, count));
       records.push(...toRecords(page).filter((record) => record.position > position));
-      if (page.length < maxCount) break;
-      position = positionOf(page.at(-1) as ResolvedEvent);
+      if (page.length < count) break;
+      position = positionOf(page.at(-1) as ServerEvent);
       wanted *= 4;
     }
+    this.#server.saw(records.at(-1)?.position);
     return records.slice(0, limit);
   }
 
@@ -98,41 +88,44 @@ export class EventStoreDbStore implements EventStore {
     return follow(this.#server, after, signal, this.#logger);
   }
 
-  /** Only a position that `follow` will reach: whoever waited for that of a system event would hang. */
+  /** Only a position that `follow` will reach: whoever waited for that of another's event would hang. */
   async head(): Promise<Position> {
-    let fromPosition: ReadAllOptions['fromPosition'] = 'end';
-    for (let maxCount = FIRST_HEAD_PAGE; ; maxCount = Math.min(maxCount * 4, BATCH_SIZE)) {
-      const page = await this.#readAll({ direction: 'backwards', fromPosition, maxCount });
-      const [last] = toRecords(page);
-      if (last || page.length < maxCount) return last?.position ?? START;
-      fromPosition = unpack(positionOf(page.at(-1) as ResolvedEvent));
+    const [before, { leadersFound }] = [this.#searched(), this.#server];
+    let page = await this.#server.read(ofAll('backwards', 'end', FIRST_HEAD_PAGE));
+    const end = page[0] ? positionOf(page[0]) : START;
+    for (;;) {
+      const [own] = toRecords(page);
+      const oldest = page.at(-1);
+      if (own || !oldest || positionOf(oldest) <= before.end) {
+        this.#lastSearch = { head: own?.position ?? before.head, end, leadersFound };
+        return this.#seen(this.#lastSearch.head);
+      }
+      const count = Math.min(page.length * 4, BATCH_SIZE);
+      page = await this.#server.read(ofAll('backwards', positionOf(oldest), count));
     }
+  }
+
+  async holds(position: Position): Promise<boolean> {
+    const isHeld = await this.#server.run((connection) => connection.holds(position));
+    if (isHeld) this.#seen(position);
+    return isHeld;
+  }
+
+  hazards(): Promise<string[]> {
+    return findHazards(this.#server);
   }
 
   async stop(): Promise<void> {
     this.#server.stop();
   }
 
-  #readAll(options: ReadAllOptions): Promise<ResolvedEvent[]> {
-    return this.#read((client) => client.readAll({ ...options, requiresLeader: true }));
+  #searched(): { head: Position; end: Position } {
+    const isCurrent = this.#lastSearch.leadersFound === this.#server.leadersFound;
+    return isCurrent ? this.#lastSearch : { head: START, end: START };
   }
 
-  #readStream(stream: string, options: ReadStreamOptions): Promise<ResolvedEvent[]> {
-    return this.#read((client) => client.readStream(stream, { ...options, requiresLeader: true }));
-  }
-
-  #read(open: (client: EventStoreDBClient) => StreamingRead<ResolvedEvent>): Promise<ResolvedEvent[]> {
-    return this.#server.run(async (client, heard) => {
-      const events: ResolvedEvent[] = [];
-      try {
-        for await (const event of open(client)) {
-          events.push(event);
-          heard();
-        }
-      } catch (error) {
-        if (!(error instanceof StreamNotFoundError)) throw error;
-      }
-      return events;
-    });
+  #seen(position: Position): Position {
+    this.#server.saw(position);
+    return position;
   }
 }

@@ -1,67 +1,69 @@
-import {
-  type AllStreamResolvedEvent,
-  type EventData,
-  jsonEvent,
-  type Position as LogPosition,
-  type ResolvedEvent,
-} from '@eventstore/db-client';
-import { z } from 'zod';
+import type streams from '@eventstore/db-client/generated/streams_pb.js';
 import { OperatorError } from '../../platform/errors.ts';
-import {
-  AppendTooLarge,
-  type JsonObject,
-  MAX_APPEND_BYTES,
-  type NewRecord,
-  type Position,
-  START,
-  type StoredRecord,
-} from '../store.ts';
+import type { JsonObject, Position, StoredRecord } from '../store.ts';
+
+/** An event as the server holds it: Kith's, the server's own, or another application's. */
+export type ServerEvent = streams.ReadResp.ReadEvent.RecordedEvent;
+
+interface Placed {
+  getCommitPosition(): string;
+  getPreparePosition(): string;
+}
 
 const PREPARE_BITS = 64;
 /** What old servers give as the position of an event that is read from its own stream. */
 const UNKNOWN_COMMIT = 2n ** 64n - 1n;
+const STAMPED_TIME = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+const CONTINUATION = /^(.*)~(\d+)$/;
 
-const guid = z.guid();
+const utf8 = new TextDecoder();
 
 /** The commit takes the high bits, so packed positions compare as the server orders them. */
-export function pack({ commit, prepare }: LogPosition): Position {
-  return (commit << BigInt(PREPARE_BITS)) | prepare;
+export function positionOf(event: Placed): Position {
+  const commit = BigInt(event.getCommitPosition());
+  if (commit === UNKNOWN_COMMIT) {
+    throw new OperatorError('EventStoreDB gave an event without its position. Use version 22.10 or later.');
+  }
+  return (commit << BigInt(PREPARE_BITS)) | BigInt(event.getPreparePosition());
 }
 
-export function unpack(position: Position): LogPosition | 'start' {
-  if (position === START) return 'start';
+export function unpack(position: Position): { commit: bigint; prepare: bigint } {
   return { commit: position >> BigInt(PREPARE_BITS), prepare: BigInt.asUintN(PREPARE_BITS, position) };
 }
 
-export function positionOf({ event }: ResolvedEvent | AllStreamResolvedEvent): Position {
-  if (!event?.position || event.position.commit === UNKNOWN_COMMIT) {
-    throw new OperatorError('EventStoreDB gave an event without its position. Use version 22.10 or later.');
+export const streamOf = (event: ServerEvent): string =>
+  utf8.decode(event.getStreamIdentifier()?.getStreamName_asU8());
+export const typeOf = (event: ServerEvent): string => event.getMetadataMap().get('type') ?? '';
+export const revisionOf = (event: ServerEvent): number => Number(event.getStreamRevision());
+
+/** A stream that was deleted for good takes no more events, so each later append gets a stream of this name. */
+export const continuationOf = (stream: string, firstRevision: number): string => `${stream}~${firstRevision}`;
+
+export function jsonObjectIn(bytes: Uint8Array): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(utf8.decode(bytes));
+    return value instanceof Object && !Array.isArray(value) ? (value as JsonObject) : undefined;
+  } catch {
+    return undefined;
   }
-  return pack(event.position);
 }
 
-/** Serialising here also refuses what JSON cannot hold, such as a bigint, on which the client would hang. */
-export function toEvents(stream: string, records: readonly NewRecord[]): EventData[] {
-  let bytes = 0;
-  for (const { id, data, metadata } of records) {
-    if (!guid.safeParse(id).success) throw new TypeError(`The event id "${id}" is not a GUID.`);
-    bytes += Buffer.byteLength(JSON.stringify(data) + JSON.stringify(metadata));
-  }
-  if (bytes > MAX_APPEND_BYTES) throw new AppendTooLarge(stream);
-  return records.map(({ id, type, data, metadata }) => jsonEvent({ id, type, data, metadata }));
+/** Every release stamps its events so. Their types say nothing: a later release may have added some. */
+function isStampedByKith({ version, time, commandId }: JsonObject): boolean {
+  return Number.isInteger(version) && typeof commandId === 'string' && STAMPED_TIME.test(String(time));
 }
 
-/** Leaves out the server's own events, and those of other applications that are not JSON objects. */
-export function toRecords(events: readonly ResolvedEvent[]): StoredRecord[] {
-  return events.flatMap((resolved) => {
-    if (!resolved.event) return [];
-    const { id, type, data, metadata = {}, streamId: stream, revision } = resolved.event;
-    const isSystem = type.startsWith('$') || stream.startsWith('$');
-    if (isSystem || !isJsonObject(data) || !isJsonObject(metadata)) return [];
-    return { id, type, data, metadata, stream, revision: Number(revision), position: positionOf(resolved) };
+/** Leaves out whatever Kith did not write. */
+export function toRecords(events: readonly ServerEvent[]): StoredRecord[] {
+  return events.flatMap((event) => {
+    const [name, type] = [streamOf(event), typeOf(event)];
+    if (name.startsWith('$') || type.startsWith('$')) return [];
+    const metadata = jsonObjectIn(event.getCustomMetadata_asU8());
+    const data = metadata && isStampedByKith(metadata) && jsonObjectIn(event.getData_asU8());
+    if (!metadata || !data) return [];
+    const [, stream = name, firstRevision = 0] = CONTINUATION.exec(name) ?? [];
+    const revision = Number(firstRevision) + revisionOf(event);
+    const id = event.getId()?.getString() ?? '';
+    return { id, type, data, metadata, stream, revision, position: positionOf(event) };
   });
-}
-
-function isJsonObject(value: unknown): value is JsonObject {
-  return value instanceof Object && Object.getPrototypeOf(value) === Object.prototype;
 }

@@ -9,6 +9,7 @@ import {
   identifier,
   placed,
   shared,
+  streamDeleted,
   streamNameOf,
 } from './messages.ts';
 
@@ -36,7 +37,18 @@ export function append({ log, faults }, call, answer) {
   });
 }
 
+export function softDelete({ log }, { request }, answer) {
+  log.softDelete(streamNameOf(request.getOptions()));
+  answer(null, new (generated('streams_pb').DeleteResp)());
+}
+
+export function hardDelete({ log }, { request }, answer) {
+  log.hardDelete(streamNameOf(request.getOptions()));
+  answer(null, new (generated('streams_pb').TombstoneResp)());
+}
+
 function appendAnswer({ outcome, current, position, limit }) {
+  if (outcome === 'deleted') return [streamDeleted()];
   if (outcome === 'invalid') return [failure(status.UNKNOWN, 'Unrecognized Guid format.')];
   if (outcome === 'too large') {
     const trailers = { exception: 'maximum-append-size-exceeded', 'maximum-append-size': limit };
@@ -56,7 +68,10 @@ function appendAnswer({ outcome, current, position, limit }) {
 export function batchAppend({ log, faults }, call) {
   const unfinished = new Map();
   call.on('end', () => call.end());
-  call.on('data', (request) => {
+  call.on('data', async (request) => {
+    await faults.beforeCall();
+    if (call.cancelled) return;
+    if (faults.refusal) return call.emit('error', faults.refusal);
     const id = request.getCorrelationId().getString();
     const parts = [...(unfinished.get(id) ?? []), request];
     unfinished.set(id, parts);
@@ -67,9 +82,10 @@ export function batchAppend({ log, faults }, call) {
     const stream = streamNameOf(options);
     const events = parts.flatMap((part) => part.getProposedMessagesList().map(fromProposed));
     const result = log.append(stream, expectedOf(options, options.getStreamPosition()), events);
-    if (faults.losesAnswer((error) => call.emit('error', error))) return;
     const response = new BatchAppendResp().setCorrelationId(request.getCorrelationId());
-    call.write(withResult(response.setStreamIdentifier(identifier(stream)), result));
+    const answer = (outcome) =>
+      call.write(withResult(response.setStreamIdentifier(identifier(stream)), outcome));
+    if (!faults.losesAnswer(() => answer({ outcome: 'timeout' }))) answer(result);
   });
 }
 
@@ -79,6 +95,8 @@ function withResult(response, { outcome, current, position, limit }) {
     packed.pack(details.serializeBinary(), `event_store.client.${name}`);
     return response.setError(new Status().setMessage(name).setDetails(packed));
   };
+  if (outcome === 'timeout') return refused('Timeout', new shared.Timeout());
+  if (outcome === 'deleted') return refused('StreamDeleted', new shared.StreamDeleted());
   if (outcome === 'invalid') return refused('BadRequest', new shared.BadRequest());
   if (outcome === 'too large') {
     return refused(

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { Metadata } from '@grpc/grpc-js';
+import { Metadata, status } from '@grpc/grpc-js';
 
 // The generated modules name their exports at run time, where `import` cannot see them.
 const fromClient = createRequire(createRequire(import.meta.url).resolve('@eventstore/db-client'));
@@ -48,3 +48,6 @@ export function failure(code, details, trailers = {}) {
   for (const [name, value] of Object.entries(trailers)) metadata.set(name, String(value));
   return { code, details, metadata };
 }
+
+export const streamDeleted = () =>
+  failure(status.FAILED_PRECONDITION, 'Event stream is deleted.', { exception: 'stream-deleted' });

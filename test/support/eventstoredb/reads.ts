@@ -1,7 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { status } from '@grpc/grpc-js';
-import { eventResponse, failure, identifier, placed, ReadReq, ReadResp, streamNameOf } from './messages.ts';
+import {
+  eventResponse,
+  failure,
+  identifier,
+  placed,
+  ReadReq,
+  ReadResp,
+  streamDeleted,
+  streamNameOf,
+} from './messages.ts';
 
 const SEARCH_WINDOW = 32;
 
@@ -31,7 +40,9 @@ function* responsesTo(log, options) {
   const isForwards = options.getReadDirection() === ReadReq.Options.ReadDirection.FORWARDS;
   const stream = options.hasStream() && streamNameOf(options.getStream());
   const events = stream ? log.streams.get(stream) : log.all;
-  if (!events) {
+  if (stream && log.isHardDeleted(stream)) throw streamDeleted();
+  const first = stream ? log.firstKept(stream) : 0;
+  if (!events || first >= events.length) {
     const notFound = new ReadResp.StreamNotFound().setStreamIdentifier(identifier(stream));
     yield new ReadResp().setStreamNotFound(notFound);
     return;
@@ -40,8 +51,13 @@ function* responsesTo(log, options) {
   let index = stream
     ? indexInStream(events, options.getStream(), isForwards)
     : indexInAll(log, options.getAll()) - (isForwards ? 0 : 1);
-  for (let left = Number(options.getCount()); left > 0 && events[index]; left--) {
-    yield eventResponse(events[index]);
+  if (isForwards) index = Math.max(index, first);
+  const matches = matcherFor(options.getFilter());
+  for (let left = Number(options.getCount()); left > 0 && index >= first && events[index]; ) {
+    if (matches(events[index])) {
+      left--;
+      yield eventResponse(events[index]);
+    }
     index += isForwards ? 1 : -1;
   }
 }
