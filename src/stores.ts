@@ -8,6 +8,7 @@ import type { S3Options } from './platform/blobs/s3.ts';
 import type { BlobStore } from './platform/blobs/store.ts';
 import { withLock } from './platform/connection.ts';
 import { Database } from './platform/database.ts';
+import { reachDatabase } from './platform/database-access.ts';
 import { useEmbeddedPostgres } from './platform/embedded-postgres/index.ts';
 import { errorCode, errorMessage, isOutage, OperatorError } from './platform/errors.ts';
 import { migrateQueue } from './platform/job-queue.ts';
@@ -26,6 +27,8 @@ export interface Stores {
   readonly secrets: Secrets;
 }
 
+const INSUFFICIENT_PRIVILEGE = '42501';
+
 async function migrateAll(url: string, logger: Logger): Promise<void> {
   try {
     await withLock(url, 'migrate', async () => {
@@ -33,8 +36,11 @@ async function migrateAll(url: string, logger: Logger): Promise<void> {
       await migrateQueue(url, logger);
     });
   } catch (error) {
-    const wasTurnedAway = /^(28...|3D000)$/.test(errorCode(error) ?? '');
-    if (!wasTurnedAway && !isOutage(error)) throw error;
+    if (errorCode(error) === INSUFFICIENT_PRIVILEGE) {
+      const refusal = errorMessage(error).split(' - ').at(-1);
+      throw new OperatorError(`The role in DATABASE_URL must own Kith's schemas and tables: ${refusal}.`);
+    }
+    if (!isOutage(error)) throw error;
     throw new OperatorError(`Could not connect to the database; check DATABASE_URL. ${errorMessage(error)}`);
   }
 }
@@ -65,7 +71,9 @@ function s3Options(settings: Settings): S3Options | undefined {
 /** Connects to everything durable, with its tables migrated. It neither reads nor writes the log. */
 export async function openStores(settings: Settings, logger: Logger, shutdown: Shutdown): Promise<Stores> {
   requireSharedSecrets(settings);
-  const url = settings.DATABASE_URL ?? shutdown.add(await useEmbeddedPostgres(settings, logger)).url;
+  const url = settings.DATABASE_URL
+    ? await reachDatabase(settings.DATABASE_URL)
+    : shutdown.add(await useEmbeddedPostgres(settings, logger)).url;
   await migrateAll(url, logger);
   const secrets = await loadSecrets(settings);
   const db = shutdown.add(new Database(url, settings.DATABASE_POOL_SIZE, logger));

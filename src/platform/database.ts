@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import sql, { empty, join, raw, type Sql } from 'sql-template-tag';
+import { takeTlsOptions } from './database-tls.ts';
 import { Unavailable } from './errors.ts';
 import type { Logger } from './logger.ts';
 
@@ -15,7 +16,18 @@ export interface Queryable {
   query<Row extends object>(statement: Sql): Promise<Row[]>;
 }
 
-const SESSION_SETTINGS = [`search_path=${READ_SCHEMA},${DURABLE_SCHEMA},public`, 'timezone=UTC', 'jit=off'];
+// Whatever the server, the database or the role has as its default, the code relies on these.
+const SESSION_SETTINGS = [
+  `search_path=${READ_SCHEMA},${DURABLE_SCHEMA},public`,
+  'timezone=UTC',
+  'jit=off',
+  'datestyle=ISO,MDY',
+  'intervalstyle=postgres',
+  'bytea_output=hex',
+  'extra_float_digits=1',
+  'standard_conforming_strings=on',
+  'default_transaction_isolation=read\\ committed',
+];
 
 // A prepared statement is planned once, often while its tables are still empty. These settings make
 // that one plan the index plan, which stays right however large the tables grow.
@@ -59,8 +71,10 @@ export function connectionConfig(url: string, settings: readonly string[] = []):
   const theirs = parameters.getAll('options');
   const ours = [...SESSION_SETTINGS, ...settings].map((setting) => `-c ${setting}`);
   parameters.delete('options');
+  const ssl = takeTlsOptions(parameters);
   return {
-    connectionString: theirs.length > 0 ? `${address}?${parameters}` : url,
+    connectionString: `${address}?${parameters}`,
+    ssl,
     application_name: 'kith',
     connectionTimeoutMillis: 3000,
     keepAlive: true,

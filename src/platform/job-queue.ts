@@ -67,7 +67,8 @@ function queueLogger(logger: Logger): QueueLogger {
 }
 
 export async function migrateQueue(url: string, logger: Logger): Promise<void> {
-  await runMigrations({ connectionString: url, logger: queueLogger(logger) });
+  const pgPool = openPool({ ...connectionConfig(url), max: 1 }, logger);
+  await runMigrations({ pgPool, logger: queueLogger(logger) }).finally(() => pgPool.end());
 }
 
 /** A live worker holds a lock in its own name. The jobs of one that does not would stay locked for hours. */

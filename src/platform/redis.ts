@@ -46,6 +46,21 @@ async function connect(url: string, logger: Logger, shutdown: Shutdown): Promise
   return redis;
 }
 
+/** Every caller does without a command that fails, so a missing right would otherwise pass in silence. */
+async function requireRights({ commands, subscriber, prefix }: RedisLink): Promise<void> {
+  const name = `${prefix}probe`;
+  try {
+    await subscriber.subscribe(name);
+    await subscriber.unsubscribe(name);
+    await commands.publish(`${name}:unheard`, '');
+    await commands.eval(`return redis.call('set', KEYS[1], '', 'px', 1000)`, 1, name);
+  } catch (error) {
+    throw new OperatorError(
+      `Redis cannot be used; check REDIS_URL. Its user needs the rights "~kith:* &kith:* +@all -@admin". ${errorMessage(error)}`,
+    );
+  }
+}
+
 export async function openRedis(
   url: string,
   masterKey: Buffer,
@@ -56,5 +71,7 @@ export async function openRedis(
   const subscriber = await connect(url, logger, shutdown);
   const site = deriveKey(masterKey, 'name in Redis').toString('hex', 0, 4);
   // Channels, unlike keys, are common to all of a server's numbered databases.
-  return { commands, subscriber, prefix: `kith:${site}:${commands.options.db}:` };
+  const link = { commands, subscriber, prefix: `kith:${site}:${commands.options.db}:` };
+  await requireRights(link);
+  return link;
 }

@@ -66,14 +66,36 @@ describe('videos', () => {
     });
   }
 
-  it('brings HDR down to ordinary colours', async () => {
-    const hlg = ['-color_trc', 'arib-std-b67', '-color_primaries', 'bt2020', '-colorspace', 'bt2020nc'];
-    const { display } = await processed(media.mp4({ flags: ['-pix_fmt', 'yuv420p10le', ...hlg] }));
-    expect((await media.probed(display.path)).streams[0]).to.include({
-      pix_fmt: 'yuv420p',
-      color_transfer: 'bt709',
+  // One dull red, encoded by the formulas of BT.2100. In BT.709 it is 150, 80, 60.
+  for (const [transfer, colour] of [
+    ['arib-std-b67', '0x744e3a'],
+    ['smpte2084', '0x6b5647'],
+  ]) {
+    it(`brings HDR (${transfer}) down to the same colour, with an ffmpeg that has no zscale`, async () => {
+      const tags = ['-color_primaries', 'bt2020', '-color_trc', transfer, '-colorspace', 'bt2020nc'];
+      const source = `color=${colour}:size=64x64:duration=0.2,format=rgb24,scale=out_color_matrix=bt2020,format=yuv420p10le,setparams=color_primaries=bt2020:color_trc=${transfer}`;
+      const hdr = media.ffmpegOutput('-f', 'lavfi', '-i', source, '-c:v', 'libx264', ...tags, '-f', 'mp4');
+      const withoutZscale = await standIn(
+        'case "$*" in *zscale*|*-filters*) exit 0;; esac; exec "$(basename "$0")" "$@"',
+      );
+      const { display } = await processed(hdr, withoutZscale);
+      expect((await media.probed(display.path)).streams[0]).to.include({
+        pix_fmt: 'yuv420p',
+        color_transfer: 'bt709',
+      });
+      const pixels = await media.ffmpegOutput(
+        '-i',
+        display.path,
+        '-frames:v',
+        '1',
+        '-pix_fmt',
+        'rgb24',
+        '-f',
+        'rawvideo',
+      );
+      for (const [channel, value] of [150, 80, 60].entries()) expect(pixels[channel]).to.be.closeTo(value, 5);
     });
-  });
+  }
 
   it('calls damage, mere sound and other containers unreadable', async () => {
     const sound = media.ffmpegOutput('-f', 'lavfi', '-i', 'sine=duration=1', '-f', 'mp4');

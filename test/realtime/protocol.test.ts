@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { text } from '../../src/api/shapes/fields.ts';
 import { HOUR, SECOND } from '../../src/platform/clock.ts';
 import { drain, httpServer, listen } from '../../src/platform/http-server.ts';
+import { presenceOf } from '../../src/platform/presence.ts';
 import { hub, method } from '../../src/realtime/hub.ts';
 import { HubServer } from '../../src/realtime/server.ts';
 import { like, write } from '../support/actions.ts';
@@ -125,6 +126,7 @@ describe('the SignalR protocol', () => {
       const [ann, bo] = await kith.members('ann', 'bo');
       const post = await write(ann);
       const [renewed, lapsed] = [await connect(ann), await connect(bo)];
+      await connect(ann, '/hubs/onlineusers');
       kith.clock.advance(2 * HOUR);
       kith.kith.hubServer.tick(0);
       const refresh = { refreshToken: ann.refreshToken };
@@ -135,6 +137,10 @@ describe('the SignalR protocol', () => {
       expect((await lapsed.closed).message).to.include('session has ended');
       await like(await kith.member(), post);
       await renewed.heard('ReceiveNotification', ({ type }) => type === 'PostLiked');
+      await eventually(async () => {
+        const { connectedUntil } = await presenceOf(kith.services.db, ann.id);
+        expect(new Date(connectedUntil)).to.be.above(kith.clock.now());
+      });
     });
 
     it('comes after pings have gone unanswered', async () => {

@@ -11,11 +11,11 @@ import { scratchFolder } from './postgres.ts';
 
 const MAX_BYTES = 4096;
 
-export function selfSigned(folder) {
+export function selfSigned(folder, names = 'IP:127.0.0.1,DNS:localhost') {
   const [keyFile, caFile] = [join(folder, 'key.pem'), join(folder, 'certificate.pem')];
   const request =
     `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2 -subj /CN=localhost
-    -addext subjectAltName=IP:127.0.0.1,DNS:localhost`.split(/\s+/);
+    -addext subjectAltName=${names}`.split(/\s+/);
   execFileSync('openssl', [...request, '-keyout', keyFile, '-out', caFile], { stdio: 'pipe' });
   return { key: readFileSync(keyFile), ca: readFileSync(caFile, 'utf8'), caFile };
 }

@@ -48,9 +48,8 @@ async function probeMedia({ blobs }: Stores): Promise<string> {
 async function probeRedis({ secrets }: Stores, url: string): Promise<string> {
   const shutdown = new Shutdown();
   try {
-    const { commands } = await openRedis(url, secrets.masterKey, createLogger('silent'), shutdown);
-    await commands.ping();
-    return 'It answers.';
+    await openRedis(url, secrets.masterKey, createLogger('silent'), shutdown);
+    return 'Its keys and channels can be used.';
   } finally {
     await shutdown.stop();
   }

@@ -5,6 +5,7 @@ import { UnreadableMedia } from './errors.ts';
 import { type FfmpegOptions, ffmpeg, ffprobe, localFile, untrustedInput } from './ffmpeg.ts';
 import { makeThumbnail, THUMBNAIL_EDGE } from './images.ts';
 import type { ProcessedMedia, Rendition } from './rendition.ts';
+import { toneMapping } from './tone-mapping.ts';
 
 export interface VideoOptions extends FfmpegOptions {
   /** For all the work on one video. */
@@ -22,16 +23,6 @@ interface Probe {
 
 const VIDEO_EDGE = 1920;
 
-const HDR_TRANSFERS = ['arib-std-b67', 'smpte2084'];
-// Phones film in HDR by default, and without this it looks washed out in 8 bits.
-const TONE_MAP = [
-  'zscale=t=linear:npl=203',
-  'format=gbrpf32le',
-  'zscale=p=bt709',
-  'tonemap=mobius:desat=0',
-  'zscale=t=bt709:m=bt709:r=tv',
-];
-
 /** Square pixels and even sides, within `edge`. ffmpeg has already turned the picture upright. */
 function fitWithin(edge: number): string {
   const even = (side: string): string => `'max(2,2*trunc(${side}*min(1,${edge}/max(iw*sar,ih))/2+0.001))'`;
@@ -41,7 +32,7 @@ function fitWithin(edge: number): string {
 async function probe(
   path: string,
   options: FfmpegOptions,
-): Promise<{ width: number; height: number; isHdr: boolean; seconds: number }> {
+): Promise<{ width: number; height: number; transfer?: string; seconds: number }> {
   // A capital V leaves out cover art.
   const wanted = [
     '-select_streams',
@@ -54,25 +45,25 @@ async function probe(
   );
   const [picture] = found.streams ?? [];
   if (!picture) throw new UnreadableMedia('The video has no picture.');
-  const isHdr = HDR_TRANSFERS.includes(picture.color_transfer ?? '');
-  return { width: picture.width, height: picture.height, isHdr, seconds: Number(found.format?.duration) };
-}
-
-async function canToneMap(options: FfmpegOptions): Promise<boolean> {
-  return (await ffmpeg(['-filters'], options)).includes(' zscale ');
+  return {
+    width: picture.width,
+    height: picture.height,
+    transfer: picture.color_transfer,
+    seconds: Number(found.format?.duration),
+  };
 }
 
 async function transcode(source: string, target: string, options: FfmpegOptions): Promise<void> {
-  const { isHdr } = await probe(source, options);
-  const toneMaps = isHdr && (await canToneMap(options));
-  const filters = [fitWithin(VIDEO_EDGE), ...(toneMaps ? TONE_MAP : []), 'format=yuv420p'];
+  // Phones film in HDR by default, which looks washed out in 8 bits.
+  const toneMap = toneMapping((await probe(source, options)).transfer);
+  const filters = [fitWithin(VIDEO_EDGE), ...toneMap, 'format=yuv420p'];
   const args = [
     ['-threads', '2', ...untrustedInput(source)],
     // One picture and one sound. Tags, chapters and data tracks are where a location hides.
     ['-map', '0:V:0', '-map', '0:a:0?', '-map_metadata', '-1', '-map_chapters', '-1'],
     // A browser's recording claims 1,000 frames a second.
     ['-vf', filters.join(','), '-fpsmax', '60'],
-    toneMaps ? ['-color_primaries', 'bt709', '-color_trc', 'bt709', '-colorspace', 'bt709'] : [],
+    toneMap.length > 0 ? ['-color_primaries', 'bt709', '-color_trc', 'bt709', '-colorspace', 'bt709'] : [],
     [
       '-c:v',
       'libx264',

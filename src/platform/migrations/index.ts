@@ -29,8 +29,11 @@ const migrationSource: Knex.MigrationSource<string> = {
 };
 
 export async function migrate(url: string): Promise<void> {
-  const { connectionString, options } = connectionConfig(url);
-  const db = knex({ client: 'pg', connection: { connectionString, options } as Knex.PgConnectionConfig });
+  const { connectionString, options, ssl } = connectionConfig(url);
+  const db = knex({
+    client: 'pg',
+    connection: { connectionString, options, ssl } as Knex.PgConnectionConfig,
+  });
   try {
     await db.schema.createSchemaIfNotExists(DURABLE_SCHEMA);
     await db.migrate.latest({ migrationSource, schemaName: DURABLE_SCHEMA, tableName: 'migrations' });
