@@ -2,6 +2,7 @@ import { mkdtemp, readdir, readFile, rm, stat, writeFile } from 'node:fs/promise
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { checkMail } from '../../src/cli/doctor/mail.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { createMailer, MailRefused } from '../../src/platform/mail/index.ts';
 import { rejection } from '../support/eventually.ts';
@@ -106,6 +107,13 @@ describe('mail over SMTP', () => {
     expect((await rejection(send({}, { smtpUrl: asRemote(smtp.url) }))).message).to.include('certificate');
     await send();
     expect(smtp.logins).to.eql([{ isEncrypted: true }]);
+  });
+
+  it('is tried by the doctor, who sends nothing', async () => {
+    const verdict = async (SMTP_URL) => (await checkMail({ SMTP_URL }))[0].verdict;
+    const urls = [smtp.url, smtp.url.replace('p%40ss', 'wrong'), asRemote(smtp.url)];
+    expect(await Promise.all(urls.map(verdict))).to.eql(['ok', 'problem', 'problem']);
+    expect(smtp.received).to.eql([]);
   });
 
   it('takes a wrong password and a silent server for passing faults', async () => {

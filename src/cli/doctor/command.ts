@@ -4,6 +4,7 @@ import { readSettings, type Settings } from '../../platform/settings.ts';
 import { withStores } from '../stores.ts';
 import { checkBacklog } from './backlog.ts';
 import { type Finding, findingLine, problem } from './findings.ts';
+import { checkMail } from './mail.ts';
 import { checkPrograms, checkSettings } from './setup.ts';
 import { checkStores } from './stores.ts';
 
@@ -22,8 +23,12 @@ async function examine(): Promise<Finding[]> {
   } catch (error) {
     return [problem('settings', errorMessage(error))];
   }
-  const [programs, data] = await Promise.all([checkPrograms(settings), checkData(settings)]);
-  return [...checkSettings(settings), ...programs, ...data];
+  const [programs, mail, data] = await Promise.all([
+    checkPrograms(settings),
+    checkMail(settings),
+    checkData(settings),
+  ]);
+  return [...checkSettings(settings), ...programs, ...mail, ...data];
 }
 
 export const doctorCommand: Command = new Command('doctor')

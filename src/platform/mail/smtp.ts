@@ -1,4 +1,4 @@
-import { createTransport, type NodemailerError } from 'nodemailer';
+import { createTransport, type NodemailerError, type Transporter } from 'nodemailer';
 import { Unavailable } from '../errors.ts';
 import { compose, MailboxUnavailable, type MailMessage, MailRefused } from './message.ts';
 
@@ -26,13 +26,9 @@ function describeFailure({ code, command, message, response }: NodemailerError):
   return MAILBOX_TROUBLE.test(response) ? new MailboxUnavailable(reason) : new Unavailable(reason);
 }
 
-export function smtpSender(
-  url: string,
-  from: string,
-  timeoutMs = 30_000,
-): (message: MailMessage) => Promise<void> {
+function transportTo(url: string, timeoutMs: number): Transporter {
   const isLocal = LOOPBACK.test(URL.parse(url)?.hostname ?? '');
-  const transport = createTransport({
+  return createTransport({
     url,
     // A mail server on the same machine usually has a self-signed certificate, or none.
     ...(isLocal ? { tls: { rejectUnauthorized: false } } : { requireTLS: true }),
@@ -41,9 +37,26 @@ export function smtpSender(
     greetingTimeout: timeoutMs,
     socketTimeout: timeoutMs,
   });
+}
+
+export function smtpSender(
+  url: string,
+  from: string,
+  timeoutMs = 30_000,
+): (message: MailMessage) => Promise<void> {
+  const transport = transportTo(url, timeoutMs);
   return async (message) => {
     await transport.sendMail(compose(message, from)).catch((error: NodemailerError) => {
       throw describeFailure(error);
     });
   };
+}
+
+/** Connects and logs in, and sends nothing. */
+export async function trySmtp(url: string): Promise<void> {
+  await transportTo(url, 10_000)
+    .verify()
+    .catch((error: NodemailerError) => {
+      throw describeFailure(error);
+    });
 }
