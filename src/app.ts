@@ -14,6 +14,7 @@ import { runJobs } from './jobs/engine/worker.ts';
 import { jobs, reactors, schedules } from './jobs/index.ts';
 import { accessTokens } from './platform/access-tokens.ts';
 import { keepRunning, Shutdown, type Stoppable } from './platform/background.ts';
+import { bindMediaStore } from './platform/blobs/binding.ts';
 import { inProcessBus } from './platform/bus.ts';
 import { inProcessCache } from './platform/cache.ts';
 import { type Clock, SECOND, systemClock } from './platform/clock.ts';
@@ -32,6 +33,7 @@ import { redisCache } from './platform/redis-cache.ts';
 import { claimServing } from './platform/serving.ts';
 import type { Settings } from './platform/settings.ts';
 import { createSigner } from './platform/signer.ts';
+import { StorageWatch } from './platform/storage-watch.ts';
 import { CoreProgress } from './projections/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
@@ -76,7 +78,7 @@ async function openCommons(
 }
 
 async function wire(
-  { settings, logger, clock = systemClock, stopping }: Options,
+  { settings, logger, roles, clock = systemClock, stopping }: Options,
   shutdown: Shutdown,
 ): Promise<Wiring> {
   const stores = await openStores(settings, logger, shutdown);
@@ -99,6 +101,7 @@ async function wire(
     feedChanges: new FeedChanges(core),
     metrics,
     workload: new Workload(),
+    storage: new StorageWatch(settings.DATA_DIR, clock),
     ...(await openCommons(settings, stores, logger, shutdown)),
     signer: createSigner(secrets.masterKey),
     ...(await openOutside(settings, shutdown)),
@@ -111,6 +114,7 @@ async function wire(
   await withLock(db.url, 'prepare', async () => {
     await bindLogToVault(store, vault, clock.now());
     await requireCheckpointsInLog(services);
+    if (roles.length > 0) await bindMediaStore(db, blobs);
     await registerReactors(db, reactors, await store.head());
     await installReadModels(services, tracks);
   });

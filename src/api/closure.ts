@@ -3,6 +3,7 @@ import { requireFreshProof, requireNotImpersonated } from '../commands/accounts/
 import { closeAccount } from '../commands/closure.ts';
 import { exportMember } from '../commands/export.ts';
 import { proof } from './accounts/fields.ts';
+import { setApart } from './http/admission.ts';
 import { done, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 
@@ -29,6 +30,7 @@ export const closureRoutes: Route[] = [
     summary: "Close the caller's account and erase it, for good",
     description: 'Takes the password; from a member who has none, a fresh `idToken`.',
     access: 'User',
+    rateLimit: setApart('credentials'),
     body: z.object(proof),
     reply: done('The account is closed, and is being erased.'),
     async handle({ command, caller, body }) {

@@ -19,6 +19,7 @@ import {
 } from '../projections/graph/queries.ts';
 import { listSuggestions } from '../projections/graph/suggestion-queries.ts';
 import { requireMember } from '../projections/members/queries.ts';
+import { setApart } from './http/admission.ts';
 import { list, page } from './http/lists.ts';
 import { created, createdOrRepeated, done, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
@@ -104,6 +105,7 @@ export const friendshipRoutes: Route[] = [
   route('POST /api/Friendship/unfriend', {
     summary: 'End a friendship',
     access: 'User',
+    rateLimit: setApart('block'),
     body: z.object({ userId2: guid }),
     reply: done('You are no longer friends.'),
     handle: ({ command, body }) => unfriend(command, body.userId2),
@@ -160,6 +162,7 @@ export const friendshipRoutes: Route[] = [
     summary: 'Block a member',
     description: 'Ends friendship, requests and follows both ways, and hides each from the other.',
     access: 'User',
+    rateLimit: setApart('block'),
     body: z.object({ toUserId: guid }),
     reply: createdOrRepeated(z.object({ status })),
     handle: async ({ command, body }) => ({

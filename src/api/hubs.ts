@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { createSchema } from 'zod-openapi';
 import type { Settings } from '../platform/settings.ts';
-import { hubToken } from './http/admission.ts';
+import { generous, hubToken } from './http/admission.ts';
 import { bare } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import { callerId, wholeNumber } from './shapes/fields.ts';
@@ -61,6 +61,7 @@ export function negotiateRoutes(hubs: readonly HubListing[]): Route[] {
         description: describe(hub),
         access: 'User',
         readToken: hubToken,
+        rateLimit: generous('negotiate'),
         query: { negotiateVersion: wholeNumber(0).default(0), userId: callerId.optional() },
         reply: bare(Negotiation),
         handle: ({ query }) => ({

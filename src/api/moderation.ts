@@ -10,6 +10,7 @@ import {
   listModerationLog,
   requireCase,
 } from '../projections/moderation/queries.ts';
+import { setApart } from './http/admission.ts';
 import { list } from './http/lists.ts';
 import { created, done, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
@@ -149,6 +150,7 @@ export const moderationRoutes: Route[] = [
   route('POST /api/Moderation/report', {
     summary: 'Report an item or a member',
     access: 'User',
+    rateLimit: setApart('report'),
     body: z.object({ targetType, targetId: guid, reason: filledText(2000) }),
     reply: created(z.object({ id, ...target, status: z.literal('Open') })),
     async handle({ command, body: { reason, ...pointer } }) {

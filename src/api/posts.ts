@@ -5,15 +5,17 @@ import { forbidden } from '../domain/refusal.ts';
 import type { Settings } from '../platform/settings.ts';
 import { listPostsBy, listSavedPosts, loadPost, requirePost } from '../projections/content/post-queries.ts';
 import { requireMember } from '../projections/members/queries.ts';
+import { generous } from './http/admission.ts';
 import { list, page } from './http/lists.ts';
 import { created, done, noContent, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
+import { decidesAudience } from './shapes/field-names.ts';
 import { callerId, choice, guids, id, text } from './shapes/fields.ts';
 import { Post, presentPost } from './shapes/posts.ts';
 import { presentCounts, ReactionCounts } from './shapes/reactions.ts';
 import { presentEach, type Stage } from './shapes/stage.ts';
 
-const visibility = choice(VISIBILITIES, { private: 'OnlyMe' });
+const visibility = decidesAudience(choice(VISIBILITIES, { private: 'OnlyMe' }));
 
 const newPost = (settings: Settings) =>
   z.object({
@@ -94,6 +96,7 @@ export const postRoutes: Route[] = [
     summary: 'Record a view',
     description: "Each member counts once, and the post's author not at all.",
     access: 'User',
+    rateLimit: generous('views'),
     reply: done('The view is recorded.'),
     handle: ({ command, params }) => viewPost(command, params.postId),
   }),

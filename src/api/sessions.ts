@@ -15,6 +15,7 @@ import { invalid } from '../domain/refusal.ts';
 import type { Bucket } from '../platform/rate-limits.ts';
 import type { Settings } from '../platform/settings.ts';
 import { requireBorn } from './accounts/fields.ts';
+import { generous, setApart } from './http/admission.ts';
 import { created, done, noContent, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import {
@@ -94,6 +95,7 @@ export const sessionRoutes: Route[] = [
     description:
       'Keep the new refresh token: once it has been used, the old one ends the session if it is seen again.',
     access: 'public',
+    rateLimit: generous('refresh'),
     body: z.object({ refreshToken: filledText(2000) }),
     reply: ok(Session),
     handle: async (call) => presentSession(call, await refreshSession(call.command, call.body.refreshToken)),
@@ -102,7 +104,11 @@ export const sessionRoutes: Route[] = [
   route('POST /api/Authentication/logout', {
     summary: 'End this session, or all of them',
     access: 'User',
-    body: z.object({ allDevices: flag.default(false) }),
+    rateLimit: setApart('sessions'),
+    body: z.object({
+      allDevices: flag.default(false),
+      refreshToken: text(2000).optional().describe('Not needed: the access token names the session.'),
+    }),
     reply: done('Signed out.'),
     handle({ command, caller, body: { allDevices } }) {
       if (allDevices) requireNotImpersonated(caller);
@@ -117,6 +123,7 @@ export const sessionRoutes: Route[] = [
     summary: "The caller's open sessions",
     description: `The ${MOST_SESSIONS_LISTED} that were refreshed last.`,
     access: 'User',
+    rateLimit: setApart('sessions'),
     reply: ok(z.array(SessionItem)),
     async handle({ command, caller }) {
       const sessions = await listSessions(command, caller.id);
@@ -127,6 +134,7 @@ export const sessionRoutes: Route[] = [
   route('DELETE /api/Authentication/sessions/{id}', {
     summary: 'End one session',
     access: 'User',
+    rateLimit: setApart('sessions'),
     reply: noContent,
     handle({ command, caller, params }) {
       requireNotImpersonated(caller);

@@ -23,6 +23,7 @@ const NOT_COPIED = [
   'events',
   'log_head',
   'reactor_checkpoints',
+  'media_store',
   'migrations',
   'migrations_lock',
   'unfinished_restore',

@@ -1,8 +1,7 @@
 #!/usr/bin/env node
-import { existsSync, readFileSync } from 'node:fs';
-import { parseEnv } from 'node:util';
 import { Command } from 'commander';
 import { Refusal } from '../domain/refusal.ts';
+import { nearMisses, readEnvFile } from '../platform/env-file.ts';
 import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
 import { backupCommand, restoreCommand } from './backup.ts';
 import { doctorCommand } from './doctor/command.ts';
@@ -26,8 +25,8 @@ const program = new Command('kith')
   .addCommand(doctorCommand);
 
 try {
-  if (existsSync('.env'))
-    process.env = { ...parseEnv(new TextDecoder().decode(readFileSync('.env'))), ...process.env };
+  for (const warning of nearMisses(process.env)) console.error(`kith: ${warning}`);
+  process.env = { ...readEnvFile('.env'), ...process.env };
   await program.parseAsync();
 } catch (error) {
   const isExpected = error instanceof OperatorError || error instanceof Refusal || isOutage(error);

@@ -18,6 +18,7 @@ import type { RateLimits } from '../platform/rate-limits.ts';
 import type { Secrets } from '../platform/secrets.ts';
 import type { Settings } from '../platform/settings.ts';
 import type { Signer } from '../platform/signer.ts';
+import type { StorageWatch } from '../platform/storage-watch.ts';
 import type { View } from '../projections/audience.ts';
 import type { CoreProgress } from '../projections/core-progress.ts';
 import type { FeedChanges } from '../projections/feed/changes.ts';
@@ -47,6 +48,7 @@ export interface Services extends Platform, Outside {
   readonly secrets: Secrets;
   readonly metrics: Metrics;
   readonly workload: Workload;
+  readonly storage: StorageWatch;
   /** Lays what admins have chosen over the environment's settings, in place of what they chose before. */
   overrideSettings(chosen: Partial<Settings>): void;
 }

@@ -6,6 +6,7 @@ import { NO_STREAM, type Position, START, WrongRevision } from '../eventstore/st
 import { Unavailable } from '../platform/errors.ts';
 import { derivedId } from '../platform/ids.ts';
 import type { AnyCommand, Services } from './command.ts';
+import { refuseListedWords } from './word-lists.ts';
 
 export interface Outcome<State, Event> {
   /** After the command. */
@@ -52,6 +53,7 @@ async function decideAndAppend<State, Event extends DomainEvent>(
 
   const events = await decide(loaded);
   if (events.length === 0) return { state, events, position: endOf(loaded) };
+  await refuseListedWords(services.settings, events, () => decode(tail.slice(-1), vault.keys));
   const revision = tail.at(-1)?.revision ?? NO_STREAM;
   const idAt = (index: number): string => derivedId(origin.commandId, stream.name, index);
   const [records] = await Promise.all([

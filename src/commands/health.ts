@@ -13,7 +13,7 @@ export function unlessItFails<Result>(check: Promise<Result>): Promise<Result | 
   return Promise.race([check.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
 }
 
-export async function checkHealth({ core, store, bus }: Services): Promise<Health> {
+export async function checkHealth({ storage, core, store, bus }: Services): Promise<Health> {
   const [tracks, reactors = [], head] = await Promise.all([
     unlessItFails(core.refresh()),
     unlessItFails(core.reactors()),
@@ -38,6 +38,6 @@ export async function checkHealth({ core, store, bus }: Services): Promise<Healt
   const apart = bus.isConnected ? [] : ['Redis does not answer.'];
   return {
     canServe: fatal.length === 0,
-    problems: [...fatal, ...apart, ...halts, ...gaps],
+    problems: [...fatal, ...(await storage.problems()), ...apart, ...halts, ...gaps],
   };
 }

@@ -1,7 +1,9 @@
 import * as Media from '../domain/media.ts';
 import * as Pictures from '../domain/pictures.ts';
 import { conflict, forbidden, found, invalid } from '../domain/refusal.ts';
+import { HOUR } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
+import { enqueue, type JobKind, job } from '../platform/job-queue.ts';
 import { FFMPEG_MISSING, hasFfmpeg } from '../platform/media/ffmpeg.ts';
 import type { UploadedFile } from '../platform/media/uploads.ts';
 import { findMedia, mediaOfItem } from '../projections/media/queries.ts';
@@ -10,6 +12,12 @@ import { execute, requireWritable } from './execute.ts';
 
 /** The item that files are for. Files that its stream has not named within an hour are dropped. */
 export type Holder = Pick<Media.Upload, 'use' | 'itemId' | 'itemStream'>;
+
+/** No upload or job takes this long, so what is still unclaimed by then was left by a crash. */
+export const ORPHANED_AFTER_MS = HOUR;
+
+/** Removes whichever of a medium's files the log does not call for. */
+export const ERASE_FILES_JOB: JobKind<{ mediaId: string }> = { name: 'erase-files', maxAttempts: 1000 };
 
 const workingFfmpegs = new Set<string>();
 
@@ -24,7 +32,7 @@ export async function storeMedia(
   files: readonly UploadedFile[],
   holder: Holder,
 ): Promise<string[]> {
-  const { blobs, settings } = command.services;
+  const { blobs, settings, db } = command.services;
   requireWritable(command.services);
   if (files.some(({ kind }) => kind === 'video')) await requireFfmpeg(settings.FFMPEG_PATH);
   return Promise.all(
@@ -36,6 +44,8 @@ export async function storeMedia(
         bytes: size,
         ...holder,
       };
+      // After a crash between the file and its event, this job is all that knows the file to be Kith's.
+      await enqueue(db, [job(ERASE_FILES_JOB, { mediaId: upload.mediaId }, ORPHANED_AFTER_MS)]);
       await blobs.put(Media.blobKey(upload.mediaId, 'original'), { path });
       await execute(command, Media.stream(upload.mediaId), (media) => Media.upload(media, upload));
       return upload.mediaId;

@@ -6,6 +6,7 @@ import { findMembers } from '../projections/members/queries.ts';
 import { freeIfAbandoned, requireClaim } from './accounts/claims.ts';
 import { type AnyCommand, idFor, type Services } from './command.ts';
 import { execute, requireWritable, stateOf } from './execute.ts';
+import { refuseListedWords } from './word-lists.ts';
 
 export { hashPassword } from '../eventstore/vault/credentials.ts';
 
@@ -24,6 +25,8 @@ export async function register(
     ...(isPassword ? [] : [credential]),
   ];
   requireWritable(command.services);
+  // Before the claims, which a refusal would leave held.
+  await refuseListedWords(command.services.settings, Member.register('unknown', memberId, identity));
   await Promise.all(claims.map((claim) => freeIfAbandoned(command, claim)));
   await command.services.db.transaction(async (tx) => {
     for (const claim of claims) await requireClaim(command, tx, claim, memberId);

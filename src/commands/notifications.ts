@@ -2,7 +2,7 @@ import * as BulkRead from '../domain/notifications/bulk-read.ts';
 import * as Notification from '../domain/notifications/notification.ts';
 import * as Preferences from '../domain/notifications/preferences.ts';
 import type { Status } from '../domain/notifications/types.ts';
-import { found, invalid } from '../domain/refusal.ts';
+import { forbidden, found, invalid } from '../domain/refusal.ts';
 import { derivedId } from '../platform/ids.ts';
 import { workThrough } from '../platform/work-through.ts';
 import { findMembers, requireMember } from '../projections/members/queries.ts';
@@ -53,23 +53,32 @@ export async function sendNotification(command: Command, notice: Notice): Promis
   return notificationId;
 }
 
+/** Or an admin could remove the alert that tells the member of their visit. */
+function requireOwnHand({ origin }: Command): void {
+  if (origin.impersonatorId)
+    throw forbidden("A member's notifications cannot be changed while impersonating them.");
+}
+
 export async function markNotification(
   command: Command,
   id: string,
   status: Status,
   seenRevision?: number,
 ): Promise<void> {
+  requireOwnHand(command);
   found(await findNotification(command.view, id), 'Notification');
   await execute(command, Notification.stream(id), (state) => Notification.mark(state, status, seenRevision));
 }
 
 export async function deleteNotification(command: Command, id: string): Promise<void> {
+  requireOwnHand(command);
   found(await findNotification(command.view, id), 'Notification');
   await execute(command, Notification.stream(id), Notification.remove);
 }
 
 /** Gives the number that were unread. */
 export async function markAllRead(command: Command, choice: UnreadChoice): Promise<number> {
+  requireOwnHand(command);
   const markRead = (id: string): Promise<boolean> =>
     changes(command, Notification.stream(id), Notification.markReadInBulk);
   const marked = await workThrough((limit) => unreadIds(command.view, choice, limit), markRead);

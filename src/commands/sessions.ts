@@ -37,6 +37,8 @@ export interface Grant {
 
 export const MOST_SESSIONS_LISTED = 100;
 
+const REFRESHES = { name: 'refreshes of a session', limit: 300, seconds: 60 };
+
 export const sessionsEnded: Topic<{ memberId: string; sessionIds: string[] }> = { name: 'sessions ended' };
 
 /** The caller as their session now stands, if it is still open. */
@@ -127,7 +129,10 @@ export async function startSession(
 }
 
 export async function refreshSession(command: AnyCommand, refreshToken: string): Promise<Grant> {
-  const renewal = await Sessions.renewSession(command.services.vault, refreshToken, refreshLifetime(command));
+  const { vault, limits } = command.services;
+  const sessionId = await Sessions.sessionIdOf(vault, refreshToken);
+  if (sessionId) await limits.require(REFRESHES, sessionId);
+  const renewal = await Sessions.renewSession(vault, refreshToken, refreshLifetime(command));
   if (renewal.outcome === 'renewed') return grantFor(command, renewal.session, renewal.refreshToken);
   if (renewal.outcome === 'reused') {
     await endSessions(command.services, { memberId: renewal.session.memberId, only: renewal.session.id });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden, found } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from './schema.ts';
+import { type Writing, writing } from './targets.ts';
 
 export const stream = (commentId: string): Aggregate<State, Event> => ({
   name: `comment-${commentId}`,
@@ -30,13 +31,22 @@ export interface Text {
   readonly mentionedIds: string[];
 }
 
+const forOthers = ({ commentId, authorId, content }: Ids & { content?: string }): Writing =>
+  writing('Comment', commentId, authorId, { content });
+
 export const events = {
   CommentAdded: event({
     summary: 'A member commented on a post, or replied to the comment in `parentId`.',
     facts: written,
     personal: text,
+    forOthers,
   }),
-  CommentEdited: event({ summary: 'The author changed a comment.', facts: written, personal: text }),
+  CommentEdited: event({
+    summary: 'The author changed a comment.',
+    facts: written,
+    personal: text,
+    forOthers,
+  }),
   CommentDeleted: event({ summary: 'A comment was deleted, with its replies.', facts: comment }),
 };
 export type Event = EventOf<typeof events>;

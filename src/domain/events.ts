@@ -23,11 +23,12 @@ import * as relationships from './relationships.ts';
 import * as reports from './reports.ts';
 import * as roles from './roles.ts';
 import * as saves from './saves.ts';
-import type { EventOf } from './schema.ts';
+import type { EventOf, EventSchema } from './schema.ts';
 import * as storyResponse from './stories/response.ts';
 import * as story from './stories/story.ts';
 import * as strangers from './strangers/events.ts';
 import * as support from './support/events.ts';
+import type { Writing } from './targets.ts';
 import * as views from './views.ts';
 import * as visits from './visits.ts';
 import * as webhooks from './webhooks/events.ts';
@@ -103,4 +104,17 @@ export function handle<Context, Result, Extra>(
 ): Result | undefined {
   const handler = handlers[event.type] as ((event: Recorded & Extra, context: Context) => Result) | undefined;
   return handler?.(event, context);
+}
+
+export function writingIn({ type, data }: DomainEvent): Writing | undefined {
+  return eventSchemas[type].forOthers?.(data);
+}
+
+/** The same handler for every type of event whose schema has this declaration. */
+export function onEach<Context, Result>(
+  declaration: keyof EventSchema,
+  handler: (event: Recorded, context: Context) => Result,
+): Handlers<Context, Result> {
+  const declaring = Object.entries(eventSchemas).filter(([, schema]) => schema[declaration]);
+  return Object.fromEntries(declaring.map(([type]) => [type, handler]));
 }

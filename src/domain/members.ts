@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conflict } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from './schema.ts';
+import { writing } from './targets.ts';
 
 export const stream = (memberId: string): Aggregate<State, Event> => ({
   name: `member-${memberId}`,
@@ -24,6 +25,8 @@ export const events = {
     summary: 'Someone signed up.',
     facts: { memberId: id },
     personal: { fields: identity, key: ({ memberId }) => memberKey(memberId) },
+    forOthers: ({ memberId, username, firstName, lastName, fullName }) =>
+      writing('Member', memberId, memberId, { username, fullName, firstName, lastName }),
   }),
   AccountClosed: event({ summary: 'A member closed their account, for good.', facts: { memberId: id } }),
   MemberDataPurged: event({

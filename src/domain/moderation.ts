@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { invalid } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from './schema.ts';
+import { TARGET_TYPES, type Target, type TargetType, target } from './targets.ts';
 
-export const TARGET_TYPES = ['Post', 'Comment', 'Story', 'Message', 'Blog', 'BlogComment', 'Member'] as const;
-export type TargetType = (typeof TARGET_TYPES)[number];
+export { TARGET_TYPES, type Target, type TargetType, target };
 
 export const ACTIONS = ['dismiss', 'hide', 'unhide', 'delete', 'suspend', 'reinstate'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -21,10 +21,6 @@ export const stream = ({ targetId }: Pick<Target, 'targetId'>): Aggregate<State,
   evolve: (state, { type, data }) => (type === 'ItemScreened' ? { screenedRevision: data.revision } : state),
 });
 
-/** `ownerId` made the item, or is the member. */
-export const target = { targetType: z.enum(TARGET_TYPES), targetId: id, ownerId: id };
-export type Target = z.output<z.ZodObject<typeof target>>;
-
 const assessment = { severity: z.enum(SEVERITIES), score: z.number(), reasons: z.array(z.string()) };
 export type Assessment = z.output<z.ZodObject<typeof assessment>>;
 
@@ -33,6 +29,10 @@ export const events = {
     summary:
       'One revision of a post or story was approved or rejected. Any severity but `none` raises an alert.',
     facts: { ...target, revision: z.int(), approved: z.boolean(), ...assessment },
+  }),
+  ItemFlagged: event({
+    summary: 'Something that is on show holds a word that the admins have listed. It raises an alert.',
+    facts: { ...target, ...assessment },
   }),
   ModeratorActed: event({
     summary: 'A moderator acted on an item or a member, perhaps to close the report or alert in `caseId`.',
@@ -57,6 +57,10 @@ export function screen(
   return [
     { type: 'ItemScreened', data: { ...target, revision, approved: found.severity !== 'high', ...found } },
   ];
+}
+
+export function flag(target: Target, found: Assessment): Event[] {
+  return [{ type: 'ItemFlagged', data: { ...target, ...found } }];
 }
 
 export interface Decision {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden, found, invalid } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from './schema.ts';
+import { type Writing, writing } from './targets.ts';
 
 export const VISIBILITIES = ['Public', 'Friends', 'OnlyMe'] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
@@ -27,16 +28,21 @@ const text = {
 type Ids = z.output<z.ZodObject<typeof post>>;
 export type Content = z.output<z.ZodObject<typeof reach & typeof text.fields>>;
 
+const forOthers = ({ postId, authorId, caption }: Ids & { caption?: string }): Writing =>
+  writing('Post', postId, authorId, { caption });
+
 export const events = {
   PostCreated: event({
     summary: 'A member wrote a post, or shared the one in `sharedPostId`. If `held`, it awaits screening.',
     facts: { ...post, ...reach, held: z.boolean() },
     personal: text,
+    forOthers,
   }),
   PostEdited: event({
     summary: 'The author changed a post. The event holds the whole new version.',
     facts: { ...post, ...reach, held: z.boolean() },
     personal: text,
+    forOthers,
   }),
   PostDeleted: event({ summary: 'A post was deleted, with its comments, reactions and saves.', facts: post }),
 };

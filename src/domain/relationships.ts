@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conflict, forbidden, notFound } from './refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from './schema.ts';
+import { writing } from './targets.ts';
 
 /** Friendship, follows and blocks between two members share a stream, because each limits the others. */
 export const stream = ({ memberId, otherId }: Pair): Aggregate<State, Event> => ({
@@ -25,6 +26,7 @@ export const events = {
     summary: 'A member asked another to be friends.',
     facts: friendship,
     personal: { fields: { message: z.string() }, key: ({ memberId }) => memberKey(memberId) },
+    forOthers: ({ memberId, message }) => writing('Member', memberId, memberId, { message }),
   }),
   FriendRequestAccepted: event({ summary: "A member accepted the other's request.", facts: friendship }),
   FriendRequestDeclined: event({ summary: "A member declined the other's request.", facts: friendship }),

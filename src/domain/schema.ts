@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Writing } from './targets.ts';
 
 export const id = z.guid();
 export const instant = z.iso.datetime();
@@ -21,6 +22,8 @@ interface Definition<Facts extends z.ZodRawShape, Personal extends z.ZodRawShape
   readonly facts: Facts;
   /** Stored encrypted. Whoever reads the event must expect them to be gone. */
   readonly personal?: { readonly fields: Personal; key(facts: Values<Facts>): KeyName };
+  /** What in it a member has written for others, which the word lists apply to. */
+  forOthers?(data: NoInfer<Values<Facts> & Partial<Values<Personal>>>): Writing | undefined;
   /** The first turns the data of version 1 into version 2, and so on. */
   readonly upcasts?: readonly ((data: Fields) => Fields)[];
 }
@@ -30,6 +33,7 @@ export interface EventSchema<Data = unknown> {
   readonly version: number;
   readonly facts: z.ZodObject;
   readonly personal?: { readonly fields: z.ZodObject; key(facts: Fields): KeyName };
+  forOthers?(data: Fields): Writing | undefined;
   readonly upcasts: readonly ((data: Fields) => Fields)[];
   /** Carries the type only. */
   readonly data?: Data;
@@ -39,6 +43,7 @@ export function event<Facts extends z.ZodRawShape, Personal extends z.ZodRawShap
   summary,
   facts,
   personal,
+  forOthers,
   upcasts = [],
 }: Definition<Facts, Personal>): EventSchema<
   Values<Facts> & { [Name in keyof Personal]?: z.output<Personal[Name]> }
@@ -48,6 +53,7 @@ export function event<Facts extends z.ZodRawShape, Personal extends z.ZodRawShap
     version: upcasts.length + 1,
     facts: z.object(facts),
     personal: personal && { fields: z.object(personal.fields).partial(), key: personal.key },
+    forOthers,
     upcasts,
   };
 }

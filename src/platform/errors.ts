@@ -20,9 +20,15 @@ export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** A disk is full or read-only, or the database takes no writes. */
+export function isStorageFull(error: unknown): boolean {
+  if (!(error instanceof Error)) return false;
+  return /^(ENOSPC|EDQUOT|EROFS|53100|25006)$/.test(errorCode(error) ?? '') || isStorageFull(error.cause);
+}
+
 /** Whether an error says that something is out of reach for now, rather than that the call was wrong. */
 export function isOutage(error: unknown): boolean {
-  if (error instanceof Unavailable) return true;
+  if (error instanceof Unavailable || isStorageFull(error)) return true;
   if (!(error instanceof Error)) return false;
   const code = errorCode(error) ?? '';
   const couldNotConnect = 'syscall' in error && error.syscall === 'connect';

@@ -4,10 +4,14 @@ import { z } from 'zod';
 import { OperatorError } from './errors.ts';
 import { oidcProvider } from './oidc-providers.ts';
 
+/** At a comma or semicolon of any script, a tab or a new line. */
+export const splitPhrases = (text: string): string[] =>
+  text.split(/[,;，；、،؛\t\r\n]/).flatMap((phrase) => phrase.trim() || []);
+
 const count = z.coerce.number('must be a whole number').int('must be a whole number').positive();
 const flag = z.stringbool('must be true or false');
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
-const phrases = z.string().transform((text) => text.split(/[,;\n]/).flatMap((phrase) => phrase.trim() || []));
+const phrases = z.string().transform(splitPhrases);
 const share = z.coerce.number('must be a number from 0 to 1').min(0).max(1);
 const withoutTrailingSlash = (url: string): string => url.replace(/\/+$/, '');
 const webAddress = z
@@ -33,7 +37,7 @@ const schema = z.object({
   HOST: z.string().default('127.0.0.1'),
   PUBLIC_URL: webAddress.optional(),
   CLIENT_URL: webAddress.optional(),
-  TRUST_PROXY: z.string().transform(proxyTrust).optional(),
+  TRUST_PROXY: z.string().default('loopback').transform(proxyTrust),
   CORS_ORIGINS: list.pipe(z.array(z.union([z.literal('*'), webAddress], 'must list origins'))).default([]),
   REGISTRATION_OPEN: flag.default(true),
   MAINTENANCE_MODE: flag.default(false),
@@ -149,6 +153,8 @@ const schema = z.object({
   MAX_HUB_MESSAGE_BYTES: count.default(64 * 1024),
   MAX_HUB_CONNECTIONS: count.default(20),
 });
+
+export const SETTING_NAMES: readonly string[] = Object.keys(schema.shape);
 
 export type Settings = z.output<typeof schema>;
 export type Environment = Readonly<Record<string, string | undefined>>;

@@ -50,7 +50,7 @@ export function screeningStatusOf(itemAlias: string): Sql {
 }
 
 /** Screening and moderators both let the item be. */
-function isCleared(itemAlias: string): Sql {
+export function isCleared(itemAlias: string): Sql {
   const item = raw(itemAlias);
   return sql`(not ${item}.hidden and (not ${item}.held or ${item}.approved_revision = ${item}.revision))`;
 }

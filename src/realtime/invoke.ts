@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { requireOpenFor } from '../api/http/admission.ts';
+import { requireKnownField } from '../api/shapes/field-names.ts';
 import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
 import { problemOf } from '../api/shapes/problems.ts';
 import { newCommand, type Services } from '../commands/command.ts';
@@ -28,8 +29,9 @@ async function run(
   const names = Object.keys(schema.shape);
   if (invocation.arguments.length > names.length)
     throw invalid('arguments', `This method takes ${names.length}.`);
-  const given = names.map((name, index) => [name, withoutBlanks(invocation.arguments[index], null)]);
+  const given = names.map((name, index) => [name, withoutBlanks(invocation.arguments[index], null)] as const);
   const args = parseInput(schema, withoutBlanks(Object.fromEntries(given), null), 'arguments');
+  for (const [name, value] of given) requireKnownField(schema.shape[name], value);
 
   const command = newCommand(services, connection.caller.id, {
     commandId: requestId,

@@ -1,13 +1,16 @@
 import type { ServerResponse } from 'node:http';
+import { z } from 'zod';
 import { generalBucket, hubToken, identifyAndCount, requireOpenFor } from '../api/http/admission.ts';
 import { sendFailure } from '../api/http/pipeline.ts';
 import { requireOwn } from '../api/http/validation.ts';
 import { guid } from '../api/shapes/fields.ts';
-import { parseInput } from '../api/shapes/input.ts';
+import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
 import type { Services } from '../commands/command.ts';
 import type { Caller } from '../commands/sessions.ts';
 import { found, unauthorized } from '../domain/refusal.ts';
 import type { Hub } from './hub.ts';
+
+const HubQuery = z.object({ userId: guid.optional() });
 
 /** Decides which hub a request for a socket wants, and whose it is. */
 export async function admitSocket(
@@ -29,8 +32,12 @@ export async function admitSocket(
   );
   if (!caller) throw unauthorized('A hub needs an access token.');
   requireOpenFor(settings, caller, '/hubs');
-  const named = address?.searchParams.get('userId');
-  if (named) requireOwn(parseInput(guid, named, 'userId'), caller);
+  const query = parseInput(
+    HubQuery,
+    withoutBlanks(Object.fromEntries(address?.searchParams ?? []), ''),
+    'query',
+  );
+  if (query.userId) requireOwn(query.userId, caller);
   return { hub, caller };
 }
 

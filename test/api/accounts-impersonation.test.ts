@@ -8,7 +8,7 @@ import { connect } from '../support/hubs.ts';
 import { PASSWORD } from '../support/service.ts';
 
 describe('impersonation', () => {
-  const { kith, me, isSignedIn, system, external, stranger } = useAccounts();
+  const { kith, alerts, told, me, isSignedIn, system, external, stranger } = useAccounts();
 
   const begin = (admin, { id }) => admin.post(`${AUTH}/impersonate`, { userId: id, reason: 'Support' });
   const actAs = async (admin, member) => kith.signedIn(await dataOf(begin(admin, member)), member);
@@ -94,4 +94,14 @@ describe('impersonation', () => {
       expect([await isSignedIn(acting), await isSignedIn(ann)]).to.deep.equal([false, true]);
     });
   }
+
+  it('is told to the member, in an alert that the admin cannot remove', async () => {
+    const [admin, ann] = [await kith.staff(), await kith.member()];
+    const acting = await actAs(admin, ann);
+    const [{ id }] = await told(acting, 'SecurityAlert');
+    expect(await statusOf(acting.delete(`/api/notification/${id}`))).to.equal(403);
+    expect(await statusOf(acting.put('/api/notification/mark-all-read'))).to.equal(403);
+    await dataOf(acting.post(`${AUTH}/exit-impersonation`));
+    expect(await alerts(ann)).to.deep.equal(['impersonated']);
+  });
 });

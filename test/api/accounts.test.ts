@@ -43,7 +43,8 @@ describe('accounts', () => {
         .and.include(token);
 
       const rivals = await Promise.all([statusOf(submit(NEW_PASSWORD)), statusOf(submit(NEW_PASSWORD))]);
-      expect(rivals).to.have.members([200, 400]);
+      expect(rivals, 'a double click').to.deep.equal([200, 200]);
+      expect(await statusOf(submit('yet another password'))).to.equal(400);
       await hub.closed;
       expect(await isSignedIn(ann)).to.equal(false);
       expect(await statusOf(ask('refresh-token', ann))).to.equal(401);

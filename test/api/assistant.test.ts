@@ -224,7 +224,7 @@ describe('the assistant', () => {
 
     service.services.overrideSettings({ AI_MODEL: undefined });
     for (const address of [CONVERSATIONS, `${path}/messages`, `${path}/messages/stream`]) {
-      const { status, error } = await ann.post(address, { content: 'Hi' });
+      const { status, error } = await ann.post(address, { content: 'Hi', title: 'Hi' });
       expect([status, error.message]).to.deep.equal([503, 'The assistant is not set up: it needs AI_MODEL.']);
     }
     expect(await stored()).to.deep.equal(['Hi', 'Hello']);

@@ -3,6 +3,7 @@ import { expect } from 'chai';
 import { createBlog } from '../../src/commands/blogs/blogs.ts';
 import { idFor, newCommand } from '../../src/commands/command.ts';
 import { execute } from '../../src/commands/execute.ts';
+import * as Blog from '../../src/domain/blogs/blog.ts';
 import * as Comment from '../../src/domain/blogs/comment.ts';
 import * as Slug from '../../src/domain/blogs/slug.ts';
 import { decode } from '../../src/eventstore/codec.ts';
@@ -265,5 +266,26 @@ describe('blogs', () => {
     expect((await dataOf(bob.get(at(bobs)))).commentsCount).to.equal(1);
     await kith.runWaitingJobs();
     expect(await everythingKept()).not.to.include(word);
+  });
+
+  it('takes its address from the title that it is published with', async () => {
+    const ann = await kith.member('ann');
+    const begun = await draft(ann, { title: 'Why I am leaving' });
+    const { slug } = await dataOf(ann.put(at(begun), { title: 'Garden notes', status: 'Published' }));
+    expect(slug).to.match(/^garden-notes-[\da-f]{8}$/);
+    expect(
+      await statuses(kith.anonymous.get(bySlug({ slug })), kith.anonymous.get(bySlug(begun))),
+    ).to.deep.equal([200, 404]);
+  });
+
+  it("no longer shows a draft's title that format 1 published, and keeps links to it working", async () => {
+    const ann = await kith.member('ann');
+    const begun = await draft(ann, { title: 'Why I am leaving' });
+    const command = newCommand(kith.services, ann.id);
+    const published = { title: 'Garden notes', status: 'Published', publishedAt: command.now.toISOString() };
+    await execute(command, Blog.stream(begun.id), (blog) => [
+      { type: 'BlogWritten', data: { ...blog, ...published } },
+    ]);
+    expect((await dataOf(kith.anonymous.get(bySlug(begun)))).slug).to.match(/^garden-notes-/);
   });
 });

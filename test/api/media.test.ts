@@ -6,12 +6,12 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect } from 'chai';
 import sharp from 'sharp';
-import { newCommand } from '../../src/commands/command.ts';
+import { idFor, newCommand } from '../../src/commands/command.ts';
 import { storeMedia } from '../../src/commands/media.ts';
 import { DAY, MINUTE } from '../../src/platform/clock.ts';
 import { befriend, block, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
-import { eventually } from '../support/eventually.ts';
+import { eventually, rejection } from '../support/eventually.ts';
 import * as samples from '../support/media.ts';
 import { useService } from '../support/service.ts';
 
@@ -222,20 +222,28 @@ describe('media', () => {
   it('sweeps away what a crash has orphaned, and nothing else', async () => {
     const author = await kith.member();
     const kept = (await published(author, [await samples.png()])).media[0].id;
-    const neverRecorded = randomUUID();
-    await kith.services.blobs.put(`${neverRecorded}.original`, {
+    const foreign = randomUUID();
+    await kith.services.blobs.put(`${foreign}.original`, {
       stream: Readable.from([Buffer.from('x')]),
       size: 1,
     });
     const file = { path: await samples.asFile(await samples.png()), kind: 'image', size: 1 };
-    const holder = { use: 'Post', itemId: neverRecorded, itemStream: `post-${neverRecorded}` };
+    const holder = { use: 'Post', itemId: foreign, itemStream: `post-${foreign}` };
+    const crashing = {
+      ...newCommand(kith.services, author.id),
+      beforeAppend: () => Promise.reject(new Error('Crash')),
+    };
+    await rejection(storeMedia(crashing, [file], holder));
+    const neverRecorded = idFor(crashing, 'media 0');
+    expect(await storedFor(neverRecorded)).to.deep.equal(['original']);
     const [neverClaimed] = await storeMedia(newCommand(kith.services, author.id), [file], holder);
     await kith.settled();
 
     kith.clock.advance(DAY);
     await kith.runSchedules();
     await kith.runWaitingJobs();
-    expect(await Promise.all([neverRecorded, neverClaimed, kept].map(storedFor))).to.deep.equal([
+    expect(await Promise.all([foreign, neverRecorded, neverClaimed, kept].map(storedFor))).to.deep.equal([
+      ['original'],
       [],
       [],
       ['display', 'thumbnail'],

@@ -151,7 +151,7 @@ describe('posts', () => {
         [
           ...['', '/statistics', '/reactions'].map((rest) => friend.get(at(post, rest))),
           ...['/share', '/views', '/save', '/reactions'].map((rest) =>
-            friend.post(at(post, rest), { type: 'Like' }),
+            friend.post(at(post, rest), { type: 'Like', caption: '' }),
           ),
           ...['', '/save', '/reactions'].map((rest) => friend.delete(at(post, rest))),
           friend.put(at(post), { caption: 'Mine' }),

@@ -96,8 +96,8 @@ describe('rate limits and CORS', () => {
     }
   });
 
-  it('ignores a forwarded address without TRUST_PROXY', async () => {
-    await limit();
+  it('ignores a forwarded address with TRUST_PROXY=false', async () => {
+    await limit({ TRUST_PROXY: 'false' });
     expect(await statuses(6, (n) => logIn(`${n}@example.com`, `192.0.2.${n}`))).to.deep.equal([
       ...Array(5).fill(401),
       429,

@@ -164,4 +164,23 @@ describe('screening', () => {
       200,
     ]);
   });
+
+  it('counts a share only while others can see it', async () => {
+    const [author, friend] = await friends();
+    const { id } = await write(author);
+    await kith.settled();
+    const count = async () => (await dataOf(author.get(`/api/Post/${id}`))).sharesCount;
+    const share = await dataOf(friend.post(`/api/Post/${id}/share`, { caption: 'rutabaga' }));
+    const counts = [await count()];
+    await kith.settled();
+    counts.push(await count());
+    await dataOf(friend.put(`/api/Post/${share.id}`, { caption: 'Lovely' }));
+    await kith.settled();
+    counts.push(await count());
+    const report = await dataOf(
+      author.post('/api/Moderation/report', { targetType: 'Post', targetId: share.id, reason: 'No' }),
+    );
+    await dataOf(admin.post(`/api/Moderation/reports/${report.id}/action`, { action: 'hide' }));
+    expect([...counts, await count()]).to.deep.equal([0, 0, 1, 0]);
+  });
 });

@@ -184,4 +184,10 @@ describe('stranger chat', () => {
     for (const content of [' ', 'x'.repeat(10_001), undefined])
       expect(await statusOf(post(ann, 'messages', { content }))).to.equal(400);
   });
+
+  it('ends on a block of anyone, so that blocking cannot tell who the stranger is', async () => {
+    const { ann, bob } = await paired();
+    await block(ann, await service.member());
+    expect([(await status(ann)).status, (await status(bob)).status]).to.deep.equal(['Idle', 'Idle']);
+  });
 });

@@ -102,6 +102,9 @@ for (const eventStoreDb of [false, true]) {
       await like(fan, post);
       await kith.settled();
       await kith.restart({}, ['api', 'projector']);
+      await kith.sql(
+        "insert into reactor_checkpoints select 'probe', min(position) from reactor_checkpoints",
+      );
       const late = await write(author);
       await dataOf(author.delete(`/api/Post/${doomed.id}`));
       await enqueue(kith.services.db, [

@@ -51,8 +51,9 @@ describe('kith doctor', () => {
     expect(doubts({ HOST: '0.0.0.0' }))
       .to.include('Set PUBLIC_URL')
       .and.include('Set SMTP_URL');
-    expect(doubts(site)).to.include('Set TRUST_PROXY');
-    expect(doubts({ ...site, TRUST_PROXY: '1' })).to.equal('');
+    expect(doubts({ ...site, HOST: '0.0.0.0' })).to.include('Set TRUST_PROXY');
+    expect(doubts({ ...site, HOST: '0.0.0.0', TRUST_PROXY: '1' })).to.equal('');
+    expect(doubts(site)).to.equal('');
   });
 
   it('says when media cannot be written', async () => {

@@ -27,7 +27,7 @@ const REFUSED_TO_OWNER = {
 const WITHOUT_TOKEN = [
   /^POST \/api\/Authentication\/(register|login|refresh-token|verify-email|verify-2fa|external-login)$/,
   /^POST \/api\/Authentication\/(forgot|reset)-password$/,
-  / \/account\/(verify-email|reset-password)$/,
+  / \/account\/(verify-email|reset-password|{page})$/,
   /^GET \/api\/Post\/{postId}$/,
   /^GET \/api\/Blog(\/(author|tag|slug))?(\/{\w+})?$/,
   /^GET .*(Sitemap|sitemap\.xml|robots\.txt)$/,

@@ -7,6 +7,7 @@ import {
   withIdToken,
 } from '../../commands/accounts/external-login.ts';
 import type { Assertion } from '../../platform/oidc.ts';
+import { generous } from '../http/admission.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { email, flag, label, timeZone, username } from '../shapes/fields.ts';
@@ -48,6 +49,7 @@ export const externalLoginRoutes: Route[] = [
     description:
       'With a token, this links the provider to the caller. An ID token is accepted once. `username` and the names count only for a new account, and `email` only if the ID token holds none.',
     access: 'optional',
+    rateLimit: generous('external login'),
     body: (settings) =>
       z.object({
         provider,

@@ -6,6 +6,7 @@ import {
 } from '../../commands/accounts/mailed-links.ts';
 import { changePassword, resetPassword } from '../../commands/accounts/passwords.ts';
 import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
+import { generous, setApart } from '../http/admission.ts';
 import { done } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { likeLogin } from '../sessions.ts';
@@ -26,6 +27,7 @@ export const recoveryRoutes: Route[] = [
   route('POST /api/Authentication/verify-email', {
     summary: 'Verify an email with the token from its link',
     access: 'public',
+    rateLimit: generous('mailed links'),
     body: z.object({ token }),
     reply: done('Your email is verified.'),
     handle: ({ command, body }) => verifyEmail(command, body.token),
@@ -45,6 +47,7 @@ export const recoveryRoutes: Route[] = [
     summary: 'Set a new password with the token from a link',
     description: 'Ends every session and unlinks every sign-in provider. Two-factor sign-in stays on.',
     access: 'public',
+    rateLimit: generous('mailed links'),
     body: z.object({ token, newPassword }),
     reply: done('Your password has been changed. Sign in with it.'),
     handle: ({ command, body }) => resetPassword(command, body.token, body.newPassword),
@@ -54,6 +57,7 @@ export const recoveryRoutes: Route[] = [
     summary: 'Change the password',
     description: 'Ends every other session.',
     access: 'User',
+    rateLimit: setApart('credentials'),
     body: z.object({
       currentPassword: proof.password,
       idToken: proof.idToken,

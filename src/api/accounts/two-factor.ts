@@ -5,6 +5,7 @@ import {
   enableTwoFactor,
   setUpTwoFactor,
 } from '../../commands/accounts/two-factor.ts';
+import { generous } from '../http/admission.ts';
 import { done, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { presentSession, Session } from '../shapes/sessions.ts';
@@ -33,6 +34,7 @@ export const twoFactorRoutes: Route[] = [
   route('POST /api/Authentication/verify-2fa', {
     summary: 'Finish signing in, with a code or a recovery code',
     access: 'public',
+    rateLimit: generous('second factor'),
     body: z.object({ twoFactorToken: token, code }),
     reply: ok(Session),
     async handle(call) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { changeSettings, readLiveSettings, resetSettings } from '../../commands/admin/live-settings.ts';
 import { type Offered, SETTING_NAMES } from '../../commands/admin/offered-settings.ts';
 import { value } from '../../domain/admin/settings.ts';
+import { splitPhrases } from '../../platform/settings.ts';
 import { listSettingChanges, type SettingChangeRow } from '../../projections/admin/queries.ts';
 import { generous } from '../http/admission.ts';
 import { list } from '../http/lists.ts';
@@ -17,9 +18,12 @@ const share = z.preprocess(
   (given) => (typeof given === 'string' && given.trim() ? Number(given) : given),
   z.number(A_SHARE).min(0, A_SHARE).max(1, A_SHARE),
 );
+const splitIfText = (given: unknown): unknown[] =>
+  typeof given === 'string' ? splitPhrases(given) : [given];
 /** An array, or text as the environment takes it. */
 const phrases = z.preprocess(
-  (given) => (typeof given === 'string' ? given.split(/[,;\n]/) : given),
+  (given) =>
+    Array.isArray(given) || typeof given === 'string' ? [given].flat().flatMap(splitIfText) : given,
   z
     .array(
       storable.trim().max(100, 'The limit is 100 characters a phrase.'),

@@ -13,6 +13,7 @@ import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { Blog, BlogSummary, presentBlog, presentBlogSummary } from '../shapes/blogs.ts';
+import { decidesAudience } from '../shapes/field-names.ts';
 import { choice, guid, label, storable, text } from '../shapes/fields.ts';
 import { presentEach, type Stage } from '../shapes/stage.ts';
 
@@ -47,7 +48,7 @@ const tags = z
   )
   .transform(firstSpellings);
 
-const status = choice(STATUSES);
+const status = decidesAudience(choice(STATUSES));
 const title = label(200);
 const summary = text(500);
 const content = (settings: Settings): z.ZodString =>
@@ -151,7 +152,7 @@ export const readingRoutes: Route[] = [
   route('GET /api/Blog/mine', {
     summary: "The caller's blogs, drafts included",
     access: 'User',
-    query: { status: status.optional() },
+    query: { status: choice(STATUSES).optional() },
     reply: list(BlogSummary, { sortBy: ['createdAt', 'updatedAt'] }),
     handle: (call) =>
       presentEach(call, presentBlogSummary, listOwnBlogs(call.view, call.query.status, call.paging)),

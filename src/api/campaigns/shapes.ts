@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { audience, type Draft, STATUSES } from '../../domain/campaigns/campaign.ts';
 import { firstUnknownPlaceholder, PLACEHOLDERS } from '../../domain/campaigns/template.ts';
+import { decidesAudience } from '../shapes/field-names.ts';
 import { filledText, id, instant, label, timestamp } from '../shapes/fields.ts';
 
 const KNOWN = PLACEHOLDERS.map((name) => `{{${name}}}`).join(', ');
@@ -13,16 +14,18 @@ function template(text: z.ZodString): z.ZodString {
     .describe(`Plain text, which may hold ${KNOWN}.`);
 }
 
-const bound = instant.transform((time) => time.toISOString()).optional();
+const bound = decidesAudience(instant)
+  .transform((time) => time.toISOString())
+  .optional();
 
 export const draft: z.ZodType<Draft> = z
   .object({
     name: label(200).optional().describe('For the admins only. The subject, if left out.'),
     subject: template(label(200)),
     body: template(filledText(20_000)),
-    audience: z
-      .object({ joinedAfter: bound, joinedBefore: bound, activeSince: bound, inactiveSince: bound })
-      .optional(),
+    audience: decidesAudience(
+      z.object({ joinedAfter: bound, joinedBefore: bound, activeSince: bound, inactiveSince: bound }),
+    ).optional(),
   })
   .transform(({ name, subject, body, audience = {} }) => ({
     name: name ?? subject,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { muteConversation, readConversation } from '../../commands/chat/conversations.ts';
 import { countUnreadMessages, listConversations } from '../../projections/chat/conversation-queries.ts';
+import { setApart } from '../http/admission.ts';
 import { list } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -45,6 +46,7 @@ export const conversationRoutes: Route[] = [
   route('POST /api/Chat/conversations/{conversationId}/mute', {
     summary: 'Mute a conversation: its messages still arrive, but make no notifications',
     access: 'User',
+    rateLimit: setApart('mute'),
     body: z.object({ isMuted: flag.default(true) }),
     reply: ok(Conversation),
     async handle(call) {

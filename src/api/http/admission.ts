@@ -16,8 +16,21 @@ const HOUR_SECONDS = 3600;
 /** For what is cheap and asked for often, such as health checks and static files. */
 export const generous = (name: string) => (): Bucket => ({ name, limit: 6000, seconds: 60 });
 
+/** For what protects a member, which must work when their general allowance is spent. */
+export const setApart =
+  (name: string) =>
+  ({ RATE_LIMIT_USER }: Settings): Bucket => ({
+    name,
+    limit: Math.max(RATE_LIMIT_USER, 1000),
+    seconds: HOUR_SECONDS,
+  });
+
+/** Counted apart, so that a client whose token has expired is always told so, and renews it. */
+const EXPIRED_TOKENS = generous('expired tokens')();
+const LONG_AGO = new Date(SECOND);
+
 export function clientAddress(request: IncomingMessage, { TRUST_PROXY }: Settings): string {
-  return (TRUST_PROXY ? proxyAddress(request, TRUST_PROXY) : request.socket.remoteAddress) ?? 'unknown';
+  return proxyAddress(request, TRUST_PROXY) ?? 'unknown';
 }
 
 export function bearerToken({ headers }: IncomingMessage): string | undefined {
@@ -36,7 +49,7 @@ export function generalBucket(settings: Settings, caller: Caller | undefined): B
     : { name: 'anonymous', limit: settings.RATE_LIMIT_ANONYMOUS, seconds: HOUR_SECONDS };
 }
 
-/** Finds out whose token it is, and counts the request. One with a bad token counts as anonymous. */
+/** Finds out whose token it is, and counts the request. One with a forged token counts as anonymous. */
 export async function identifyAndCount(
   services: Services,
   response: ServerResponse,
@@ -49,7 +62,8 @@ export async function identifyAndCount(
     return caller;
   } finally {
     const who = caller?.id ?? clientAddress(response.req, services.settings);
-    await count(services, response, bucketFor(caller), who);
+    const hasExpired = !caller && token && services.tokens.verify(token, LONG_AGO);
+    await count(services, response, hasExpired ? EXPIRED_TOKENS : bucketFor(caller), who);
   }
 }
 

@@ -14,9 +14,9 @@ import { failure, problemOf } from '../shapes/problems.ts';
 import { admit, clientAddress } from './admission.ts';
 import { receive } from './body.ts';
 import { pagingOf } from './lists.ts';
-import type { Answer, Writer } from './replies.ts';
+import type { Answer, Reply, Writer } from './replies.ts';
 import { type Route, takesIdempotencyKey } from './route.ts';
-import { type InputSchemas, inputSchemas, readAddress } from './validation.ts';
+import { type InputSchemas, inputSchemas, readAddress, readBody } from './validation.ts';
 
 interface Exchange {
   readonly request: Request;
@@ -43,7 +43,7 @@ async function run(
     receive(request, response, route, services.settings),
   );
   try {
-    const body = schemas.body && parseInput(schemas.body, received.body, 'body');
+    const body = schemas.body && readBody(schemas.body, received.body, files.length > 0);
     const paging = pagingOf(query);
     const device = {
       userAgent: headers['user-agent']?.slice(0, 300),
@@ -98,11 +98,13 @@ function send(response: ServerResponse, { status, body }: Answer): void {
 }
 
 export function sendFailure(
-  { logger }: Services,
+  { logger, storage, settings }: Services,
   response: ServerResponse,
   requestId: string,
   error: unknown,
+  reply?: Reply<never>,
 ): void {
+  storage.note(error);
   const problem = problemOf(error);
   if (problem.code === 'INTERNAL_ERROR') logger.error({ err: error, requestId }, 'request failed');
   if (problem.code === 'SERVICE_UNAVAILABLE' && error !== overloaded) {
@@ -111,7 +113,8 @@ export function sendFailure(
   if (response.headersSent) return void response.destroy();
   if (problem.retryAfter) response.setHeader('Retry-After', problem.retryAfter);
   if (problem.code === 'UNAUTHORIZED') response.setHeader('WWW-Authenticate', 'Bearer');
-  send(response, failure(problem));
+  if (reply?.failure) reply.failure(problem, settings)(response);
+  else send(response, failure(problem));
 }
 
 /** Takes a request through everything that routes have in common. */
@@ -138,7 +141,7 @@ export function serveRoute(
       if (typeof answer === 'function') await answer(response);
       else send(response, answer);
     } catch (error) {
-      sendFailure(services, response, requestId, error);
+      sendFailure(services, response, requestId, error, route.reply);
     }
     // The route's pattern, never the address as sent: that can hold tokens and what members searched for.
     const { method } = request;

@@ -1,6 +1,8 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
+import type { Settings } from '../../platform/settings.ts';
 import type { Paging } from '../../projections/paging.ts';
+import type { Problem } from '../shapes/problems.ts';
 
 export interface Answer {
   readonly status: number;
@@ -21,6 +23,8 @@ export interface Reply<Result> {
   /** The answer, if it is the same whatever the result. */
   readonly fixedAnswer?: Answer;
   answer(result: Result, paging: Paging): Answer | Writer;
+  /** In place of the envelope. */
+  failure?(problem: Problem, settings: Settings): Writer;
 }
 
 export function envelopeOf(fields: Record<string, z.ZodType>): z.ZodType {

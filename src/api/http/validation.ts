@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Caller } from '../../commands/sessions.ts';
-import { forbidden } from '../../domain/refusal.ts';
+import { forbidden, invalid } from '../../domain/refusal.ts';
 import type { Settings } from '../../platform/settings.ts';
+import { audienceFieldLike, declaredFields, requireKnownField } from '../shapes/field-names.ts';
 import { callerId, guid } from '../shapes/fields.ts';
 import { parseInput, withoutBlanks } from '../shapes/input.ts';
 import type { Route } from './route.ts';
@@ -29,7 +30,7 @@ export function requireOwn(claimed: unknown, caller: Caller | undefined): void {
 }
 
 /** Wherever a route does not give these a meaning of its own, they can only name the caller. */
-const NAMES_FOR_CALLER = ['userId', 'requestingUserId'];
+const CLAIMS = z.object({ userId: guid, requestingUserId: guid });
 
 function namesCaller(declared: z.ZodType | undefined): boolean {
   const meaning = declared instanceof z.ZodOptional ? declared.unwrap() : declared;
@@ -47,10 +48,18 @@ export function readAddress(
   const query = parseInput(schemas.query, filled, 'query');
 
   for (const name in params) if (schemas.params.shape[name] === callerId) requireOwn(params[name], caller);
-  for (const name of NAMES_FOR_CALLER) {
-    if (caller && name in filled && namesCaller(schemas.query.shape[name])) {
-      requireOwn(parseInput(guid, filled[name], name), caller);
-    }
+  for (const [name, claimed] of Object.entries(declaredFields(CLAIMS, filled) as Values)) {
+    if (caller && namesCaller(schemas.query.shape[name])) requireOwn(parseInput(guid, claimed, name), caller);
+  }
+  for (const name of schemas.body ? Object.keys(filled) : []) {
+    const meant = !(name in query) && audienceFieldLike(schemas.body, name);
+    if (meant) throw invalid(meant, 'Send this in the body, not in the address.');
   }
   return { params, query };
+}
+
+export function readBody(schema: z.ZodType, given: unknown, hasFiles: boolean): unknown {
+  const body = parseInput(schema, given, 'body');
+  if (!hasFiles) requireKnownField(schema, given);
+  return body;
 }

@@ -14,6 +14,11 @@ export const expoToken: z.ZodType<string> = label(256).refine(
   'This must be an Expo push token, such as ExponentPushToken[…].',
 );
 
+const browserKeys = z.object({
+  p256dh: label(128).refine(isP256dhKey, 'This must be a P-256 public key in base64.'),
+  auth: label(32).refine(isAuthSecret, 'This must be 16 bytes in base64.'),
+});
+
 /** A browser's `PushSubscription` has its two keys under `keys`. */
 function liftKeys(body: unknown): unknown {
   const keys = withoutBlanks((body as { keys?: unknown } | null)?.keys, null);
@@ -21,15 +26,8 @@ function liftKeys(body: unknown): unknown {
 }
 
 export const BrowserAddress: z.ZodType<PushAddress> = z
-  .preprocess(
-    liftKeys,
-    z.object({
-      endpoint,
-      p256dh: label(128).refine(isP256dhKey, 'This must be a P-256 public key in base64.'),
-      auth: label(32).refine(isAuthSecret, 'This must be 16 bytes in base64.'),
-    }),
-  )
-  .transform((subscription) => ({ kind: 'browser' as const, ...subscription }));
+  .preprocess(liftKeys, browserKeys.extend({ endpoint, keys: browserKeys.partial().optional() }))
+  .transform(({ endpoint, p256dh, auth }) => ({ kind: 'browser' as const, endpoint, p256dh, auth }));
 
 const kind = z.enum(['browser', 'expo']);
 

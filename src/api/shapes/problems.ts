@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Refusal } from '../../domain/refusal.ts';
-import { isOutage, Unavailable } from '../../platform/errors.ts';
+import { isOutage, isStorageFull, Unavailable } from '../../platform/errors.ts';
 import { RateLimited } from '../../platform/rate-limits.ts';
 
 export const STATUSES = {
@@ -31,6 +31,9 @@ export function problemOf(error: unknown): Problem {
   if (error instanceof Refusal) return { code: error.code, message: error.message, details: error.details };
   if (error instanceof RateLimited) {
     return { code: 'RATE_LIMIT_EXCEEDED', message: error.message, retryAfter: error.retryAfter };
+  }
+  if (isStorageFull(error)) {
+    return { code: 'SERVICE_UNAVAILABLE', message: 'The server has no room to store this.', retryAfter: 60 };
   }
   if (isOutage(error)) {
     const message =

@@ -3,6 +3,7 @@ import { reactToStory, viewStory } from '../../commands/stories.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import { QUALITIES, REACTIONS } from '../../domain/stories/response.ts';
 import { listViewers, requireStory, type ViewerRow } from '../../projections/stories/queries.ts';
+import { generous } from '../http/admission.ts';
 import { list } from '../http/lists.ts';
 import { done } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -47,6 +48,7 @@ export const responseRoutes: Route[] = [
     summary: 'Record a view of a story',
     description: "Each member counts once, with their longest view. The owner's views do not count.",
     access: 'User',
+    rateLimit: generous('views'),
     query: { userId: callerId.optional() },
     body: z.object({ viewDurationSeconds: wholeNumber(0) }),
     reply: done('The view is recorded.'),

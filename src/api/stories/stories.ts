@@ -7,12 +7,13 @@ import { listStoriesBy, membersWithStories, requireStory } from '../../projectio
 import { list, page } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
+import { decidesAudience } from '../shapes/field-names.ts';
 import { callerId, choice, guids, id, text } from '../shapes/fields.ts';
 import { mediaUrl } from '../shapes/media.ts';
 import { presentEach, type Stage } from '../shapes/stage.ts';
 import { presentStory, Story } from '../shapes/stories.ts';
 
-const privacy = choice(PRIVACIES, { private: 'OnlyMe' });
+const privacy = decidesAudience(choice(PRIVACIES, { private: 'OnlyMe' }));
 const requestingUserId = callerId.optional();
 const hexColor = z
   .string('This must be a colour, such as #1A2B3C.')
@@ -61,7 +62,7 @@ export const itemRoutes: Route[] = [
         type: choice(TYPES).optional(),
         privacy: privacy.optional(),
         visibility: privacy.optional(),
-        allowedUserIds: guids(settings.MAX_FRIENDS).default([]),
+        allowedUserIds: decidesAudience(guids(settings.MAX_FRIENDS)).default([]),
         caption: text(settings.MAX_CAPTION_LENGTH).default(''),
         content: text(settings.MAX_CAPTION_LENGTH).default(''),
         backgroundColor: hexColor.optional(),

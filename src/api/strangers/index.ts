@@ -4,6 +4,7 @@ import { joinStrangers, leaveStrangers, nextStranger } from '../../commands/stra
 import { reportStranger, writeToStranger } from '../../commands/strangers/pairs.ts';
 import { found } from '../../domain/refusal.ts';
 import { findSide, findWait, listStrangerMessages } from '../../projections/strangers/queries.ts';
+import { setApart } from '../http/admission.ts';
 import { list } from '../http/lists.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -30,6 +31,7 @@ function lobbyRoute(
   return route(`POST /api/StrangerChat/${action}`, {
     summary,
     access: 'User',
+    rateLimit: action === 'leave' ? setApart('block') : undefined,
     reply: ok(StrangerStatus),
     async handle(call) {
       await act(call.command);
@@ -73,6 +75,7 @@ export const strangerRoutes: Route[] = [
   route('POST /api/StrangerChat/report', {
     summary: 'Report the stranger to the moderators, and leave',
     access: 'User',
+    rateLimit: setApart('report'),
     body: z.object({ reason: filledText(2000), pairId }),
     reply: created(z.object({ id, status: z.literal('Open') })),
     handle: async ({ command, body }) => ({

@@ -9,6 +9,7 @@ import {
 import { list } from '../http/lists.ts';
 import { created } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
+import { decidesAudience } from '../shapes/field-names.ts';
 import { filledText, flag, guid, id, timestamp } from '../shapes/fields.ts';
 import { presentUser, UserSummary } from '../shapes/members.ts';
 import { presentEach, type Stage } from '../shapes/stage.ts';
@@ -35,7 +36,11 @@ export const ticketCommentRoutes: Route[] = [
     summary: 'Write on a ticket',
     description: "With `isInternal` it is a note among the staff, of which the ticket's author never learns.",
     access: 'User',
-    body: z.object({ ticketId: guid, content: filledText(10_000), isInternal: flag.default(false) }),
+    body: z.object({
+      ticketId: guid,
+      content: filledText(10_000),
+      isInternal: decidesAudience(flag).default(false),
+    }),
     reply: created(TicketComment),
     async handle(call) {
       const reader = readerOf(call);

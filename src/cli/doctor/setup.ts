@@ -10,12 +10,14 @@ const LOOPBACK = /^(127\.|localhost$|::1$)/;
 export function checkSettings(settings: Settings): Finding[] {
   const { HOST, PUBLIC_URL, TRUST_PROXY, SMTP_URL, DATA_DIR } = settings;
   const isPublic = !LOOPBACK.test(HOST) || PUBLIC_URL !== undefined;
+  const likelyProxies = LOOPBACK.test(HOST) ? ['127.0.0.1'] : ['10.0.0.1', '172.17.0.1', '192.168.0.1'];
+  const isProxyTrusted = likelyProxies.some((address) => TRUST_PROXY(address, 0));
   const doubts = [
     !LOOPBACK.test(HOST) &&
       !PUBLIC_URL &&
       'Other machines can connect, but links to media may not work for them. Set PUBLIC_URL.',
     PUBLIC_URL?.startsWith('https:') &&
-      !TRUST_PROXY &&
+      !isProxyTrusted &&
       'Behind a proxy, all visitors share one rate limit. Set TRUST_PROXY to the number of proxies.',
     isPublic && !SMTP_URL && `Mail is only written to ${join(DATA_DIR, 'outbox')}. Set SMTP_URL to send it.`,
     settings.TURN_URLS.length > 0 && !settings.TURN_SECRET && 'TURN_URLS needs TURN_SECRET. Set it.',

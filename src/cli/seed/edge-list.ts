@@ -1,4 +1,5 @@
 import { OperatorError } from '../../platform/errors.ts';
+import { type Columns, memberColumns } from './columns.ts';
 
 export type Edge = readonly [number, number];
 
@@ -38,31 +39,54 @@ export function graphOf(edges: Iterable<Edge>): Graph {
   return { members: [...new Set(friendships.flat())].sort((a, b) => a - b), friendships };
 }
 
+interface Line {
+  readonly number: number;
+  readonly text: string;
+  readonly fields: readonly string[];
+}
+
+const isHeading = ({ fields: [first = '', second = ''] }: Line): boolean =>
+  !/^["']?-?\d/.test(first) && !/^-?\d+($|[,;|\t])/.test(second);
+
+/** Three numbers a line, of which the first counts the lines, could be read in two ways. */
+function isNumbered(rows: readonly Line[]): boolean {
+  const start = Number(rows[0]?.fields[0]);
+  const counts = ({ fields: [first, , third = ''] }: Line, index: number): boolean =>
+    Number(first) === start + index && MEMBER_NUMBER.test(third);
+  return rows.length > 1 && rows.every(counts);
+}
+
+function columnsOf(heading: Line | undefined, rows: readonly Line[]): Columns {
+  const width = (heading?.fields.findLastIndex((field) => field !== '') ?? 0) + 1;
+  // A title is no heading: its words do not match the columns.
+  if (heading && width > 2 && width <= (rows[0]?.fields.length ?? 0))
+    return memberColumns(heading.fields.slice(0, width), heading.number);
+  if (!isNumbered(rows)) return [0, 1];
+  throw new OperatorError(
+    'The first column may be row numbers. Add a line of headings, such as "id,user_id,friend_id".',
+  );
+}
+
 /**
- * Reads two member numbers a line. Further columns, such as a weight, are passed over, as are comments,
- * headings before the first pair, repeated and reversed pairs, and members paired with themselves.
- * So is a first column with an empty heading, which is how pandas and R write row numbers.
+ * Reads two member numbers a line: from the columns that the headings name, or else from the first two.
+ * Comments, titles, repeated and reversed pairs, and members paired with themselves are passed over.
  */
 export function readEdgeList(text: string): Graph {
-  const edges: Edge[] = [];
-  let firstColumn = 0;
-  for (const [index, line] of text.split(/\r\n|\r|\n/).entries()) {
-    const fields = fieldsOf(line);
-    if (fields.every((field) => field === '')) continue;
-    const [first = '', second = ''] = fields.slice(firstColumn);
-    if (MEMBER_NUMBER.test(first) && MEMBER_NUMBER.test(second)) {
-      edges.push([Number(first), Number(second)]);
-      continue;
-    }
-    const isHeading = edges.length === 0 && !/^["']?-?\d/.test(first) && !/^-?\d+($|[,;|\t])/.test(second);
-    if (isHeading) {
-      firstColumn = fields[0] === '' ? 1 : 0;
-      continue;
-    }
+  const lines = text
+    .split(/\r\n|\r|\n/)
+    .map((line, index): Line => ({ number: index + 1, text: line, fields: fieldsOf(line) }))
+    .filter(({ fields }) => fields.some((field) => field !== ''));
+  const start = lines.findIndex((line) => !isHeading(line));
+  const rows = start < 0 ? [] : lines.slice(start);
+  const columns = columnsOf(lines[start - 1], rows);
+
+  const edges = rows.map(({ number, text: line, fields }): Edge => {
+    const [first = '', second = ''] = columns.map((column) => fields[column]);
+    if (MEMBER_NUMBER.test(first) && MEMBER_NUMBER.test(second)) return [Number(first), Number(second)];
     throw new OperatorError(
-      `Line ${index + 1} should hold two member numbers, but reads ${JSON.stringify(line.slice(0, 80))}.`,
+      `Line ${number} should hold two member numbers, but reads ${JSON.stringify(line.slice(0, 80))}.`,
     );
-  }
+  });
   const graph = graphOf(edges);
   if (graph.friendships.length === 0) {
     throw new OperatorError(

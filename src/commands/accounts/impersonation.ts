@@ -11,6 +11,7 @@ import { adminIds, findAddressee } from '../../projections/members/queries.ts';
 import { type AnyCommand, idFor } from '../command.ts';
 import { execute } from '../execute.ts';
 import { announceEnded, type Caller, type Grant } from '../sessions.ts';
+import { reportIncident } from './incidents.ts';
 
 /** An access token that cannot be refreshed. */
 export type Pass = Omit<Grant, 'refreshToken'>;
@@ -50,7 +51,12 @@ export async function impersonate(
   const { state } = await execute(command, Impersonation.stream(session.id), (before) =>
     Impersonation.start(before, { impersonationId: session.id, adminId: admin.id, memberId }, reason),
   );
-  if (state === 'started') await openImpersonation(db, session, admin.sessionId, { now, expiresAt });
+  if (state === 'started') {
+    await db.transaction(async (tx) => {
+      await reportIncident(command, tx, memberId, 'impersonated');
+      await openImpersonation(tx, session, admin.sessionId, { now, expiresAt });
+    });
+  }
   return passFor(command, session, expiresAt);
 }
 

@@ -8,7 +8,7 @@ import { enqueue, type JobKind, job } from '../../platform/job-queue.ts';
 import { type Allowance, RateLimited } from '../../platform/rate-limits.ts';
 import { requireMember } from '../../projections/members/queries.ts';
 import type { AnyCommand, Command } from '../command.ts';
-import { execute } from '../execute.ts';
+import { execute, stateOf } from '../execute.ts';
 
 /** Each is also the last part of the path of the page that its link opens. */
 export type LinkPurpose = 'verify-email' | 'reset-password';
@@ -37,7 +37,7 @@ export async function linkAllowance(
 }
 
 export const deadLink = (): Refusal =>
-  invalid('token', 'This link has expired or has been used. Ask for a new one.');
+  invalid('token', 'This link is incomplete, has expired or has been used. Ask for a new one.');
 
 export async function requireOwnerOfLink(
   { services, now }: AnyCommand,
@@ -66,4 +66,11 @@ export async function verifyEmail(command: AnyCommand, secret: string): Promise<
   const memberId = await requireOwnerOfLink(command, 'verify-email', secret);
   await execute(command, Profile.stream(memberId), (member) => Profile.verifyEmail(member, memberId));
   await spendAllTokens(command.services.db, memberId, ['verify-email']);
+}
+
+export async function hasVerifiedWith({ services, now }: AnyCommand, secret: string): Promise<boolean> {
+  const memberId = await ownerOfToken(services.vault, { purpose: 'verify-email', secret }, now, {
+    isSpent: true,
+  });
+  return memberId !== undefined && (await stateOf(services, Profile.stream(memberId))).isEmailVerified;
 }

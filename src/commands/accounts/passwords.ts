@@ -1,6 +1,11 @@
 import { releaseIdentities } from '../../eventstore/vault/claims.ts';
-import { hashPassword, storePassword } from '../../eventstore/vault/credentials.ts';
-import { spendToken } from '../../eventstore/vault/tokens.ts';
+import {
+  credentialsOf,
+  hashPassword,
+  passwordMatches,
+  storePassword,
+} from '../../eventstore/vault/credentials.ts';
+import { ownerOfToken, spendToken } from '../../eventstore/vault/tokens.ts';
 import type { AnyCommand } from '../command.ts';
 import type { Caller } from '../sessions.ts';
 import { changeCredentials } from './credentials.ts';
@@ -29,4 +34,19 @@ export async function resetPassword(command: AnyCommand, secret: string, newPass
     // Whoever had the account until now may have linked a provider, to get back in by.
     await releaseIdentities(tx, memberId);
   });
+}
+
+/** Few, since whoever finds a used link could otherwise test guesses at the password with it. */
+const REPEATED_RESETS = { name: 'repeated resets', limit: 5, seconds: 3600 };
+
+/** Whether this very reset has been made already. */
+export async function hasResetWith(
+  { services, now }: AnyCommand,
+  secret: string,
+  password: string,
+): Promise<boolean> {
+  const { vault, limits, db } = services;
+  const memberId = await ownerOfToken(vault, { purpose: 'reset-password', secret }, now, { isSpent: true });
+  if (!memberId || !(await limits.use(REPEATED_RESETS, memberId)).isAllowed) return false;
+  return passwordMatches(await credentialsOf(db, memberId), password);
 }

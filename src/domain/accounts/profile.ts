@@ -2,6 +2,7 @@ import { z } from 'zod';
 import * as Member from '../members.ts';
 import { conflict, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
+import { writing } from '../targets.ts';
 
 /** The member's own stream, read for more than their standing: a closing and a change cannot cross. */
 export const stream = (memberId: string): Aggregate<State, Event> => ({
@@ -32,6 +33,7 @@ export const events = {
     summary: 'A member changed their names, or what they say about themselves.',
     facts: { memberId: id },
     personal: { fields: { changes: profile }, key: ({ memberId }) => memberKey(memberId) },
+    forOthers: ({ memberId, changes = {} }) => writing('Member', memberId, memberId, changes),
   }),
   UsernameAbandoned: event({
     summary:

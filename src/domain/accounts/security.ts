@@ -9,6 +9,7 @@ export const stream = (incidentId: string): Aggregate<boolean, Event> => ({
 
 const kind = z.enum([
   'newDevice',
+  'impersonated',
   'passwordChanged',
   'passwordReset',
   'twoFactorEnabled',
@@ -34,6 +35,10 @@ export function note(isNoted: boolean, memberId: string, kind: Kind): Event[] {
 
 const WORDINGS: Record<Kind, readonly [title: string, news: string]> = {
   newDevice: ['New sign-in', 'Your account was signed in to from a new device.'],
+  impersonated: [
+    'An admin used your account',
+    'An admin of the site signed in as you, and could see what you see.',
+  ],
   passwordChanged: ['Password changed', 'Your password was changed.'],
   passwordReset: ['Password reset', 'Your password was reset through a link sent to your email.'],
   twoFactorEnabled: ['Two-factor sign-in is on', 'Signing in to your account now takes a code.'],
@@ -45,5 +50,6 @@ const WORDINGS: Record<Kind, readonly [title: string, news: string]> = {
 
 export function alertFor(kind: Kind): { title: string; message: string } {
   const [title, news] = WORDINGS[kind];
+  if (kind === 'impersonated') return { title, message: news };
   return { title, message: `${news} If that was not you, reset your password now.` };
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { conflict, forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { writing } from '../targets.ts';
+import { retitled } from './slug.ts';
 
 export const STATUSES = ['Draft', 'Published'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -32,6 +34,10 @@ export const events = {
       'A member began, edited, published or withdrew a blog. The event holds the whole new version; `content` is Markdown.',
     facts: { ...blog, ...standing, replacesCoverId: id.optional() },
     personal: { fields: text, key: ({ blogId, authorId }) => itemKey(blogId, authorId) },
+    forOthers: ({ blogId, authorId, status, title, summary, content, tags }) =>
+      status === 'Published'
+        ? writing('Blog', blogId, authorId, { title, summary, content, tags })
+        : undefined,
   }),
   BlogDeleted: event({ summary: 'A blog was deleted, with its comments and cover.', facts: blog }),
 };
@@ -45,13 +51,17 @@ function evolve(_state: State, { type, data }: Event): State {
   return { ...facts, title, slug, summary, content, tags };
 }
 
-/** A blog keeps the date of its first publication, so that withdrawing it is no way back to the top. */
+/**
+ * A blog keeps the date of its first publication, so that withdrawing it is no way back to the top.
+ * Its address follows its title until then, and never after.
+ */
 function written(blog: Blog, now: Date, replacesCoverId?: string): Event[] {
   const isPublished = blog.status === 'Published';
   if (isPublished && blog.content.trim() === '')
     throw invalid('content', 'A published blog cannot be empty.');
   const publishedAt = blog.publishedAt ?? (isPublished ? now.toISOString() : undefined);
-  return [{ type: 'BlogWritten', data: { ...blog, publishedAt, replacesCoverId } }];
+  const slug = blog.publishedAt ? blog.slug : retitled(blog.slug, blog.title);
+  return [{ type: 'BlogWritten', data: { ...blog, slug, publishedAt, replacesCoverId } }];
 }
 
 export function requireAuthor(state: State, memberId: string): Blog {

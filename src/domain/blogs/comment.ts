@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden, found } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
+import { type Writing, writing } from '../targets.ts';
 
 export const stream = (commentId: string): Aggregate<State, Event> => ({
   name: `blogComment-${commentId}`,
@@ -16,12 +17,21 @@ const text = {
 
 type Ids = z.output<z.ZodObject<typeof comment>>;
 
+const forOthers = ({ commentId, authorId, content }: Ids & { content?: string }): Writing =>
+  writing('BlogComment', commentId, authorId, { content });
+
 export const events = {
-  BlogCommentAdded: event({ summary: 'A member commented on a blog.', facts: comment, personal: text }),
+  BlogCommentAdded: event({
+    summary: 'A member commented on a blog.',
+    facts: comment,
+    personal: text,
+    forOthers,
+  }),
   BlogCommentEdited: event({
     summary: 'The author changed a comment on a blog.',
     facts: comment,
     personal: text,
+    forOthers,
   }),
   BlogCommentDeleted: event({ summary: 'A comment on a blog was deleted.', facts: comment }),
 };

@@ -37,3 +37,6 @@ export function slugOf(title: string, code: string): string {
   const stem = [...words.join('-')].slice(0, MOST_CODE_POINTS).join('').replace(/-$/, '');
   return `${stem || 'blog'}-${code}`;
 }
+
+export const retitled = (slug: string, title: string): string =>
+  slugOf(title, slug.slice(slug.lastIndexOf('-') + 1));

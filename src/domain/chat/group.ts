@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden, found, invalid, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
+import { type Writing, writing } from '../targets.ts';
 
 /** Highest first. */
 export const ROLES = ['Owner', 'Admin', 'Member'] as const;
@@ -20,13 +21,17 @@ export type Ids = z.output<z.ZodObject<typeof ids>>;
 /** A name is its writer's text, and goes with their account. */
 const name = { fields: { name: z.string() }, key: ({ byId }: Ids) => memberKey(byId) };
 
+const forOthers = ({ byId, name }: Ids & { name?: string }): Writing =>
+  writing('Member', byId, byId, { name });
+
 export const events = {
   GroupCreated: event({
     summary: 'A member started a group conversation, as its owner, with the others in `memberIds`.',
     facts: { ...ids, memberIds: z.array(id) },
     personal: name,
+    forOthers,
   }),
-  GroupRenamed: event({ summary: 'A group was given a new name.', facts: ids, personal: name }),
+  GroupRenamed: event({ summary: 'A group was given a new name.', facts: ids, personal: name, forOthers }),
   GroupMembersAdded: event({
     summary: 'Members were added to a group.',
     facts: { ...ids, memberIds: z.array(id) },

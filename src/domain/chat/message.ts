@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
+import { type Writing, writing } from '../targets.ts';
 
 export const MESSAGE_TYPES = ['text', 'image', 'video'] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];
@@ -26,17 +27,22 @@ const key = ({ messageId, senderId }: Ids) => itemKey(messageId, senderId);
 export type Ids = z.output<z.ZodObject<typeof ids>>;
 export type Draft = z.output<z.ZodObject<typeof sent>> & { content: string; clientMessageId?: string };
 
+const forOthers = ({ messageId, senderId, content }: Ids & { content?: string }): Writing =>
+  writing('Message', messageId, senderId, { content });
+
 export const events = {
   MessageSent: event({
     summary:
       'A member wrote to `recipientId`, or else to a group. It is void if the log shows them to have left that group.',
     facts: sent,
     personal: { fields: { content: z.string(), clientMessageId: z.string() }, key },
+    forOthers,
   }),
   MessageEdited: event({
     summary: 'The sender changed a message.',
     facts: ids,
     personal: { fields: { content: z.string() }, key },
+    forOthers,
   }),
   MessageDeleted: event({ summary: 'A message was unsent, or deleted by a moderator.', facts: ids }),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { conflict, forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { writing } from '../targets.ts';
 
 export const TYPES = ['text', 'image', 'video'] as const;
 export const PRIVACIES = ['Public', 'Friends', 'OnlyMe', 'Custom'] as const;
@@ -35,6 +36,8 @@ export const events = {
     summary: 'A member posted a story. If it is `held`, nobody else sees it before screening approves it.',
     facts: created,
     personal: { fields: text, key: ({ storyId, authorId }) => itemKey(storyId, authorId) },
+    forOthers: ({ storyId, authorId, caption, content }) =>
+      writing('Story', storyId, authorId, { caption, content }),
   }),
   StoryArchived: event({
     summary: 'A story was archived, by its owner or on expiry.',

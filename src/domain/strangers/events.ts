@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { writing } from '../targets.ts';
 
 const pair = { pairId: id, memberIds: z.array(id) };
 
@@ -17,6 +18,7 @@ export const events = {
     summary: 'One of a pair wrote to the other.',
     facts: { pairId: id, messageId: id, senderId: id, recipientId: id, keyId: id },
     personal: { fields: { content: z.string() }, key: ({ keyId, senderId }) => itemKey(keyId, senderId) },
+    forOthers: ({ senderId, content }) => writing('Member', senderId, senderId, { content }),
   }),
   StrangersParted: event({
     summary: 'A pair ended: one of them left, or else it fell silent or was ended for them.',

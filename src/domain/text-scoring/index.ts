@@ -13,7 +13,7 @@ export interface WordLists {
   readonly allow?: readonly string[];
 }
 
-export type Reason = Category | 'reject-list' | 'flag-list';
+export type Reason = Category | ListName;
 
 export interface TextScore {
   readonly score: number;
@@ -51,24 +51,40 @@ function blankOut(folded: string, words: readonly Word[], phrases: readonly Foun
   return result + folded.slice(from);
 }
 
-/** Compiles the lists, so keep the scorer for as long as they and the thresholds stay the same. */
-export function createTextScorer(
-  { reject = [], flag = [], allow = [] }: WordLists = {},
-  thresholds: Thresholds = DEFAULT_THRESHOLDS,
-): TextScorer {
+export type ListName = 'reject-list' | 'flag-list';
+
+function readerFor({ reject = [], flag = [], allow = [] }: WordLists): (text: string) => {
+  readings: Word[][];
+  lists: ListName[];
+} {
   const findAllowed = phraseFinder({ allow });
   const findListed = phraseFinder({ 'reject-list': reject, 'flag-list': flag });
-
   return (text) => {
     const folded = fold(text);
     const words = wordsOf(folded);
     const readings = readingsOf(blankOut(folded, words, findAllowed(words))).map(wordsOf);
+    return { readings, lists: [...new Set(readings.flatMap(findListed).map(({ kind }) => kind))] };
+  };
+}
 
+/** Gives the lists that have a word of the text on them. */
+export function createListMatcher(lists: WordLists): (text: string) => ListName[] {
+  if (!lists.reject?.length && !lists.flag?.length) return () => [];
+  const read = readerFor(lists);
+  return (text) => read(text).lists;
+}
+
+/** Compiles the lists, so keep the scorer for as long as they and the thresholds stay the same. */
+export function createTextScorer(
+  wordLists: WordLists = {},
+  thresholds: Thresholds = DEFAULT_THRESHOLDS,
+): TextScorer {
+  const read = readerFor(wordLists);
+  return (text) => {
+    const { readings, lists } = read(text);
     const rules = [...new Set(readings.flatMap(rulesThatApply))];
     const listWeights = { 'reject-list': 1, 'flag-list': thresholds.medium };
-    const listed = [...new Set(readings.flatMap(findListed).map(({ kind }) => kind))].map(
-      (category): Evidence => ({ category, weight: listWeights[category] }),
-    );
+    const listed = lists.map((category): Evidence => ({ category, weight: listWeights[category] }));
 
     const score = Math.max(combine(rules), ...listed.map(({ weight }) => weight));
     const gravestFirst = [...listed, ...rules].sort((a, b) => b.weight - a.weight);

@@ -49,6 +49,13 @@ export async function openSession(
   return issueRefreshToken(vault, tx, session.id, expiresAt, null);
 }
 
+export async function sessionIdOf(vault: Vault, refreshToken: string): Promise<string | undefined> {
+  const [token] = await vault.db.query<{ session_id: string }>(
+    sql`select session_id from vault_refresh_tokens where digest = ${vault.digest(refreshToken)}`,
+  );
+  return token?.session_id;
+}
+
 export type Renewal =
   | { readonly outcome: 'renewed'; readonly session: Session; readonly refreshToken: string }
   | { readonly outcome: 'reused'; readonly session: Session }

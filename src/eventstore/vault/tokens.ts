@@ -39,11 +39,17 @@ export async function issuedSince(
   return rows.map(({ issued_at }) => new Date(issued_at));
 }
 
-/** Whose token it is, if it is still good. */
-export async function ownerOfToken(vault: Vault, token: Token, now: Date): Promise<string | undefined> {
+/** Whose token it is, if it has not expired. */
+export async function ownerOfToken(
+  vault: Vault,
+  token: Token,
+  now: Date,
+  { isSpent = false } = {},
+): Promise<string | undefined> {
   const [row] = await vault.db.query<{ member_id: string }>(sql`
     select member_id from vault_tokens
-    where digest = ${vault.digest(token.secret)} and purpose = ${token.purpose} and expires_at > ${now} and not is_spent`);
+    where digest = ${vault.digest(token.secret)} and purpose = ${token.purpose} and expires_at > ${now}
+      and is_spent = ${isSpent}`);
   return row?.member_id;
 }
 

@@ -1,19 +1,16 @@
 import pMap from 'p-map';
 import type { Services } from '../../commands/command.ts';
 import { stateOf } from '../../commands/execute.ts';
-import { discardMedia } from '../../commands/media.ts';
+import { discardMedia, ERASE_FILES_JOB, ORPHANED_AFTER_MS } from '../../commands/media.ts';
 import * as Media from '../../domain/media.ts';
 import { id } from '../../domain/schema.ts';
 import { erasing } from '../../eventstore/vault/erasure.ts';
 import type { BlobEntry } from '../../platform/blobs/store.ts';
-import { DAY, earlier, HOUR } from '../../platform/clock.ts';
+import { DAY, earlier } from '../../platform/clock.ts';
 import { clearAbandoned } from '../../platform/scratch.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Job } from '../engine/worker.ts';
 import { scratchFolder } from './workbench.ts';
-
-/** No upload or job takes this long, so what is still unclaimed by then was left by a crash. */
-export const ORPHANED_AFTER_MS = HOUR;
 
 // These ask the log, never a read model, which might be in the middle of a rebuild.
 
@@ -33,8 +30,7 @@ export async function removeUnkeptFiles(services: Services, mediaId: string): Pr
 }
 
 export const eraseFiles: Job<{ mediaId: string }> = {
-  name: 'erase-files',
-  maxAttempts: 1000,
+  ...ERASE_FILES_JOB,
   run: ({ mediaId }, { services }) => removeUnkeptFiles(services, mediaId),
 };
 
@@ -55,6 +51,8 @@ export const sweepMedia: Schedule = {
     const sweep = async ({ key, modifiedAt }: BlobEntry): Promise<void> => {
       const mediaId = id.safeParse(key.split('.')[0]).data;
       if (!mediaId || modifiedAt >= before) return;
+      // A file that the log knows nothing of may be another program's, or another Kith's.
+      if (!(await stateOf(services, Media.stream(mediaId)))) return;
       if ((await unkeptKeys(services, mediaId)).includes(key)) await removeFiles(services, [key]);
     };
     await clearAbandoned(scratchFolder(services.settings), ORPHANED_AFTER_MS);

@@ -1,9 +1,9 @@
-import { discardMedia, discardMediaOf, withdrawPicture } from '../../commands/media.ts';
+import { discardMedia, discardMediaOf, ORPHANED_AFTER_MS, withdrawPicture } from '../../commands/media.ts';
 import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { job } from '../../platform/job-queue.ts';
 import type { Reaction, Reactor } from '../engine/reactor.ts';
-import { dropUnclaimedMedia, eraseFiles, ORPHANED_AFTER_MS } from './clean-up.ts';
+import { dropUnclaimedMedia, eraseFiles } from './clean-up.ts';
 import { processMedia } from './processing.ts';
 
 function tidy(

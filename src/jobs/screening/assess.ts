@@ -1,4 +1,5 @@
 import type { Services } from '../../commands/command.ts';
+import { wordListsOf } from '../../commands/word-lists.ts';
 import { blobKey } from '../../domain/media.ts';
 import type { Assessment } from '../../domain/moderation.ts';
 import { createTextScorer, severityOf, type Thresholds } from '../../domain/text-scoring/index.ts';
@@ -15,16 +16,7 @@ const thresholdsOf = (settings: Settings): Thresholds => ({
   high: settings.ContentModeration__HighThreshold,
 });
 
-const textScorer = perSettings((settings) =>
-  createTextScorer(
-    {
-      reject: settings.ContentModeration__RejectWords,
-      flag: settings.ContentModeration__FlagWords,
-      allow: settings.ContentModeration__AllowWords,
-    },
-    thresholdsOf(settings),
-  ),
-);
+const textScorer = perSettings((settings) => createTextScorer(wordListsOf(settings), thresholdsOf(settings)));
 
 async function askEndpoint({ scorers, settings }: Services, text: string): Promise<Finding[]> {
   if (!scorers.endpoint || text.trim() === '') return [];

@@ -1,5 +1,9 @@
 import type { Work } from '../work.ts';
 import { screenItem, sendAlertMail } from './jobs.ts';
 import { screeningReactor } from './reactor.ts';
+import { wordListReactor } from './word-lists.ts';
 
-export const screeningWork: Work = { reactors: [screeningReactor], jobs: [screenItem, sendAlertMail] };
+export const screeningWork: Work = {
+  reactors: [screeningReactor, wordListReactor],
+  jobs: [screenItem, sendAlertMail],
+};

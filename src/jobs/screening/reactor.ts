@@ -65,6 +65,11 @@ async function release(reaction: Reaction, pointer: Pointer, subject: Subject): 
   });
 }
 
+async function mailAdmins({ services, enqueue }: Reaction, alertId: string): Promise<void> {
+  if (!services.settings.ContentModeration__MailAdmins) return;
+  for (const adminId of await adminIds(services.db)) enqueue(job(sendAlertMail, { alertId, adminId }));
+}
+
 export const screeningReactor: Reactor = {
   name: 'screening',
   on: {
@@ -74,12 +79,10 @@ export const screeningReactor: Reactor = {
     MediaProcessed: onFileSettled,
     MediaFailed: onFileSettled,
     MediaDeleted: onFileSettled,
-    async ItemScreened({ id: alertId, data }, reaction) {
-      const { db, settings } = reaction.services;
-      if (data.severity !== 'none' && settings.ContentModeration__MailAdmins) {
-        for (const adminId of await adminIds(db)) reaction.enqueue(job(sendAlertMail, { alertId, adminId }));
-      }
-      const subject = await findSubject(db, data);
+    ItemFlagged: ({ id }, reaction) => mailAdmins(reaction, id),
+    async ItemScreened({ id, data }, reaction) {
+      if (data.severity !== 'none') await mailAdmins(reaction, id);
+      const subject = await findSubject(reaction.services.db, data);
       if (subject?.revision !== data.revision) return;
       if (data.approved) return release(reaction, data, subject);
       const context = { ...contextOf(data), kind: 'contentRejected', revision: data.revision };

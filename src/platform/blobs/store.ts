@@ -61,8 +61,11 @@ export function isKey(name: string): boolean {
   return KEY.test(name);
 }
 
+/** Begins the key of a blob that is no media, and that `list` leaves out. */
+export const UNLISTED = '_';
+
 export function checkedKey(key: string): string {
-  if (isKey(key)) return key;
+  if (isKey(key.startsWith(UNLISTED) ? key.slice(1) : key)) return key;
   throw new Error(`${JSON.stringify(key)} is not a blob key: use a-z, 0-9, ".", "_" and "-".`);
 }
 

@@ -53,8 +53,8 @@ class Form implements PartHandlers {
   }
 
   field(name: string, value: string, isTruncated: boolean): void {
-    const { fileFields, maxFieldBytes } = this.#options;
-    if (fileFields.includes(name)) {
+    const { maxFieldBytes } = this.#options;
+    if (this.#takesFiles(name)) {
       if (value === '') return;
       throw new UploadRefused(name, 'This field takes a file, but text was sent.');
     }
@@ -99,9 +99,13 @@ class Form implements PartHandlers {
     }
   }
 
+  #takesFiles(name: string): boolean {
+    return this.#options.fileFields.some((field) => field.toLowerCase() === name.toLowerCase());
+  }
+
   #admit(field: string): void {
     const { fileFields, maxFiles, maxFileBytes, maxFieldBytes } = this.#options;
-    if (!fileFields.includes(field)) {
+    if (!this.#takesFiles(field)) {
       const advice = fileFields.length > 0 ? `Use ${fileFields.join(' or ')}.` : 'This form takes only text.';
       throw new UploadRefused(field, `A file is not expected in this field. ${advice}`);
     }

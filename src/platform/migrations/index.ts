@@ -4,6 +4,7 @@ import { accounts } from './accounts.ts';
 import { idTokens } from './id-tokens.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
+import { mediaStore } from './media-store.ts';
 import { push } from './push.ts';
 import { retries } from './retries.ts';
 import { vault } from './vault.ts';
@@ -17,6 +18,7 @@ const migrations: Readonly<Record<string, string>> = {
   '005-accounts': accounts,
   '006-retries': retries,
   '007-id-tokens': idTokens,
+  '008-media-store': mediaStore,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

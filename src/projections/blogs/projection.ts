@@ -1,3 +1,4 @@
+import { retitled } from '../../domain/blogs/slug.ts';
 import { canonicalTag } from '../../domain/tags.ts';
 import { type Sql, sql } from '../../platform/database.ts';
 import type { Projection } from '../engine/projection.ts';
@@ -20,15 +21,18 @@ export const blogsProjection: Projection = {
         published_at: data.publishedAt ?? null,
         cover_id: data.coverId ?? null,
         updated_at: time,
-        slug,
+        logged_slug: slug,
         title,
         summary,
         tags,
         canonical_tags: tags.map(canonicalTag),
         content,
       };
-      if (revision > 0) rows.patch(blogs, { id }, version);
-      else rows.put(blogs, { id, author_id: data.authorId, created_at: time, ordinal, ...version });
+      const address = { slug: slug && retitled(slug, title) };
+      const wasPublished = data.publishedAt !== undefined && data.publishedAt !== time;
+      if (revision > 0) rows.patch(blogs, { id }, wasPublished ? version : { ...version, ...address });
+      else
+        rows.put(blogs, { id, author_id: data.authorId, created_at: time, ordinal, ...version, ...address });
     },
     BlogDeleted({ data: { blogId } }, rows) {
       rows.remove(blogs, { id: blogId });

@@ -59,7 +59,8 @@ const withId = blogLookup<{ id: string }, FullBlog>(
 );
 const withSlug = blogLookup<{ slug: string }, FullBlog>(
   { slug: 'text' },
-  ({ slug }) => sql`b.slug = ${slug}`,
+  ({ slug }) =>
+    sql`b.id = coalesce((select id from blogs where slug = ${slug} limit 1), (select id from blogs where logged_slug = ${slug} limit 1))`,
   withContent,
 );
 

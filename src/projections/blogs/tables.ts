@@ -15,6 +15,8 @@ export const blogs = table({
     published_at: nullable(timestamp),
     cover_id: nullable(uuid),
     slug: text,
+    // Format 1 logged the slug of a draft's first title. It is never shown, but links to it still lead here.
+    logged_slug: text,
     title: text,
     summary: text,
     tags: texts,
@@ -24,6 +26,7 @@ export const blogs = table({
   key: ['id'],
   indexes: [
     '(slug)',
+    '(logged_slug)',
     '(author_id)',
     '(ordinal)',
     "(published_at, ordinal) where status = 'Published'",

@@ -1,5 +1,6 @@
 import type { Recorded } from '../../domain/events.ts';
 import { sql } from '../../platform/database.ts';
+import { isCleared } from '../audience.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { NewRow } from '../engine/table.ts';
@@ -23,13 +24,16 @@ function contentOf({
   };
 }
 
-/** A share that only its author can see is not counted, so that a count never hints at it. */
-const weightOf = ({ visibility }: { visibility: string }): number => (visibility === 'OnlyMe' ? 0 : 1);
-
-function reweighShare(rows: Rows, shareId: string, weight: number): void {
+/** Brings a share's part in its original's count up to date. One that others cannot see must not be hinted at. */
+export function recountShare(rows: Rows, postId: string, { isDeleted = false } = {}): void {
+  const counts = sql`(not ${isDeleted} and visibility <> 'OnlyMe' and ${isCleared('posts')})`;
   rows.run(sql`
-    update posts original set share_count = original.share_count + ${weight} - (share.visibility <> 'OnlyMe')::int
-    from posts share where share.id = ${shareId} and original.id = share.shared_post_id`);
+    with changed as (
+      update posts set is_counted_share = not is_counted_share
+      where id = ${postId} and shared_post_id is not null and is_counted_share <> ${counts}
+      returning shared_post_id, is_counted_share)
+    update posts original set share_count = share_count + case when changed.is_counted_share then 1 else -1 end
+    from changed where original.id = changed.shared_post_id`);
 }
 
 export const postHandlers: ProjectionHandlers = {
@@ -44,15 +48,15 @@ export const postHandlers: ProjectionHandlers = {
       ...contentOf(event),
     });
     rows.tally(authorTotals, { member_id: authorId, first_post_id: postId }, { posts: 1 });
-    if (sharedPostId) rows.increment(posts, { id: sharedPostId }, { share_count: weightOf(event.data) });
+    if (sharedPostId) recountShare(rows, postId);
   },
   PostEdited(event, rows) {
     const { postId, sharedPostId } = event.data;
-    if (sharedPostId) reweighShare(rows, postId, weightOf(event.data));
     rows.patch(posts, { id: postId }, { ...contentOf(event), edited_at: event.time });
+    if (sharedPostId) recountShare(rows, postId);
   },
   PostDeleted({ data: { postId, authorId, sharedPostId } }, rows) {
-    if (sharedPostId) reweighShare(rows, postId, 0);
+    if (sharedPostId) recountShare(rows, postId, { isDeleted: true });
     rows.remove(posts, { id: postId });
     rows.tally(authorTotals, { member_id: authorId }, { posts: -1 });
     rows.run(sql`

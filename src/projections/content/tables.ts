@@ -49,6 +49,7 @@ export const posts = table({
     ...screenable,
     visibility: oneOf<Visibility>(),
     shared_post_id: nullable(uuid),
+    is_counted_share: flag,
     edited_at: nullable(timestamp),
     caption: text,
     hashtags: texts,

@@ -1,11 +1,30 @@
+import type { Recorded } from '../../domain/events.ts';
 import { SEVERITIES, type Target } from '../../domain/moderation.ts';
 import { sql } from '../../platform/database.ts';
-import type { Projection } from '../engine/projection.ts';
+import type { Numbered, Projection } from '../engine/projection.ts';
+import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { cases, moderationLog } from './tables.ts';
 
 function targetColumns(target: Target): Pick<Row<typeof cases>, 'target_type' | 'target_id' | 'owner_id'> {
   return { target_type: target.targetType, target_id: target.targetId, owner_id: target.ownerId };
+}
+
+function raiseAlert(
+  { id, data, time, ordinal }: Recorded<'ItemScreened' | 'ItemFlagged'> & Numbered,
+  rows: Rows,
+): void {
+  if (data.severity === 'none') return;
+  rows.put(cases, {
+    id,
+    kind: 'alert',
+    ...targetColumns(data),
+    severity: SEVERITIES.indexOf(data.severity),
+    score: data.score,
+    reasons: data.reasons,
+    created_at: time,
+    ordinal,
+  });
 }
 
 export const moderationProjection: Projection = {
@@ -30,19 +49,8 @@ export const moderationProjection: Projection = {
       rows.run(sql`update moderation_cases set reason = null where reporter_id = ${memberId}`);
       rows.run(sql`update moderation_log set note = null where moderator_id = ${memberId}`);
     },
-    ItemScreened({ id, data, time, ordinal }, rows) {
-      if (data.severity === 'none') return;
-      rows.put(cases, {
-        id,
-        kind: 'alert',
-        ...targetColumns(data),
-        severity: SEVERITIES.indexOf(data.severity),
-        score: data.score,
-        reasons: data.reasons,
-        created_at: time,
-        ordinal,
-      });
-    },
+    ItemScreened: raiseAlert,
+    ItemFlagged: raiseAlert,
     ModeratorActed({ id, data, time, ordinal }, rows) {
       const { moderatorId, action, caseId, note } = data;
       rows.put(moderationLog, {

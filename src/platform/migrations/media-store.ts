@@ -1,0 +1,3 @@
+export const mediaStore: string = `
+  create table media_store (marker text primary key);
+`;

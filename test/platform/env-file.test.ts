@@ -1,0 +1,75 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect } from 'chai';
+import { nearMisses, parseEnvFile, readEnvFile } from '../../src/platform/env-file.ts';
+import { readSettings } from '../../src/platform/settings.ts';
+import { scratchFolder } from '../support/postgres.ts';
+
+describe('an .env file', () => {
+  for (const [form, text, value] of [
+    ['a line of one space before it', 'B=1\n \nA=false', 'false'],
+    ['an indented comment before it', '  # B=1\n\tA=false', 'false'],
+    ['an empty setting before it', 'B=\nA=false', 'false'],
+    ['line ends from Windows or an old Mac', 'B=1\r\nC=2\rA=false\r\n', 'false'],
+    ['a hashtag in a list', 'A=casino,#crypto', 'casino,#crypto'],
+    ['a hashtag after a comma and a space', 'A=#deals, #crypto', '#deals, #crypto'],
+    ['a mark in a password', 'A=smtp://me:pa#ss@mail.example.com', 'smtp://me:pa#ss@mail.example.com'],
+    ['a comment after it', 'A=3000   # the port', '3000'],
+    ['a comment in place of it', 'A= # none', ''],
+    ['quotes, export and spaces', 'export A = "a # b" # comment', 'a # b'],
+    ['several lines', 'A="one\ntwo"\nB=1', 'one\ntwo'],
+    ['a quoted name before an address', 'A="Our club" <club@example.com>', '"Our club" <club@example.com>'],
+    ['an apostrophe', "A=Ann's club\nB=it's", "Ann's club"],
+  ]) {
+    it(`gives a value with ${form}`, () => expect(parseEnvFile(text).A).to.equal(value));
+  }
+
+  it('names a line that it cannot read, without quoting it', () => {
+    for (const line of ['PORT: secret', 'PORT secret', 'A="secret', 'A=“secret”'])
+      expect(() => parseEnvFile(`# Settings\n\n${line}\nB=1`), line).to.throw(
+        /^Line 3 of \.env (?!.*secret)/,
+      );
+  });
+
+  it('is refused if it is not UTF-8 or misspells a setting, and read with a byte order mark', async () => {
+    const path = join(await scratchFolder(), '.env');
+    const read = (content) => writeFile(path, content).then(() => () => readEnvFile(path));
+    expect(await read(Buffer.from('\ufeffPORT=1', 'utf16le'))).to.throw('UTF-8');
+    expect(await read('DATABSE_URL=x')).to.throw('Did you mean DATABASE_URL?');
+    expect((await read('\ufeffPORT=1\nNODE_ENV=production'))()).to.deep.equal({
+      PORT: '1',
+      NODE_ENV: 'production',
+    });
+  });
+
+  it('tells a near miss from a name of another program', () => {
+    for (const [given, meant] of Object.entries({
+      BACKUP_EVERY_HOUR: 'BACKUP_EVERY_HOURS',
+      ContentModeration_Enabled: 'ContentModeration__Enabled',
+      CONTENTMODERATION__ENABLED: 'ContentModeration__Enabled',
+      registration_open: 'REGISTRATION_OPEN',
+      PROT: 'PORT',
+    })) {
+      expect(nearMisses({ [given]: '1' })).to.deep.equal([
+        `${given} is not a setting. Did you mean ${meant}?`,
+      ]);
+    }
+    expect(
+      nearMisses({ HOME: '', PATH: '', HOSTNAME: '', PGPORT: '', XDG_DATA_DIRS: '', PORT: '' }),
+    ).to.deep.equal([]);
+  });
+
+  it('has word lists that are split at the commas of any script, at tabs and at new lines', () => {
+    const settings = readSettings({
+      ContentModeration__RejectWords: '赌场，彩票、قمار،رهان\tfree money\nlotto',
+    });
+    expect(settings.ContentModeration__RejectWords).to.deep.equal([
+      '赌场',
+      '彩票',
+      'قمار',
+      'رهان',
+      'free money',
+      'lotto',
+    ]);
+  });
+});
