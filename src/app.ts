@@ -1,6 +1,7 @@
 import { createHttpApp } from './api/http/app.ts';
 import { refuseUnreadable } from './api/http/unreadable.ts';
 import { allRoutes } from './api/index.ts';
+import { runMirror } from './backup/mirror/update.ts';
 import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
 import type { Services } from './commands/command.ts';
 import { Aggregates } from './eventstore/aggregates.ts';
@@ -72,7 +73,7 @@ async function openCommons(
   shutdown: Shutdown,
 ): Promise<Pick<Services, 'bus' | 'cache' | 'limits'>> {
   if (!REDIS_URL) return { bus: inProcessBus(), cache: inProcessCache(), limits: new RateLimits() };
-  const redis = await openRedis(REDIS_URL, secrets.masterKey, logger, shutdown);
+  const redis = await openRedis(REDIS_URL, secrets.keyring.first, logger, shutdown);
   const bus = shutdown.add(await RedisBus.open(redis, db, wakeups, logger));
   return { bus, cache: redisCache(redis), limits: new RateLimits(redis) };
 }
@@ -103,13 +104,13 @@ async function wire(
     workload: new Workload(),
     storage: new StorageWatch(settings.DATA_DIR, clock),
     ...(await openCommons(settings, stores, logger, shutdown)),
-    signer: createSigner(secrets.masterKey),
+    signer: createSigner(secrets.keyring),
     ...(await openOutside(settings, shutdown)),
     secrets,
     overrideSettings(chosen): void {
       services.settings = { ...settings, ...chosen, PORT: services.settings.PORT };
     },
-    tokens: accessTokens(secrets.jwtSecret),
+    tokens: accessTokens(secrets),
   };
   await withLock(db.url, 'prepare', async () => {
     await bindLogToVault(store, vault, clock.now());
@@ -162,6 +163,7 @@ export async function startKith(options: Options): Promise<Kith> {
     await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
     if (plays('worker')) {
+      if (settings.BACKUP_DIR) shutdown.add(runMirror(services, settings.BACKUP_DIR, services.clock, logger));
       shutdown.add(runReactors(services, reactors));
       shutdown.add(await runJobs(services, jobs));
       shutdown.add(runSchedules(services, schedules));

@@ -1,6 +1,8 @@
 import { join } from 'node:path';
+import { watchBlobs } from './backup/mirror/changes.ts';
 import { PostgresEventStore } from './eventstore/postgres.ts';
 import type { EventStore } from './eventstore/store.ts';
+import { followSecrets, readKeyring } from './eventstore/vault/master-key.ts';
 import { openVault, type Vault } from './eventstore/vault/vault.ts';
 import type { Shutdown } from './platform/background.ts';
 import { openBlobStore } from './platform/blobs/index.ts';
@@ -77,6 +79,8 @@ export async function openStores(settings: Settings, logger: Logger, shutdown: S
   await migrateAll(url, logger);
   const secrets = await loadSecrets(settings);
   const db = shutdown.add(new Database(url, settings.DATABASE_POOL_SIZE, logger));
+  await readKeyring(db, secrets.keyring);
+  shutdown.add(followSecrets(db, secrets, logger));
   const wakeups = shutdown.add(new Wakeups(url, logger));
   const { EVENTSTORE_URL } = settings;
   const store = EVENTSTORE_URL
@@ -85,5 +89,12 @@ export async function openStores(settings: Settings, logger: Logger, shutdown: S
   const blobs = shutdown.add(
     await openBlobStore({ folder: join(settings.DATA_DIR, 'media'), s3: s3Options(settings) }),
   );
-  return { db, blobs, store: shutdown.add(store), vault: openVault(db, secrets.masterKey), wakeups, secrets };
+  return {
+    db,
+    blobs: watchBlobs(blobs, db),
+    store: shutdown.add(store),
+    vault: openVault(db, secrets.keyring),
+    wakeups,
+    secrets,
+  };
 }

@@ -25,12 +25,16 @@ export interface Entry {
   readonly chunks: AsyncIterable<Buffer>;
 }
 
-/** An archive that has been read to its end and found whole. */
-export interface CheckedArchive {
+/** An archive or a mirror that has been read to its end and found whole. */
+export interface CheckedBackup {
   readonly path: string;
   readonly manifest: Manifest;
   readonly summary: Summary;
+  /** Tells it from other backups, when a restore is taken up again. */
   readonly checksum: string;
+  /** A mirror whose last events are cut short. */
+  readonly isTorn?: boolean;
+  entries(): AsyncIterable<Entry>;
 }
 
 /** The entries before the checksum. Throws after the last unless they add up to it. */
@@ -49,9 +53,22 @@ export async function* entriesOf(path: string, checksum = new Checksum()): Async
   if (stated !== checksum.soFar) throw new Error('Its contents do not match its checksum.');
 }
 
+async function* unchangedEntries(path: string, expected: string): AsyncGenerator<Entry> {
+  const checksum = new Checksum();
+  yield* entriesOf(path, checksum);
+  if (checksum.soFar !== expected) throw new OperatorError(`${path} changed during the restore.`);
+}
+
+export function parseLines<Line>(bytes: Buffer): Line[] {
+  return bytes
+    .toString()
+    .split('\n')
+    .slice(0, -1)
+    .map((line) => JSON.parse(line));
+}
+
 export async function linesOf<Line>({ chunks }: Entry): Promise<Line[]> {
-  const lines = (await promisify(gunzip)(await buffer(chunks))).toString().split('\n');
-  return lines.slice(0, -1).map((line) => JSON.parse(line));
+  return parseLines(await promisify(gunzip)(await buffer(chunks)));
 }
 
 /** Gives nothing for a file that does not begin as a backup does. */
@@ -77,7 +94,7 @@ export async function manifestOf(path: string): Promise<Manifest | undefined> {
   return Manifest.safeParse(found).data;
 }
 
-export async function checkArchive(path: string, oversight: Oversight = {}): Promise<CheckedArchive> {
+export async function checkArchive(path: string, oversight: Oversight = {}): Promise<CheckedBackup> {
   const manifest = await manifestOf(path);
   if (!manifest) throw new OperatorError(`${path} is not a Kith backup, or its beginning is damaged.`);
   const { size } = await stat(path);
@@ -92,7 +109,8 @@ export async function checkArchive(path: string, oversight: Oversight = {}): Pro
       oversight.onProgress?.({ stage: 'checking', percent: percentOf(bytesRead, size) });
     }
     oversight.onProgress?.({ stage: 'checking', percent: 100 });
-    return { path, manifest, summary: Summary.parse(summary), checksum: checksum.soFar };
+    const entries = (): AsyncIterable<Entry> => unchangedEntries(path, checksum.soFar);
+    return { path, manifest, summary: Summary.parse(summary), checksum: checksum.soFar, entries };
   } catch (error) {
     oversight.signal?.throwIfAborted();
     throw new OperatorError(`${path} is damaged, and nothing was restored. ${errorMessage(error)}`);

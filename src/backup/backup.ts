@@ -2,45 +2,33 @@ import { stat } from 'node:fs/promises';
 import { percentScanned, scan } from '../eventstore/scan.ts';
 import { type EventStore, type Position, START } from '../eventstore/store.ts';
 import { withErasurePaused } from '../eventstore/vault/erasure.ts';
-import { checkedIdentity, type Identity, requireMasterKey } from '../eventstore/vault/identity.ts';
+import { checkedIdentity, requireMasterKey } from '../eventstore/vault/identity.ts';
+import { readKeyring } from '../eventstore/vault/master-key.ts';
 import type { BlobStore } from '../platform/blobs/store.ts';
 import { sql } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { manifestOf } from './archive-reader.ts';
 import { type ArchiveWriter, writeArchive } from './archive-writer.ts';
+import { type Checkpoint, emptySummary, newManifest, summarizeEvents } from './describe.ts';
 import {
   type DurableData,
-  FORMAT_VERSION,
   MANIFEST,
-  type Manifest,
   type Oversight,
   type Progress,
   percentOf,
   SUMMARY,
-  type Summary,
+  Summary,
 } from './format.ts';
 import { SELECT_JOBS } from './jobs.ts';
+import { instanceOf } from './lineage.ts';
 import { type Snapshot, withSnapshot } from './snapshot.ts';
-import {
-  appliedMigrations,
-  copiedTables,
-  countRows,
-  type Row,
-  readSequences,
-  selectRows,
-  type Table,
-} from './tables.ts';
+import { copiedTables, countRows, type Row, readSequences, selectRows, type Table } from './tables.ts';
 
 export interface BackupReport {
   readonly path: string;
   readonly bytes: number;
   readonly createdAt: string;
   readonly counts: Summary['counts'];
-}
-
-interface Checkpoint {
-  readonly name: string;
-  readonly position: string;
 }
 
 /** The archive being filled, and its summary so far. */
@@ -52,11 +40,12 @@ interface Copy extends Summary {
 /** A period that this table shows as claimed must have its job in the queue, or done. */
 const goesWithJobs = ({ name }: Table): boolean => name === 'schedule_runs';
 
-async function requireReplaceable(path: string, { logId }: Identity): Promise<void> {
+async function requireReplaceable(path: string, instanceId: string): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
   if (!existing) return;
   if (!existing.isFile()) throw new OperatorError(`${path} is not a file. Name the file to write.`);
-  if (existing.size === 0 || (await manifestOf(path))?.logId === logId) return;
+  const manifest = existing.size > 0 ? await manifestOf(path) : undefined;
+  if (existing.size === 0 || (manifest && instanceOf(manifest) === instanceId)) return;
   throw new OperatorError(`${path} exists, and is not an earlier backup of this data. Choose another name.`);
 }
 
@@ -82,19 +71,10 @@ async function copyLog(
   head: Position,
   checkpoints: Checkpoint[],
 ): Promise<void> {
-  for (const { name } of checkpoints) copy.reactors[name] = null;
   for await (const records of scan(store, START, head)) {
     const portable = records.map(({ position: _, ...record }) => record);
     await copy.archive.addLines('events', portable);
-    for (const { name, position } of checkpoints) {
-      const reached = BigInt(position);
-      const last = records.findLast((record) => record.position <= reached);
-      if (last) copy.reactors[name] = { eventId: last.id, stream: last.stream };
-    }
-    for (const { type, metadata } of records) {
-      copy.eventVersions[type] = Math.max(copy.eventVersions[type] ?? 1, Number(metadata.version ?? 1));
-    }
-    copy.counts.events += records.length;
+    summarizeEvents(copy, records, checkpoints);
     copy.report('events', percentScanned(records.at(-1)?.position ?? head, START, head));
   }
 }
@@ -134,8 +114,7 @@ async function copyAll(copy: Copy, { db, store, blobs }: DurableData, tables: Ta
   await copyMedia(copy, blobs);
 }
 
-/** Writes the log, the vault, the queue and the media to one file, while the service goes on. */
-export async function backUp(
+async function writeBackup(
   data: DurableData,
   path: string,
   { now, onProgress, signal }: Oversight & { readonly now: Date },
@@ -149,31 +128,31 @@ export async function backUp(
   }
   // An archive is worth little to someone who holds the wrong key, and now is the time to find that out.
   requireMasterKey(vault, identity);
-  await requireReplaceable(path, identity);
-
   const tables = await copiedTables(db.adHoc);
-  const manifest: Manifest = {
-    format: 'kith-backup',
-    version: FORMAT_VERSION,
-    createdAt: now.toISOString(),
-    logId: identity.logId,
-    masterKeyProof: identity.masterKeyProof.toString('hex'),
-    migrations: await appliedMigrations(db),
-    tables: tables.map(({ name, columns }) => ({ name, columns: columns.map((column) => column.name) })),
-  };
-  const summary: Summary = {
-    counts: { jobs: 0, tables: 0, events: 0, media: 0 },
-    reactors: {},
-    sequences: {},
-    eventVersions: {},
-  };
+  const manifest = await newManifest(db, identity, tables, now);
+  await requireReplaceable(path, instanceOf(manifest));
+
   const report: Copy['report'] = (stage, percent) => onProgress?.({ stage, percent });
-  await withErasurePaused(db, () =>
-    writeArchive(path, signal, async (archive) => {
-      await archive.addJson(MANIFEST, manifest);
-      await copyAll({ ...summary, archive, report }, data, tables);
-      await archive.addJson(SUMMARY, summary);
-    }),
-  );
-  return { path, bytes: (await stat(path)).size, createdAt: manifest.createdAt, counts: summary.counts };
+  const { counts } = await writeArchive(path, signal, async (archive) => {
+    const copy = { ...emptySummary(), archive, report };
+    await archive.addJson(MANIFEST, manifest);
+    await copyAll(copy, data, tables);
+    await archive.addJson(SUMMARY, Summary.parse(copy));
+    return copy;
+  });
+  await db.query(sql`update mirror_status set archived_at = ${now}`);
+  return { path, bytes: (await stat(path)).size, createdAt: manifest.createdAt, counts };
+}
+
+/** Writes the log, the vault, the queue and the media to one file, while the service goes on. */
+export function backUp(
+  data: DurableData,
+  path: string,
+  options: Oversight & { readonly now: Date },
+): Promise<BackupReport> {
+  return withErasurePaused(data.db, async () => {
+    // A rotation takes the same pause, and may just have ended.
+    await readKeyring(data.db, data.vault.keyring);
+    return writeBackup(data, path, options);
+  });
 }

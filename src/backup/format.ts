@@ -13,11 +13,22 @@ export const MANIFEST = 'manifest.json';
 export const SUMMARY = 'summary.json';
 export const CHECKSUM = 'checksum';
 
+export const Restore = z.object({
+  /** Of the instance that it made. */
+  id: z.string(),
+  restoredAt: z.string(),
+  /** Which instance's backup it was made from, and as of when. */
+  sourceId: z.string(),
+  sourceTime: z.string(),
+});
+export type Restore = z.output<typeof Restore>;
+
 export const Manifest = z.object({
   format: z.literal('kith-backup'),
   version: z.int(),
   createdAt: z.string(),
   logId: z.string(),
+  restores: z.array(Restore).default([]),
   /** Tells whether a key is the right one, and nothing about the key. */
   masterKeyProof: z.string(),
   migrations: z.array(z.string()),
@@ -32,6 +43,8 @@ export const Summary = z.object({
   /** The last event that each reactor had dealt with. Positions would mean nothing in another store. */
   reactors: z.record(z.string(), z.object({ eventId: z.string(), stream: z.string() }).nullable()),
   sequences: z.record(z.string(), z.string()),
+  /** The position of the last event, in the store that it came from. */
+  head: z.string().optional(),
   /** The newest version of each type of event in the log. */
   eventVersions: z.record(z.string(), z.int()),
 });

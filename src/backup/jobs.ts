@@ -18,9 +18,12 @@ export const SELECT_JOBS: Sql = sql`
   from graphile_worker.jobs job join graphile_worker._private_jobs using (id)
   order by id`;
 
+/** A backup or rebuild that was asked of the old service is not asked of this one. */
+const UPKEEP = 'upkeep-';
+
 /** Each starts with all of its attempts. What was to be sent, the old service has probably sent since. */
 export async function restoreJobs(db: Queryable, jobs: readonly SavedJob[]): Promise<void> {
-  const wanted = jobs.filter(({ name }) => !name.startsWith(SENDING));
+  const wanted = jobs.filter(({ name }) => !name.startsWith(SENDING) && !name.startsWith(UPKEEP));
   await db.query(sql`
     select from graphile_worker.add_jobs(array(
       select (name, payload, lane, "runAt", "maxAttempts", key, priority, null)::graphile_worker.job_spec

@@ -2,13 +2,14 @@ import { buffer } from 'node:stream/consumers';
 import * as Log from '../domain/log.ts';
 import type { PortableRecord } from '../eventstore/import.ts';
 import { type EventStore, type Position, START } from '../eventstore/store.ts';
+import { systemClock } from '../platform/clock.ts';
 import { type Database, DURABLE_SCHEMA, READ_SCHEMA, raw, sql } from '../platform/database.ts';
-import { OperatorError } from '../platform/errors.ts';
-import { type CheckedArchive, type Entry, entriesOf, linesOf } from './archive-reader.ts';
-import { Checksum } from './checksum.ts';
+import { type CheckedBackup, type Entry, linesOf } from './archive-reader.ts';
 import { type DurableData, FOLDERS, type Oversight, percentOf, type Summary } from './format.ts';
 import { dropJobs, restoreJobs, type SavedJob } from './jobs.ts';
+import { becomeNewInstance, instanceOf, isRestoreUnsettled, readRestores } from './lineage.ts';
 import { logLoader, MediaLoader } from './loaders.ts';
+import { shiftAfterRestore } from './positions.ts';
 import {
   analyze,
   copiedTables,
@@ -23,17 +24,18 @@ import { requireFitTarget, whileAlone } from './target.ts';
 /** Loads one entry of its folder, and says how many items that held. */
 type Loaders = Record<(typeof FOLDERS)[number], (entry: Entry, name: string) => Promise<number>>;
 
-const tableNames = ({ manifest }: CheckedArchive): string[] => manifest.tables.map(({ name }) => name);
+const tableNames = ({ manifest }: CheckedBackup): string[] => manifest.tables.map(({ name }) => name);
 
 /** From here until `finish`, the service refuses to start. */
-function begin(db: Database, archive: CheckedArchive): Promise<void> {
+function begin(db: Database, archive: CheckedBackup): Promise<void> {
   return db.transaction(async (tx) => {
     await tx.query(raw(`drop schema if exists ${READ_SCHEMA} cascade`));
     await tx.query(
       raw(`create table if not exists ${DURABLE_SCHEMA}.unfinished_restore (checksum text primary key)`),
     );
     await tx.query(sql`insert into unfinished_restore values (${archive.checksum}) on conflict do nothing`);
-    await emptyTables(tx, [...tableNames(archive), 'reactor_checkpoints']);
+    await emptyTables(tx, [...tableNames(archive), 'reactor_checkpoints', 'mirror_status']);
+    await tx.query(sql`insert into mirror_status default values`);
     await dropJobs(tx);
     // The first event of a service that was only started makes way for the archive's.
     await tx.query(sql`
@@ -45,7 +47,7 @@ function begin(db: Database, archive: CheckedArchive): Promise<void> {
 
 async function load(
   data: DurableData,
-  archive: CheckedArchive,
+  archive: CheckedBackup,
   tables: Table[],
   oversight: Oversight,
 ): Promise<void> {
@@ -73,8 +75,7 @@ async function load(
     media: (entry, key) => media.add(key, entry).then(() => 1),
   };
   const loaded = { jobs: 0, tables: 0, events: 0, media: 0 };
-  const checksum = new Checksum();
-  for await (const entry of entriesOf(archive.path, checksum)) {
+  for await (const entry of archive.entries()) {
     oversight.signal?.throwIfAborted();
     const [folder, name = ''] = entry.name.split('/');
     const stage = FOLDERS.find((each) => each === folder);
@@ -86,8 +87,6 @@ async function load(
     oversight.onProgress?.({ stage, percent: percentOf(loaded[stage], archive.summary.counts[stage]) });
   }
   await media.flush();
-  if (checksum.soFar !== archive.checksum)
-    throw new OperatorError(`${archive.path} changed during the restore.`);
 }
 
 async function positionOf(store: EventStore, event: Summary['reactors'][string]): Promise<Position> {
@@ -98,7 +97,7 @@ async function positionOf(store: EventStore, event: Summary['reactors'][string])
   return record.position;
 }
 
-async function finish({ db, store }: DurableData, archive: CheckedArchive): Promise<void> {
+async function finish({ db, store }: DurableData, archive: CheckedBackup): Promise<void> {
   await analyze(db.adHoc, [...tableNames(archive), 'events']);
   const marker = await store.lastOfStream(Log.STREAM);
   const reactors = Object.entries(archive.summary.reactors);
@@ -108,17 +107,24 @@ async function finish({ db, store }: DurableData, archive: CheckedArchive): Prom
       insert into reactor_checkpoints (name, position)
       select * from unnest(${reactors.map(([name]) => name)}::text[], ${positions}::numeric[])`);
     await tx.query(sql`update vault_identity set log_id = ${marker?.data.logId}`);
+    const { manifest, summary } = archive;
+    const now = systemClock.now();
+    const source = { sourceId: instanceOf(manifest), sourceTime: manifest.createdAt };
+    await becomeNewInstance(tx, { now, ...source, positions: shiftAfterRestore(store, summary, now) });
     await tx.query(sql`drop table unfinished_restore`);
   });
 }
 
-/** Fills empty stores from an archive, or goes on with an earlier try. It builds no read models. */
-export function restore(
-  data: DurableData,
-  archive: CheckedArchive,
-  oversight: Oversight = {},
-): Promise<void> {
+async function isLoaded(db: Database, { manifest }: CheckedBackup): Promise<boolean> {
+  const last = (await readRestores(db)).at(-1);
+  const isOfThis = last?.sourceId === instanceOf(manifest) && last.sourceTime === manifest.createdAt;
+  return isOfThis && (await isRestoreUnsettled(db));
+}
+
+/** Fills empty stores from a backup, or goes on with an earlier try. It builds no read models. */
+export function restore(data: DurableData, archive: CheckedBackup, oversight: Oversight = {}): Promise<void> {
   return whileAlone(data.db, async () => {
+    if (await isLoaded(data.db, archive)) return;
     const tables = await copiedTables(data.db.adHoc);
     await requireFitTarget(data, archive, tables);
     oversight.signal?.throwIfAborted();

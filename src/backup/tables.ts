@@ -27,11 +27,14 @@ const NOT_COPIED = [
   'migrations',
   'migrations_lock',
   'unfinished_restore',
+  'next_master_key',
+  'mirror_status',
+  'mirror_changes',
 ];
 const SESSIONS = 'vault_sessions';
 
 const quoted = (name: string): Sql => raw(pg.escapeIdentifier(name));
-const qualified = (table: string): Sql => sql`${quoted(DURABLE_SCHEMA)}.${quoted(table)}`;
+export const qualified = (table: string): Sql => sql`${quoted(DURABLE_SCHEMA)}.${quoted(table)}`;
 
 function allTables(db: Queryable): Promise<Table[]> {
   return db.query<Table>(sql`
@@ -114,7 +117,7 @@ export async function readSequences(db: Queryable): Promise<Record<string, strin
   const rows = await db.query<{ name: string; value: string }>(sql`
     select name, last_value::text as value from pg_sequences, format('%I.%I', schemaname, sequencename) name
     where last_value is not null and (
-      schemaname = ${DURABLE_SCHEMA} and sequencename not like 'migrations%'
+      schemaname = ${DURABLE_SCHEMA} and sequencename !~ '^(migrations|mirror_)'
       or name = pg_get_serial_sequence('graphile_worker._private_jobs', 'id'))`);
   return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
 }

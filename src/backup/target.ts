@@ -6,7 +6,7 @@ import { masterKeyProof, readIdentity, unfinishedRestore } from '../eventstore/v
 import { withConnection } from '../platform/connection.ts';
 import { type Database, onlyRow, sql } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
-import type { CheckedArchive } from './archive-reader.ts';
+import type { CheckedBackup } from './archive-reader.ts';
 import type { DurableData } from './format.ts';
 import { appliedMigrations, misfit, type Table } from './tables.ts';
 
@@ -47,7 +47,7 @@ async function contents({ db, store, blobs }: DurableData): Promise<string | und
   for await (const _ of blobs.list()) return 'its media store holds files';
 }
 
-async function requireEmptyOrBegun(data: DurableData, { checksum }: CheckedArchive): Promise<void> {
+async function requireEmptyOrBegun(data: DurableData, { checksum }: CheckedBackup): Promise<void> {
   const begun = await unfinishedRestore(data.db);
   if (begun === checksum) return;
   const reason = begun ? 'the restore of another archive was begun in it' : await contents(data);
@@ -58,7 +58,7 @@ async function requireEmptyOrBegun(data: DurableData, { checksum }: CheckedArchi
   );
 }
 
-async function unknownToThisRelease(db: Database, { manifest, summary }: CheckedArchive): Promise<string[]> {
+async function unknownToThisRelease(db: Database, { manifest, summary }: CheckedBackup): Promise<string[]> {
   const applied = await appliedMigrations(db);
   const schemas: Schemas = eventSchemas;
   const migrations = manifest.migrations.filter((name) => !applied.includes(name));
@@ -74,7 +74,7 @@ async function unknownToThisRelease(db: Database, { manifest, summary }: Checked
 /** Changes nothing. */
 export async function requireFitTarget(
   data: DurableData,
-  archive: CheckedArchive,
+  archive: CheckedBackup,
   tables: Table[],
 ): Promise<void> {
   const { manifest } = archive;

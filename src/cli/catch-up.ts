@@ -1,16 +1,20 @@
 import { type Options, startKith } from '../app.ts';
 import { dropSendingJobs } from '../backup/jobs.ts';
+import { isRestoreUnsettled, markRestoreSettled } from '../backup/lineage.ts';
+import { INCIDENT_JOB } from '../commands/accounts/incidents.ts';
 import type { Services } from '../commands/command.ts';
 import { runReactors } from '../jobs/engine/reactor.ts';
 import { runJobs } from '../jobs/engine/worker.ts';
 import { jobs, reactors } from '../jobs/index.ts';
 import { pause, Shutdown } from '../platform/background.ts';
-import { sql } from '../platform/database.ts';
+import { withLock } from '../platform/connection.ts';
+import { type Database, sql } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { isAnyJobActive } from '../platform/job-records.ts';
 
 const LOOK_EVERY_MS = 100;
-const erasures = jobs.filter(({ name }) => name.startsWith('erase-'));
+/** An incident is noted now, because it leads to a mail. */
+const finishedNow = jobs.filter(({ name }) => name.startsWith('erase-') || name === INCIDENT_JOB.name);
 
 /** An erasure that has failed once is left to the service. */
 async function isSettled({ db, store, core }: Services): Promise<boolean> {
@@ -22,7 +26,7 @@ async function isSettled({ db, store, core }: Services): Promise<boolean> {
   return (
     !(await isAnyJobActive(
       db,
-      erasures.map(({ name }) => name),
+      finishedNow.map(({ name }) => name),
     )) && (await store.head()) === head
   );
 }
@@ -41,7 +45,7 @@ export async function catchUp(options: Omit<Options, 'roles'>, signal: AbortSign
       sql`delete from reactor_checkpoints where name <> all(${reactors.map(({ name }) => name)})`,
     );
     running.add(runReactors(services, reactors));
-    running.add(await runJobs(services, erasures));
+    running.add(await runJobs(services, finishedNow));
     while (!(await isSettled(services))) {
       await pause(LOOK_EVERY_MS, signal);
       signal.throwIfAborted();
@@ -50,4 +54,17 @@ export async function catchUp(options: Omit<Options, 'roles'>, signal: AbortSign
     await running.stop();
     await dropSendingJobs(services.db.adHoc).finally(kith.stop);
   }
+}
+
+/** Does nothing unless a restore has loaded its data and got no further. No worker may start before it ends. */
+export function settleRestore(
+  db: Database,
+  options: Omit<Options, 'roles'>,
+  signal: AbortSignal,
+): Promise<void> {
+  return withLock(db.url, 'settle a restore', async () => {
+    if (!(await isRestoreUnsettled(db))) return;
+    await catchUp(options, signal);
+    await markRestoreSettled(db);
+  });
 }

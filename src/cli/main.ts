@@ -3,10 +3,12 @@ import { Command } from 'commander';
 import { Refusal } from '../domain/refusal.ts';
 import { nearMisses, readEnvFile } from '../platform/env-file.ts';
 import { errorMessage, isOutage, OperatorError } from '../platform/errors.ts';
-import { backupCommand, restoreCommand } from './backup.ts';
+import { backupCommand } from './backup.ts';
 import { doctorCommand } from './doctor/command.ts';
 import { eventsCommand } from './events/command.ts';
+import { keysCommand } from './keys.ts';
 import { projectionsCommand } from './projections/command.ts';
+import { restoreCommand } from './restore.ts';
 import { seedCommand } from './seed/command.ts';
 import { serveCommand } from './serve.ts';
 import { usersCommand } from './users.ts';
@@ -22,6 +24,7 @@ const program = new Command('kith')
   .addCommand(eventsCommand)
   .addCommand(backupCommand)
   .addCommand(restoreCommand)
+  .addCommand(keysCommand)
   .addCommand(doctorCommand);
 
 try {

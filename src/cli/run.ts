@@ -3,7 +3,7 @@ import { destination } from 'pino';
 import { type Role, startKith } from '../app.ts';
 import type { Services } from '../commands/command.ts';
 import { OperatorError } from '../platform/errors.ts';
-import { createLogger, type Logger } from '../platform/logger.ts';
+import { createLogger, type Logger, readableLog } from '../platform/logger.ts';
 import { readSettings } from '../platform/settings.ts';
 
 /** Under npm one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
@@ -24,7 +24,7 @@ export function interruption(): AbortSignal {
 
 /** Standard output is for a command's results, so its log goes to standard error. */
 export function commandLogger(): Logger {
-  return createLogger('warn', destination(2));
+  return createLogger('warn', process.stderr.isTTY ? readableLog(2) : destination(2));
 }
 
 /**

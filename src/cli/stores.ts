@@ -1,4 +1,9 @@
+import type { DurableData } from '../backup/format.ts';
+import { updateMirror } from '../backup/mirror/update.ts';
 import { Shutdown } from '../platform/background.ts';
+import { systemClock } from '../platform/clock.ts';
+import { errorMessage } from '../platform/errors.ts';
+import type { Logger } from '../platform/logger.ts';
 import type { Settings } from '../platform/settings.ts';
 import { openStores, type Stores } from '../stores.ts';
 import { commandLogger } from './run.ts';
@@ -7,11 +12,20 @@ import { commandLogger } from './run.ts';
 export async function withStores<Result>(
   settings: Settings,
   work: (stores: Stores) => Promise<Result>,
+  logger: Logger = commandLogger(),
 ): Promise<Result> {
   const shutdown = new Shutdown();
   try {
-    return await work(await openStores(settings, commandLogger(), shutdown));
+    return await work(await openStores(settings, logger, shutdown));
   } finally {
     await shutdown.stop();
   }
+}
+
+/** A command's changes reach the mirror even if no service is running. A failure there undoes nothing. */
+export async function mirrorChanges(data: DurableData, { BACKUP_DIR }: Settings): Promise<void> {
+  if (!BACKUP_DIR) return;
+  await updateMirror(data, BACKUP_DIR, systemClock).catch((error: unknown) =>
+    console.error(`kith: The mirror does not have this change yet. ${errorMessage(error)}`),
+  );
 }

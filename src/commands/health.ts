@@ -1,4 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { mirrorProblem } from '../backup/mirror/status.ts';
+import { mirrorStatus } from './admin/backups.ts';
 import type { Services } from './command.ts';
 
 export interface Health {
@@ -13,11 +15,13 @@ export function unlessItFails<Result>(check: Promise<Result>): Promise<Result | 
   return Promise.race([check.catch(() => undefined), sleep(PATIENCE_MS, undefined, { ref: false })]);
 }
 
-export async function checkHealth({ storage, core, store, bus }: Services): Promise<Health> {
-  const [tracks, reactors = [], head] = await Promise.all([
+export async function checkHealth(services: Services): Promise<Health> {
+  const { storage, core, store, bus, clock } = services;
+  const [tracks, reactors = [], head, mirror] = await Promise.all([
     unlessItFails(core.refresh()),
     unlessItFails(core.reactors()),
     unlessItFails(store.head()),
+    unlessItFails(mirrorStatus(services)),
     unlessItFails(core.checkLog()),
   ]);
   const fatal = [
@@ -35,9 +39,10 @@ export async function checkHealth({ storage, core, store, bus }: Services): Prom
   const gaps = (tracks ?? [])
     .filter(({ isWhole }) => !isWhole)
     .map(({ name }) => `${name} has tables missing.`);
+  const unmirrored = mirror && mirrorProblem(mirror, clock.now());
   const apart = bus.isConnected ? [] : ['Redis does not answer.'];
   return {
     canServe: fatal.length === 0,
-    problems: [...fatal, ...(await storage.problems()), ...apart, ...halts, ...gaps],
+    problems: [...fatal, ...(await storage.problems()), ...apart, ...halts, ...gaps, ...(unmirrored ? [unmirrored] : [])],
   };
 }

@@ -1,7 +1,9 @@
+import { mirrorLagMs } from '../backup/mirror/status.ts';
 import type { Position } from '../eventstore/store.ts';
 import { SECOND } from '../platform/clock.ts';
 import { queueDepth } from '../platform/job-records.ts';
 import type { Reading } from '../platform/metrics.ts';
+import { mirrorStatus } from './admin/backups.ts';
 import type { Services } from './command.ts';
 import { unlessItFails } from './health.ts';
 
@@ -42,6 +44,23 @@ async function queueReading({ db }: Services): Promise<Reading> {
   };
 }
 
+async function mirrorReadings(services: Services): Promise<Reading[]> {
+  const status = await mirrorStatus(services);
+  if (!status) return [];
+  return [
+    {
+      name: 'kith_mirror_lag_seconds',
+      help: 'How far the backup mirror is behind.',
+      samples: [{ value: mirrorLagMs(status, services.clock.now()) / SECOND }],
+    },
+    {
+      name: 'kith_mirror_failing',
+      help: 'Whether the last attempt to update the backup mirror failed.',
+      samples: [{ value: status.failure ? 1 : 0 }],
+    },
+  ];
+}
+
 function processReadings({ workload }: Services): Reading[] {
   const { user, system } = process.cpuUsage();
   const single = (name: string, help: string, value: number): Reading => ({
@@ -59,11 +78,12 @@ function processReadings({ workload }: Services): Reading[] {
 /** It answers during an outage too, without what the missing store would have told. */
 export async function reportMetrics(services: Services): Promise<string> {
   const { core, store, bus, settings, metrics } = services;
-  const [projections = [], reactors = [], queue, head] = await Promise.all([
+  const [projections = [], reactors = [], queue, head, mirror = []] = await Promise.all([
     unlessItFails(followerReadings(services, 'projection', core.refresh())),
     unlessItFails(followerReadings(services, 'reactor', core.reactors())),
     unlessItFails(queueReading(services)),
     unlessItFails(store.head()),
+    unlessItFails(mirrorReadings(services)),
   ]);
   const answers = {
     database: queue !== undefined,
@@ -83,6 +103,7 @@ export async function reportMetrics(services: Services): Promise<string> {
     ...projections,
     ...reactors,
     ...(queue ? [queue] : []),
+    ...mirror,
     ...processReadings(services),
   ]);
 }

@@ -1,4 +1,5 @@
 import { type DestinationStream, type Logger, pino } from 'pino';
+import pretty from 'pino-pretty';
 
 export type { Logger };
 
@@ -16,4 +17,15 @@ function describeError(error: unknown): object {
 
 export function createLogger(level: string, destination?: DestinationStream): Logger {
   return pino({ level, serializers: { err: describeError } }, destination);
+}
+
+/** Lines for a person at a terminal. */
+export function readableLog(descriptor: number): DestinationStream {
+  return pretty({
+    destination: descriptor,
+    sync: true,
+    singleLine: true,
+    ignore: 'pid,hostname',
+    translateTime: 'SYS:HH:MM:ss',
+  });
 }

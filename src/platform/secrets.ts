@@ -4,16 +4,39 @@ import { link, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { newKey } from './cipher.ts';
 import { errorCode, OperatorError } from './errors.ts';
+import { flushFolder, replaceFile, unlessMissing } from './files.ts';
+import { Keyring } from './keyring.ts';
 import type { Settings } from './settings.ts';
 
 export interface Secrets {
   readonly jwtSecret: Buffer;
-  readonly masterKey: Buffer;
+  readonly keyring: Keyring;
+  /** Reads again those that are kept in files. */
+  reload(): Promise<void>;
+}
+
+export const newSecret = (): string => newKey().toString('base64');
+
+export const secretPath = (dataDir: string, name: string): string => join(dataDir, 'secrets', name);
+
+export async function readSecret(dataDir: string, name: string): Promise<string | undefined> {
+  return (await unlessMissing(readFile(secretPath(dataDir, name), 'utf8')))?.trim();
+}
+
+/** Replaces a secret in one step. */
+export async function keepSecret(dataDir: string, name: string, value: string): Promise<void> {
+  const path = secretPath(dataDir, name);
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+  await replaceFile(path, `${value}\n`);
+}
+
+export function forgetSecret(dataDir: string, name: string): Promise<void> {
+  return rm(secretPath(dataDir, name), { force: true });
 }
 
 /** Generates a secret on first use and keeps it in the data folder, for its owner's eyes only. */
 export async function keptSecret(dataDir: string, name: string, generate: () => string): Promise<string> {
-  const path = join(dataDir, 'secrets', name);
+  const path = secretPath(dataDir, name);
   if (!existsSync(path)) {
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
     // Linking is atomic and never replaces: of two processes that start together, both get the winner's.
@@ -23,6 +46,7 @@ export async function keptSecret(dataDir: string, name: string, generate: () => 
       if (errorCode(error) !== 'EEXIST') throw error;
     });
     await rm(draft);
+    await flushFolder(dirname(path));
   }
   return (await readFile(path, 'utf8')).trim();
 }
@@ -40,10 +64,20 @@ export function requireSharedSecrets(settings: Settings): void {
 }
 
 export async function loadSecrets(settings: Settings): Promise<Secrets> {
-  const secret = async (name: 'JWT_SECRET' | 'MASTER_KEY'): Promise<string> =>
-    settings[name] ?? keptSecret(settings.DATA_DIR, name, () => newKey().toString('base64'));
-  return {
-    jwtSecret: Buffer.from(await secret('JWT_SECRET')),
-    masterKey: Buffer.from(await secret('MASTER_KEY'), 'base64'),
+  const { DATA_DIR, MASTER_KEY, NEW_MASTER_KEY, JWT_SECRET } = settings;
+  const keyring = new Keyring(
+    Buffer.from(MASTER_KEY ?? (await keptSecret(DATA_DIR, 'MASTER_KEY', newSecret)), 'base64'),
+  );
+  // A rotation may have been cut short after it had changed the vault.
+  const next = NEW_MASTER_KEY ?? (MASTER_KEY ? undefined : await readSecret(DATA_DIR, 'NEW_MASTER_KEY'));
+  if (next) keyring.expect(Buffer.from(next, 'base64'));
+  const secrets = {
+    keyring,
+    jwtSecret: Buffer.from(JWT_SECRET ?? (await keptSecret(DATA_DIR, 'JWT_SECRET', newSecret))),
+    async reload(): Promise<void> {
+      const kept = JWT_SECRET ? undefined : await readSecret(DATA_DIR, 'JWT_SECRET');
+      if (kept) secrets.jwtSecret = Buffer.from(kept);
+    },
   };
+  return secrets;
 }

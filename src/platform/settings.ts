@@ -20,6 +20,10 @@ const webAddress = z
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
+const masterKey = z
+  .string()
+  .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try "openssl rand -base64 32"');
+
 /** A number of proxies, `true` for one, `false` for none, or their addresses and ranges. */
 function proxyTrust(text: string, context: z.RefinementCtx): (address: string, hop: number) => boolean {
   const hops = { true: 1, false: 0 }[text.toLowerCase()] ?? Number(text);
@@ -102,7 +106,7 @@ const schema = z.object({
 
   CAMPAIGN_MAILS_PER_MINUTE: count.default(600),
   BACKUP_DIR: z.string().optional(),
-  BACKUP_EVERY_HOURS: z.coerce.number('must be a whole number').int().min(0).default(0),
+  BACKUP_EVERY_HOURS: z.coerce.number('must be a whole number').int().min(0).optional(),
   BACKUPS_KEPT: count.default(7),
 
   AI_BASE_URL: webAddress.optional(),
@@ -118,10 +122,8 @@ const schema = z.object({
   TURN_TTL_SECONDS: count.default(3600),
 
   JWT_SECRET: z.string().min(32, 'must be at least 32 characters').optional(),
-  MASTER_KEY: z
-    .string()
-    .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try "openssl rand -base64 32"')
-    .optional(),
+  MASTER_KEY: masterKey.optional(),
+  NEW_MASTER_KEY: masterKey.optional(),
   ACCESS_TOKEN_TTL_SECONDS: count.default(3600),
   REFRESH_TOKEN_TTL_SECONDS: count.default(604_800),
 

@@ -4,6 +4,7 @@ import { importSPKI, jwtVerify } from 'jose';
 import { signLicense } from '../../src/commands/licenses/keys.ts';
 import { DAY, later } from '../../src/platform/clock.ts';
 import { newId } from '../../src/platform/ids.ts';
+import { Keyring } from '../../src/platform/keyring.ts';
 import { idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { closeAccount } from '../support/members.ts';
@@ -59,7 +60,7 @@ describe('licences', () => {
     const changed = [
       [header, upgraded.toString('base64url'), signature].join('.'),
       licenseKey.slice(0, -1) + String.fromCharCode(licenseKey.at(-1).charCodeAt(0) + 1),
-      await signLicense({ masterKey: randomBytes(32) }, license),
+      await signLicense({ keyring: new Keyring(randomBytes(32)) }, license),
     ];
     for (const key of changed) expect(await reasonFor(key)).to.equal('InvalidSignature');
     expect(await reasonFor('not a key')).to.equal('Malformed');

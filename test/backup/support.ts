@@ -1,9 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { checkArchive } from '../../src/backup/archive-reader.ts';
 import { backUp } from '../../src/backup/backup.ts';
+import { checkBackup, chooseBackup } from '../../src/backup/choose.ts';
+import { instanceOf, readRestores } from '../../src/backup/lineage.ts';
+import { MirrorFolder } from '../../src/backup/mirror/folder.ts';
+import { updateMirror } from '../../src/backup/mirror/update.ts';
 import { restore } from '../../src/backup/restore.ts';
+import { settleRestore } from '../../src/cli/catch-up.ts';
+import { readIdentity } from '../../src/eventstore/vault/identity.ts';
 import { Shutdown } from '../../src/platform/background.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { openStores } from '../../src/stores.ts';
@@ -23,8 +28,8 @@ export const logOf = async (store) =>
   (await store.readAll(0n, 100_000)).map(({ position: _, ...record }) => record);
 
 /** A service to back up, and a maker of targets: services that have never been started, and go after each test. */
-export function useSource({ eventStoreDb }) {
-  const kith = useService({ MASTER_KEY }, { eventStoreDb });
+export function useSource({ eventStoreDb, env = async () => ({}) }) {
+  const kith = useService(async () => ({ MASTER_KEY, ...(await env()) }), { eventStoreDb });
   const targets = [];
   afterEach(async () => {
     for (const target of targets.splice(0)) await target.destroy();
@@ -53,4 +58,26 @@ export async function withStoresOf({ env }, work) {
 }
 
 export const restoreInto = (target, path, oversight) =>
-  withStoresOf(target, async (stores) => restore(stores, await checkArchive(path), oversight));
+  withStoresOf(target, async (stores) =>
+    restore(stores, await checkBackup((await chooseBackup(path)).latest), oversight),
+  );
+
+export const settle = (target) =>
+  withStoresOf(target, ({ db }) =>
+    settleRestore(
+      db,
+      { settings: readSettings(target.env), logger: silentLogger },
+      new AbortController().signal,
+    ),
+  );
+
+/** What a worker does every few seconds. */
+export async function mirror(kith, { settles = true } = {}) {
+  if (settles) await kith.settled();
+  await updateMirror(kith.services, kith.env.BACKUP_DIR, kith.clock);
+}
+
+export async function mirrorOf({ services: { db }, env }) {
+  const { logId } = await readIdentity(db);
+  return MirrorFolder.of(env.BACKUP_DIR, instanceOf({ logId, restores: await readRestores(db) })).path;
+}

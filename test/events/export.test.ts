@@ -26,8 +26,6 @@ function filtersOf(...args) {
   return command.parse(args, { from: 'user' }).opts();
 }
 
-const storesOf = (kith) => ({ ...kith.services, secrets: { masterKey: Buffer.from(MASTER_KEY, 'base64') } });
-
 describe("the export's options", () => {
   it('read times as people type them, in UTC unless told otherwise', () => {
     for (const text of [
@@ -72,7 +70,7 @@ for (const eventStoreDb of [false, true]) {
     async function selected(...args) {
       const events = [];
       for await (const batch of selectEvents(
-        storesOf(kith),
+        kith.services,
         filtersOf(...args),
         new AbortController().signal,
       )) {
@@ -141,7 +139,7 @@ for (const eventStoreDb of [false, true]) {
         lastOfStream: (name) => store.lastOfStream(name),
         follow: () => [[record], [record]],
       };
-      const batches = selectEvents({ ...storesOf(kith), store: lagging }, selection, stop.signal);
+      const batches = selectEvents({ ...kith.services, store: lagging }, selection, stop.signal);
 
       expect((await batches.next()).value[0].data.caption).to.equal('Soon gone');
       await dataOf(author.delete(`/api/Post/${post.id}`));

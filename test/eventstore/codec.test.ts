@@ -10,6 +10,7 @@ import { event } from '../../src/domain/schema.ts';
 import { decode, encode, withoutPersonalFields } from '../../src/eventstore/codec.ts';
 import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { Keys } from '../../src/eventstore/vault/keys.ts';
+import { Keyring } from '../../src/platform/keyring.ts';
 import { rejection } from '../support/eventually.ts';
 import { newDatabase, scratchFolder } from '../support/postgres.ts';
 import { marker, TestService, useService } from '../support/service.ts';
@@ -136,7 +137,7 @@ describe('personal fields', () => {
   it('are an error where the key is simply missing', async () => {
     const { facts, record } = await storedRequest();
     await kith.sql('delete from vault_keys where id = $1', [facts.memberId]);
-    const error = await rejection(dataOf(record, new Keys(kith.services.db, randomBytes(32))));
+    const error = await rejection(dataOf(record, new Keys(kith.services.db, new Keyring(randomBytes(32)))));
     expect(error.message).to.include(`neither key nor tombstone for ${facts.memberId}`);
   });
 });

@@ -1,6 +1,13 @@
 import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
-import { deleteBackup, listBackups, openBackup, requestBackup } from '../../commands/admin/backups.ts';
+import {
+  deleteBackup,
+  hoursBetweenBackups,
+  listBackups,
+  mirrorStatus,
+  openBackup,
+  requestBackup,
+} from '../../commands/admin/backups.ts';
 import { latestRun } from '../../commands/admin/upkeep.ts';
 import { errorCode } from '../../platform/errors.ts';
 import { list } from '../http/lists.ts';
@@ -13,6 +20,8 @@ const TAR = 'application/x-tar';
 const params = { name: label(100) };
 
 const Backup = z.object({ name: z.string(), bytes: z.int(), createdAt: timestamp }).meta({ id: 'Backup' });
+
+const Mirror = z.object({ mirroredAt: timestamp.nullable(), failure: z.string().nullable() });
 
 export const backupRoutes: Route[] = [
   route('POST /api/admin/backup', {
@@ -35,13 +44,16 @@ export const backupRoutes: Route[] = [
   }),
 
   route('GET /api/admin/backup/status', {
-    summary: 'The schedule, and the backup under way or else the last one',
+    summary: 'The schedule, the mirror, and the backup under way or else the last one',
     access: 'Admin',
-    reply: ok(z.object({ everyHours: z.int(), kept: z.int(), run: UpkeepRun.nullable() })),
+    reply: ok(
+      z.object({ everyHours: z.int(), kept: z.int(), run: UpkeepRun.nullable(), mirror: Mirror.nullable() }),
+    ),
     handle: async ({ command: { services } }) => ({
-      everyHours: services.settings.BACKUP_EVERY_HOURS,
+      everyHours: hoursBetweenBackups(services.settings),
       kept: services.settings.BACKUPS_KEPT,
       run: presentAnyRun(await latestRun(services, 'backup')),
+      mirror: Mirror.safeParse(await mirrorStatus(services)).data ?? null,
     }),
   }),
 
@@ -51,7 +63,7 @@ export const backupRoutes: Route[] = [
     params,
     reply: written(TAR),
     handle: (call) => async (response) => {
-      const { name, bytes, handle } = await openBackup(call.platform.settings, call.params.name);
+      const { name, bytes, handle } = await openBackup(call.command, call.params.name);
       response.writeHead(200, {
         'Content-Type': TAR,
         'Content-Length': bytes,
@@ -68,6 +80,6 @@ export const backupRoutes: Route[] = [
     access: 'Admin',
     params,
     reply: noContent,
-    handle: (call) => deleteBackup(call.platform.settings, call.params.name),
+    handle: (call) => deleteBackup(call.command, call.params.name),
   }),
 ];

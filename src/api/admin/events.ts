@@ -55,12 +55,11 @@ export const eventRoutes: Route[] = [
       return {
         items: events.map((event) => ({
           ...event,
-          position: String(event.position),
           metadata: { ...event.metadata },
         })),
-        hasNext: reached < head,
-        nextAfter: String(reached),
-        head: String(head),
+        hasNext: reached !== head,
+        nextAfter: reached,
+        head,
       };
     },
   }),

@@ -45,7 +45,7 @@ export const jobRoutes: Route[] = [
     access: 'Admin',
     params,
     reply: done('The job is due.'),
-    handle: (call) => retryJob(call.command.services, call.params.jobId),
+    handle: (call) => retryJob(call.command, call.params.jobId),
   }),
 
   route('DELETE /api/admin/jobs/{jobId}', {
@@ -53,6 +53,6 @@ export const jobRoutes: Route[] = [
     access: 'Admin',
     params,
     reply: noContent,
-    handle: (call) => discardJob(call.command.services, call.params.jobId),
+    handle: (call) => discardJob(call.command, call.params.jobId),
   }),
 ];

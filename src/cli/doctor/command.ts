@@ -1,6 +1,8 @@
 import { Command } from 'commander';
+import { systemClock } from '../../platform/clock.ts';
 import { errorMessage, OperatorError } from '../../platform/errors.ts';
 import { readSettings, type Settings } from '../../platform/settings.ts';
+import { overview } from '../overview.ts';
 import { withStores } from '../stores.ts';
 import { checkBacklog } from './backlog.ts';
 import { type Finding, findingLine, problem } from './findings.ts';
@@ -12,7 +14,12 @@ function checkData(settings: Settings): Promise<Finding[]> {
   return withStores(settings, async (stores) => {
     const findings = await checkStores(stores, settings);
     const canReadLog = findings.some(({ subject, verdict }) => subject === 'event log' && verdict === 'ok');
-    return canReadLog ? [...findings, ...(await checkBacklog(stores))] : findings;
+    if (!canReadLog) return findings;
+    return [
+      ...findings,
+      ...(await checkBacklog(stores)),
+      ...(await overview(settings, stores.vault, systemClock.now())),
+    ];
   }).catch((error: unknown) => [problem('stores', errorMessage(error))]);
 }
 

@@ -25,7 +25,11 @@ export async function attempt(subject: string, check: () => Promise<string>, adv
   }
 }
 
-export function findingLine({ subject, verdict, message }: Finding): string {
-  const margin = `${verdict.padEnd(8)} ${subject.padEnd(12)} `;
-  return margin + message.replaceAll('\n', `\n${' '.repeat(margin.length)}`);
-}
+const hanging = (margin: string, text: string): string =>
+  margin + text.replaceAll('\n', `\n${' '.repeat(margin.length)}`);
+
+export const findingLine = ({ subject, verdict, message }: Finding): string =>
+  hanging(`${verdict.padEnd(8)} ${subject.padEnd(12)} `, message);
+
+export const factLine = ({ subject, message }: Finding): string =>
+  hanging(`  ${subject.padEnd(12)} `, message);

@@ -48,7 +48,7 @@ async function probeMedia({ blobs }: Stores): Promise<string> {
 async function probeRedis({ secrets }: Stores, url: string): Promise<string> {
   const shutdown = new Shutdown();
   try {
-    await openRedis(url, secrets.masterKey, createLogger('silent'), shutdown);
+    await openRedis(url, secrets.keyring.first, createLogger('silent'), shutdown);
     return 'Its keys and channels can be used.';
   } finally {
     await shutdown.stop();

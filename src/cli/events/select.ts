@@ -1,3 +1,4 @@
+import { type PublicPositions, publicPositions } from '../../backup/positions.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
 import { percentScanned, scan } from '../../eventstore/scan.ts';
@@ -27,11 +28,6 @@ async function* records(
   show?: ShowStage,
 ): AsyncGenerator<StoredRecord[]> {
   const head = await store.head();
-  if (after > head) {
-    throw new OperatorError(
-      `The log ends at position ${head}, before ${after}. A position holds only in the store that it came from.`,
-    );
-  }
   if (follow) return yield* store.follow(after, signal);
   const [name, ...others] = stream;
   if (name && others.length === 0 && !name.endsWith('*')) return yield* oneStream(store, name, after);
@@ -42,9 +38,24 @@ async function* records(
   }
 }
 
+function resumePoint(positions: PublicPositions, shown: bigint, head: Position): Position {
+  const after = positions.read(shown);
+  if (after === undefined) {
+    const kept = positions.show(positions.lastKept);
+    throw new OperatorError(
+      `Position ${shown} is from history that a restore has replaced. ` +
+        `Drop what you have exported after position ${kept}, and go on with --after ${kept}.`,
+    );
+  }
+  if (after <= head) return after;
+  throw new OperatorError(
+    `The log ends at position ${positions.show(head)}, before ${shown}. A position holds only in the store that it came from.`,
+  );
+}
+
 /** The chosen events in log order, in batches that may be empty. */
 export async function* selectEvents(
-  { db, store, vault, secrets }: Stores,
+  { db, store, vault }: Stores,
   selection: Selection,
   signal: AbortSignal,
   show?: ShowStage,
@@ -56,10 +67,15 @@ export async function* selectEvents(
     console.error('kith: The log is empty. If it should not be, check DATA_DIR and DATABASE_URL.');
   else if (personal) requireMasterKey(vault, identity);
 
-  for await (const batch of records(store, selection, signal, show)) {
+  const positions = await publicPositions(db);
+  const after = resumePoint(positions, selection.after ?? START, await store.head());
+  for await (const batch of records(store, { ...selection, after }, signal, show)) {
     // Keys are read anew for each batch: a remembered one may have been destroyed since.
-    const keys = personal ? new Keys(db, secrets.masterKey) : withoutPersonalFields;
+    const keys = personal ? new Keys(db, vault.keyring) : withoutPersonalFields;
     const chosen = batch.filter((record) => passes(record, selection));
-    yield (await decode(chosen, keys)).map((event) => ({ ...event, position: String(event.position) }));
+    yield (await decode(chosen, keys)).map((event) => ({
+      ...event,
+      position: positions.show(event.position),
+    }));
   }
 }

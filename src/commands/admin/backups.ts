@@ -1,11 +1,15 @@
-import { type FileHandle, mkdir, open, readdir, rm, stat } from 'node:fs/promises';
+import { type FileHandle, open, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { backUp } from '../../backup/backup.ts';
+import { type MirrorStatus, readMirrorStatus } from '../../backup/mirror/status.ts';
+import { requireBackupFolder, stopWatchingIfUnused } from '../../backup/mirror/update.ts';
+import { ARCHIVE_NAME, ownArchives, pruneArchives, removeDrafts } from '../../backup/retention.ts';
 import { notFound } from '../../domain/refusal.ts';
 import { HOUR } from '../../platform/clock.ts';
-import { errorCode, errorMessage, OperatorError } from '../../platform/errors.ts';
+import { unlessMissing } from '../../platform/files.ts';
 import type { Settings } from '../../platform/settings.ts';
-import type { AnyCommand } from '../command.ts';
+import type { AnyCommand, Services } from '../command.ts';
+import { recordAct } from './acts.ts';
 import { type Run, requestRun, type Task } from './upkeep.ts';
 
 export interface BackupFile {
@@ -14,26 +18,18 @@ export interface BackupFile {
   readonly createdAt: string;
 }
 
-/** No other file in the folder is ever listed, served or deleted. */
-const NAME = /^kith-(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d)-(\d{3})Z\.tar$/;
-const DRAFT_SUFFIX = /\.\w+\.partial$/;
-
 const nameAt = (time: Date): string => `kith-${time.toISOString().replace(/[:.]/g, '-')}.tar`;
-const timeOf = (name: string): string => name.replace(NAME, '$1:$2:$3.$4Z');
-const folderOf = ({ BACKUP_DIR, DATA_DIR }: Settings): string =>
+const timeOf = (name: string): string => name.replace(ARCHIVE_NAME, '$1:$2:$3.$4Z');
+export const folderOf = ({ BACKUP_DIR, DATA_DIR }: Settings): string =>
   resolve(BACKUP_DIR ?? join(DATA_DIR, 'backups'));
 
-function unlessMissing<Value>(attempt: Promise<Value>): Promise<Value | undefined> {
-  return attempt.catch((error: unknown) => {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ENOTDIR') return undefined;
-    throw error;
-  });
-}
+export const hoursBetweenBackups = ({ BACKUP_EVERY_HOURS, BACKUP_DIR }: Settings): number =>
+  BACKUP_EVERY_HOURS ?? (BACKUP_DIR ? 24 : 0);
 
 /** Newest first. */
 export async function listBackups(settings: Settings): Promise<BackupFile[]> {
   const folder = folderOf(settings);
-  const names = (await unlessMissing(readdir(folder)))?.filter((name) => NAME.test(name)) ?? [];
+  const names = (await unlessMissing(readdir(folder)))?.filter((name) => ARCHIVE_NAME.test(name)) ?? [];
   const files = names
     .sort()
     .reverse()
@@ -50,16 +46,20 @@ async function requireBackup(settings: Settings, wanted: string): Promise<Backup
   return { ...file, path: join(folderOf(settings), file.name) };
 }
 
+/** Recorded before a byte is given out. */
 export async function openBackup(
-  settings: Settings,
+  command: AnyCommand,
   name: string,
 ): Promise<BackupFile & { handle: FileHandle }> {
-  const file = await requireBackup(settings, name);
+  const file = await requireBackup(command.services.settings, name);
+  await recordAct(command, 'backupDownloaded', file.name);
   return { ...file, handle: await open(file.path) };
 }
 
-export async function deleteBackup(settings: Settings, name: string): Promise<void> {
-  await rm((await requireBackup(settings, name)).path, { force: true });
+export async function deleteBackup(command: AnyCommand, name: string): Promise<void> {
+  const file = await requireBackup(command.services.settings, name);
+  await recordAct(command, 'backupDeleted', file.name);
+  await rm(file.path, { force: true });
 }
 
 export function requestBackup(command: AnyCommand): Promise<Run> {
@@ -68,35 +68,30 @@ export function requestBackup(command: AnyCommand): Promise<Run> {
 
 /** Counted in whole hours, so that a backup that started late does not put the next one off. */
 export async function requestBackupIfDue(command: AnyCommand): Promise<void> {
-  const { settings } = command.services;
-  if (settings.BACKUP_EVERY_HOURS === 0) return;
+  const { services, now } = command;
+  const everyHours = hoursBetweenBackups(services.settings);
+  if (everyHours === 0) return;
   const hourOf = (time: Date | string): number => Math.floor(new Date(time).getTime() / HOUR);
-  const [newest] = await listBackups(settings);
-  if (!newest || hourOf(command.now) - hourOf(newest.createdAt) >= settings.BACKUP_EVERY_HOURS)
-    await requestBackup(command);
-}
-
-/** Also clears what a killed backup has left. */
-async function prepare(folder: string): Promise<void> {
-  await mkdir(folder, { recursive: true, mode: 0o700 }).catch((error: unknown) => {
-    throw new OperatorError(
-      `Could not make the folder for backups; check BACKUP_DIR. ${errorMessage(error)}`,
-    );
-  });
-  for (const name of await readdir(folder)) {
-    if (DRAFT_SUFFIX.test(name) && NAME.test(name.replace(DRAFT_SUFFIX, ''))) await rm(join(folder, name));
-  }
+  const [newest] = await ownArchives(services.db, folderOf(services.settings));
+  if (!newest || hourOf(now) - hourOf(newest.manifest.createdAt) >= everyHours) await requestBackup(command);
 }
 
 /** Old backups go only once the new one is whole. */
 export const takeBackup: Task = async ({ services, now }, _request, { signal, report }) => {
-  const { settings } = services;
+  const { settings, db } = services;
   const folder = folderOf(settings);
   const file = nameAt(now);
-  await prepare(folder);
+  await requireBackupFolder(db, folder);
+  await removeDrafts(db, folder);
   await backUp(services, join(folder, file), { now, signal, onProgress: report });
-  const others = (await listBackups(settings)).filter(({ name }) => name !== file);
-  for (const { name } of others.slice(settings.BACKUPS_KEPT - 1))
-    await rm(join(folder, name), { force: true });
+  await pruneArchives(db, folder, { newest: file, kept: settings.BACKUPS_KEPT });
   return { file };
 };
+
+export function mirrorStatus({ db, settings }: Services): Promise<MirrorStatus | undefined> {
+  return settings.BACKUP_DIR ? readMirrorStatus(db) : Promise.resolve(undefined);
+}
+
+export async function stopUnusedMirror({ services, now }: AnyCommand): Promise<void> {
+  if (!services.settings.BACKUP_DIR) await stopWatchingIfUnused(services.db, now);
+}

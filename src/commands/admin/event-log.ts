@@ -1,4 +1,6 @@
+import { publicPositions } from '../../backup/positions.ts';
 import type { EventType, Recorded } from '../../domain/events.ts';
+import { invalid } from '../../domain/refusal.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
 import { scan } from '../../eventstore/scan.ts';
 import { type Position, START, type StoredRecord } from '../../eventstore/store.ts';
@@ -16,11 +18,12 @@ export interface EventSearch {
   readonly limit: number;
 }
 
+/** Its positions are those of an export. */
 export interface EventPage {
-  readonly events: Recorded[];
+  readonly events: (Omit<Recorded, 'position'> & { position: string })[];
   /** The position up to which the log has been searched. */
-  readonly reached: Position;
-  readonly head: Position;
+  readonly reached: string;
+  readonly head: string;
 }
 
 function passes(record: StoredRecord, { type, stream, requestId }: EventSearch): boolean {
@@ -44,15 +47,24 @@ async function* candidates(
 /** Oldest first, without personal fields. */
 export async function searchEvents(services: Services, search: EventSearch): Promise<EventPage> {
   const head = await services.store.head();
+  const { show, read } = await publicPositions(services.db);
+  const after = read(search.after ?? START);
+  if (after === undefined)
+    throw invalid('after', 'This position is from history that a restore has replaced.');
   const matches: StoredRecord[] = [];
   let reached = head;
   let scanned = 0;
-  for await (const record of candidates(services, search, head)) {
+  for await (const record of candidates(services, { ...search, after }, head)) {
     if (passes(record, search)) matches.push(record);
     if (matches.length === search.limit || ++scanned === MOST_EVENTS_SCANNED) {
       reached = record.position;
       break;
     }
   }
-  return { events: await decode(matches, withoutPersonalFields), reached, head };
+  const events = await decode(matches, withoutPersonalFields);
+  return {
+    events: events.map((event) => ({ ...event, position: show(event.position) })),
+    reached: show(reached),
+    head: show(head),
+  };
 }

@@ -24,7 +24,7 @@ export function unsubscribeUrl({ settings, signer }: Platform, { campaignId, mem
 
 export function readUnsubscribeToken({ signer }: Platform, token: string): Subscriber {
   const [source = '', memberId = '', signature = ''] = token.split('.');
-  if (!signer.isGenuine(signature, PURPOSE, source, memberId)) {
+  if (!signer.wasEverGenuine(signature, PURPOSE, source, memberId)) {
     throw invalid(
       'token',
       'This address is incomplete or has been changed. Use the whole link from the mail.',

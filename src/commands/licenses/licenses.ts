@@ -5,7 +5,7 @@ import { findLicense, type LicenseRow } from '../../projections/licenses/queries
 import { hasAccount } from '../../projections/members/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../command.ts';
 import { execute, stateOf } from '../execute.ts';
-import { readKey } from './keys.ts';
+import { claimedId, readKey, wasIssuedBeforeRotation } from './keys.ts';
 
 export type Order = Omit<License.Terms, 'expiresAt'> & { readonly expiresAt?: Date };
 
@@ -31,8 +31,10 @@ export type Verdict =
 
 export async function validateKey({ services, view }: AnyCommand, key: string): Promise<Verdict> {
   const read = await readKey(services.secrets, key);
-  if ('fault' in read) return read;
-  const license = await findLicense(view, read.id);
+  const licenseId = 'fault' in read ? claimedId(key) : read.id;
+  const license = licenseId ? await findLicense(view, licenseId) : undefined;
+  if ('fault' in read && !(license && (await wasIssuedBeforeRotation(services.secrets, license, key))))
+    return read;
   if (!license) return { fault: 'Unknown' };
   return { license, fault: license.status === 'Active' ? undefined : license.status };
 }

@@ -22,9 +22,8 @@ async function requireCallable({ services }: Command, url: string): Promise<void
 
 /** Gives the id that stands for the secret everywhere else. */
 async function keepSecret(command: Command, secret: string): Promise<string> {
-  const { db, secrets } = command.services;
   const secretId = idFor(command, 'webhook secret');
-  await storeGivenKey(db, secrets.masterKey, secretId, Buffer.from(secret));
+  await storeGivenKey(command.services.vault, secretId, Buffer.from(secret));
   return secretId;
 }
 

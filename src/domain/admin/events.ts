@@ -1,4 +1,5 @@
+import * as acts from './acts.ts';
 import * as settings from './settings.ts';
 import * as upkeep from './upkeep.ts';
 
-export const events = { ...settings.events, ...upkeep.events };
+export const events = { ...acts.events, ...settings.events, ...upkeep.events };

@@ -1,4 +1,5 @@
 import { type Queryable, type Sql, sql } from '../../platform/database.ts';
+import { rotatedDigest } from './master-key.ts';
 import type { Vault } from './vault.ts';
 
 /** Something that only one member may have. */
@@ -20,9 +21,12 @@ export function identityClaim({ issuer, subject }: { issuer: string; subject: st
 
 export const IS_IDENTITY: Sql = sql`kind like 'http%'`;
 
-function digestOf(vault: Vault, { kind, value }: Claim): Buffer {
+function digestOf(vault: Vault, { kind, value }: Claim): Sql {
   const ignoresCase = kind === 'email' || kind === 'username';
-  return vault.digest(ignoresCase ? value.normalize('NFC').toLowerCase() : value);
+  return rotatedDigest(
+    vault.keyring,
+    vault.digest(ignoresCase ? value.normalize('NFC').toLowerCase() : value),
+  );
 }
 
 export function rowOfClaim(vault: Vault, claim: Claim): Sql {

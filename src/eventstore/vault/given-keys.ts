@@ -1,17 +1,15 @@
 import { encrypt } from '../../platform/cipher.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
+import { sql } from '../../platform/database.ts';
+import { underMasterKey } from './master-key.ts';
+import type { Vault } from './vault.ts';
 
 /**
  * Keeps a key that was chosen outside, such as a webhook's signing secret. It belongs to no member, and
  * is read, backed up and erased like any other. The first key stored under an id stays.
  */
-export async function storeGivenKey(
-  db: Queryable,
-  masterKey: Buffer,
-  id: string,
-  key: Buffer,
-): Promise<void> {
+export async function storeGivenKey({ db, keyring }: Vault, id: string, key: Buffer): Promise<void> {
+  const wrapped = underMasterKey(keyring, (masterKey) => encrypt(masterKey, key, id));
   await db.query(sql`
-    insert into vault_keys (id, owner_id, wrapped) values (${id}, ${id}, ${encrypt(masterKey, key, id)})
+    insert into vault_keys (id, owner_id, wrapped) values (${id}, ${id}, ${wrapped})
     on conflict do nothing`);
 }

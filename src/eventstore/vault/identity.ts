@@ -2,6 +2,7 @@ import * as Log from '../../domain/log.ts';
 import { onlyRow, type Queryable, sql } from '../../platform/database.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { derivedId, newId } from '../../platform/ids.ts';
+import { keyId, proofOf } from '../../platform/keyring.ts';
 import { encode } from '../codec.ts';
 import { type EventStore, NO_STREAM, type StoredRecord } from '../store.ts';
 import type { Vault } from './vault.ts';
@@ -13,8 +14,7 @@ export interface Identity {
   readonly logIsMarked: boolean;
 }
 
-export const masterKeyProof = (vault: Pick<Vault, 'digest'>): Buffer =>
-  vault.digest('proof of the master key');
+export const masterKeyProof = ({ keyring }: Pick<Vault, 'keyring'>): Buffer => proofOf(keyring.current);
 
 const mismatch = (): OperatorError =>
   new OperatorError(
@@ -55,7 +55,7 @@ function requirePair(marker: StoredRecord | undefined, identity: Identity | unde
 export function requireMasterKey(vault: Vault, identity: Identity): void {
   if (identity.masterKeyProof.equals(masterKeyProof(vault))) return;
   throw new OperatorError(
-    'MASTER_KEY is not the key that this data was written with. ' +
+    `MASTER_KEY is not the key that this data was written with: that is ${keyId(identity.masterKeyProof)}, and this is ${keyId(masterKeyProof(vault))}. ` +
       'Set it to that key, or put that key in the file secrets/MASTER_KEY in DATA_DIR.',
   );
 }

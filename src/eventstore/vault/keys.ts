@@ -5,6 +5,8 @@ import { batched } from '../../platform/batched.ts';
 import { decrypt, encrypt, newKey } from '../../platform/cipher.ts';
 import { MINUTE } from '../../platform/clock.ts';
 import { type Queryable, sql } from '../../platform/database.ts';
+import type { Keyring } from '../../platform/keyring.ts';
+import { masterKeyIndex } from './master-key.ts';
 
 interface KeyRow {
   readonly id: string;
@@ -12,32 +14,30 @@ interface KeyRow {
   readonly wrapped: Buffer | null;
 }
 
-type Candidate = KeyName & { readonly wrapped: string };
+/** A new key, with its owner's unless it is a member's own. */
+type Candidate = KeyName & { readonly key: Buffer; readonly ownersKey?: Buffer };
 
 /** The keys of members and items. An item's key is wrapped by its owner's, and that one by the master key. */
 export class Keys {
   readonly #db: Queryable;
-  readonly #masterKey: Buffer;
+  readonly #keyring: Keyring;
   // Short-lived, because another process may destroy a key.
   readonly #recent = new LRUCache<string, Buffer>({ max: 20_000, ttl: MINUTE });
   readonly #insert = batched((candidates: Candidate[]) => this.#insertIfAbsent(candidates));
 
-  constructor(db: Queryable, masterKey: Buffer) {
+  constructor(db: Queryable, keyring: Keyring) {
     this.#db = db;
-    this.#masterKey = masterKey;
+    this.#keyring = keyring;
   }
 
   /** The key to seal with: made and committed if there is none yet. A destroyed key is never made again. */
   async obtain(name: KeyName): Promise<Buffer> {
     const known = this.#recent.get(name.id);
     if (known) return known;
-    const wrapper = name.id === name.ownerId ? this.#masterKey : await this.obtain(memberKey(name.ownerId));
-    const stored = await this.#insert({
-      ...name,
-      wrapped: encrypt(wrapper, newKey(), name.id).toString('hex'),
-    });
+    const ownersKey = name.id === name.ownerId ? undefined : await this.obtain(memberKey(name.ownerId));
+    const stored = await this.#insert({ ...name, key: newKey(), ownersKey });
     if (!stored) throw notFound('Item');
-    return this.#unwrap(name.id, stored, wrapper);
+    return this.#unwrap(name.id, stored, ownersKey);
   }
 
   /** The keys to open with. Destroyed ones are left out; one that the vault never had is an error. */
@@ -57,8 +57,9 @@ export class Keys {
       living.filter((row) => row.id !== row.owner_id).map((row) => row.owner_id),
     );
     for (const { id, owner_id, wrapped } of living) {
-      const wrapper = id === owner_id ? this.#masterKey : owners.get(owner_id);
-      if (wrapper) keys.set(id, this.#unwrap(id, wrapped, wrapper));
+      const ownersKey = owners.get(owner_id);
+      if (id === owner_id || ownersKey)
+        keys.set(id, this.#unwrap(id, wrapped, id === owner_id ? undefined : ownersKey));
     }
     for (const { id } of rows) missing.delete(id);
     if (missing.size > 0) throw new Error(`The vault has neither key nor tombstone for ${[...missing][0]}.`);
@@ -75,18 +76,24 @@ export class Keys {
     for (const { id } of destroyed) this.#recent.delete(id);
   }
 
-  #unwrap(id: string, wrapped: Buffer, wrapper: Buffer): Buffer {
-    const key = decrypt(wrapper, wrapped, id);
+  #unwrap(id: string, wrapped: Buffer, ownersKey: Buffer | undefined): Buffer {
+    const key = ownersKey ? decrypt(ownersKey, wrapped, id) : this.#keyring.decrypt(wrapped, id);
     this.#recent.set(id, key);
     return key;
   }
 
   async #insertIfAbsent(candidates: Candidate[]): Promise<(Buffer | null | undefined)[]> {
+    const masterKeys = this.#keyring.candidates;
+    const offered = candidates.map(({ id, ownerId, key, ownersKey }) => ({
+      id,
+      ownerId,
+      wrapped: masterKeys.map((masterKey) => encrypt(ownersKey ?? masterKey, key, id).toString('hex')),
+    }));
     // The update changes nothing; it makes the statement return a row that was there first.
     const rows = await this.#db.query<KeyRow>(sql`
       insert into vault_keys (id, owner_id, wrapped)
-      select distinct on (id) id, "ownerId", decode(wrapped, 'hex')
-      from json_to_recordset(${JSON.stringify(candidates)}) as (id uuid, "ownerId" uuid, wrapped text)
+      select distinct on (id) id, "ownerId", decode(wrapped[${masterKeyIndex(masterKeys)}], 'hex')
+      from json_to_recordset(${JSON.stringify(offered)}) as (id uuid, "ownerId" uuid, wrapped text[])
       on conflict (id) do update set wrapped = vault_keys.wrapped
       returning *`);
     const stored = new Map(rows.map(({ id, wrapped }) => [id, wrapped]));

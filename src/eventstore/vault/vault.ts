@@ -1,21 +1,25 @@
 import { createHmac } from 'node:crypto';
-import { deriveKey } from '../../platform/cipher.ts';
+import { deriveKey, perKey } from '../../platform/cipher.ts';
 import type { Database } from '../../platform/database.ts';
+import type { Keyring } from '../../platform/keyring.ts';
 import { Keys } from './keys.ts';
 
 /** The durable data that must be possible to erase, and so cannot live in the log. */
 export interface Vault {
   readonly db: Database;
   readonly keys: Keys;
-  /** A fingerprint to look a secret up by. Without the master key it cannot even be guessed at. */
+  readonly keyring: Keyring;
+  /** A fingerprint to look a random secret up by. It outlasts a rotation, so see also `rotatedDigest`. */
   digest(text: string): Buffer;
 }
 
-export function openVault(db: Database, masterKey: Buffer): Vault {
-  const digestKey = deriveKey(masterKey, 'vault digests');
+const digestKeyOf = perKey((masterKey) => deriveKey(masterKey, 'vault digests'));
+
+export function openVault(db: Database, keyring: Keyring): Vault {
   return {
     db,
-    keys: new Keys(db, masterKey),
-    digest: (text) => createHmac('sha256', digestKey).update(text).digest(),
+    keyring,
+    keys: new Keys(db, keyring),
+    digest: (text) => createHmac('sha256', digestKeyOf(keyring.first)).update(text).digest(),
   };
 }

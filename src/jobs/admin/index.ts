@@ -1,8 +1,8 @@
-import { requestBackupIfDue, takeBackup } from '../../commands/admin/backups.ts';
+import { requestBackupIfDue, stopUnusedMirror, takeBackup } from '../../commands/admin/backups.ts';
 import { rebuildProjections, verifyProjections } from '../../commands/admin/projections.ts';
 import { carryOut, type Order, type Task, upkeepJob } from '../../commands/admin/upkeep.ts';
 import type { Kind } from '../../domain/admin/upkeep.ts';
-import { HOUR } from '../../platform/clock.ts';
+import { DAY, HOUR } from '../../platform/clock.ts';
 import type { Job } from '../engine/worker.ts';
 import type { Work } from '../work.ts';
 
@@ -19,5 +19,6 @@ export const adminWork: Work = {
   ],
   schedules: [
     { name: 'back-up-if-due', everyMs: HOUR, run: (_period, command) => requestBackupIfDue(command) },
+    { name: 'stop-unused-mirror', everyMs: DAY, run: (_period, command) => stopUnusedMirror(command) },
   ],
 };

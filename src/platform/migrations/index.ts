@@ -5,8 +5,10 @@ import { idTokens } from './id-tokens.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
 import { mediaStore } from './media-store.ts';
+import { mirror } from './mirror.ts';
 import { push } from './push.ts';
 import { retries } from './retries.ts';
+import { rotation } from './rotation.ts';
 import { vault } from './vault.ts';
 
 /** The durable tables. Add to the end; a released migration never changes. */
@@ -19,6 +21,8 @@ const migrations: Readonly<Record<string, string>> = {
   '006-retries': retries,
   '007-id-tokens': idTokens,
   '008-media-store': mediaStore,
+  '009-rotation': rotation,
+  '010-mirror': mirror,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {

@@ -8,19 +8,18 @@ import {
   type StoredRecord,
 } from '../../eventstore/store.ts';
 import { Keys } from '../../eventstore/vault/keys.ts';
+import type { Vault } from '../../eventstore/vault/vault.ts';
 import { allEnded } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
 import type { Database, Queryable } from '../../platform/database.ts';
 import { errorMessage, isOutage, OperatorError } from '../../platform/errors.ts';
-import { loadSecrets } from '../../platform/secrets.ts';
-import type { Settings } from '../../platform/settings.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import { commitUpToFault } from './faults.ts';
 
 export interface ReplayParts {
   readonly db: Database;
   readonly store: EventStore;
-  readonly settings: Settings;
+  readonly vault: Vault;
 }
 
 export interface Progress {
@@ -56,8 +55,8 @@ interface Page {
 }
 
 /** The vault as `db` sees it. The service's own keys will not do: they remember destroyed ones for a while. */
-export async function freshKeys(db: Queryable, settings: Settings): Promise<Keys> {
-  return new Keys(db, (await loadSecrets(settings)).masterKey);
+export function freshKeys(db: Queryable, { keyring }: Vault): Keys {
+  return new Keys(db, keyring);
 }
 
 /** Goes through the log from its start. It holds two pages at most: one being applied, one being read. */

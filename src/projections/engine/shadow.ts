@@ -71,10 +71,10 @@ function withShadows<Result>(
   oversight: Oversight,
   work: (shadowOf: (track: Track) => Promise<Shadow>) => Promise<Result>,
 ): Promise<Result> {
-  const { db, settings } = parts;
+  const { db, vault } = parts;
   const clear = (): Promise<void> => new Draft(SHADOW_SCHEMA).drop(db);
   return withErasurePaused(db, async () => {
-    const keys = await freshKeys(db, settings);
+    const keys = freshKeys(db, vault);
     await clear();
     return work((track) => createShadow(parts, track, keys, oversight)).finally(clear);
   });

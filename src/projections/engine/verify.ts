@@ -25,7 +25,7 @@ const WHOLE_TABLE_PLANS = sql`
   set local enable_seqscan = on; set local enable_hashjoin = on; set local enable_mergejoin = on`;
 
 async function verifyTrack(
-  { store, settings }: ReplayParts,
+  { store, vault }: ReplayParts,
   tx: Queryable,
   track: Track,
   { batchSize = Number.POSITIVE_INFINITY, ...oversight }: VerifyOptions,
@@ -39,7 +39,7 @@ async function verifyTrack(
     ...oversight,
     track: track.name,
     store,
-    keys: await freshKeys(draft.outside(tx), settings),
+    keys: freshKeys(draft.outside(tx), vault),
     async apply(events, eventsBefore) {
       for (let start = 0; start < events.length; start += batchSize) {
         await draft.apply(tx, events.slice(start, start + batchSize), eventsBefore + start);

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { type EventOf, event } from '../schema.ts';
+
+export const streamName = (actId: string): string => `staff-act-${actId}`;
+
+const act = z.enum([
+  'backupDownloaded',
+  'backupDeleted',
+  'jobRetried',
+  'jobDiscarded',
+  'masterKeyRotated',
+  'jwtSecretRotated',
+]);
+export type Act = z.output<typeof act>;
+
+export const events = {
+  StaffActed: event({
+    summary:
+      'An admin or the operator did something that changes no other stream. `subject` names the file, job or key.',
+    facts: { act, subject: z.string().optional() },
+  }),
+};
+export type Event = EventOf<typeof events>;
