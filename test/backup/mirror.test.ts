@@ -18,7 +18,9 @@ import { marker } from '../support/service.ts';
 import { logOf, mirror, mirrorOf, restoreInto, useSource, withStoresOf } from './support.ts';
 
 const postPhoto = async (member, caption) =>
-  dataOf(member.post(`/api/Post/users/${member.id}`, formOf(['caption', caption], ['mediaFiles', await jpeg()])));
+  dataOf(
+    member.post(`/api/Post/users/${member.id}`, formOf(['caption', caption], ['mediaFiles', await jpeg()])),
+  );
 
 async function filesIn(folder) {
   const entries = await readdir(folder, { recursive: true, withFileTypes: true });
