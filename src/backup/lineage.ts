@@ -25,16 +25,17 @@ export interface NewInstance {
   readonly now: Date;
   readonly sourceId: string;
   readonly sourceTime: string;
-  /** Absent for a database that was copied by other means, and so keeps its positions and its jobs. */
+  /** Absent for a database that was copied by other means, and so keeps its positions. */
   readonly positions?: { readonly kept: bigint; readonly offset: bigint };
+  readonly isSettled: boolean;
 }
 
 export async function becomeNewInstance(db: Queryable, instance: NewInstance): Promise<void> {
-  const { now, sourceId, sourceTime, positions } = instance;
+  const { now, sourceId, sourceTime, positions, isSettled } = instance;
   await db.query(sql`
     insert into restores (id, ordinal, restored_at, source_id, source_time, kept_position, position_offset, is_settled)
     select ${newId()}, coalesce(max(ordinal), 0) + 1, ${now}, ${sourceId}, ${sourceTime},
-      ${positions?.kept}, ${positions?.offset}, ${!positions}
+      ${positions?.kept}, ${positions?.offset}, ${isSettled}
     from restores`);
 }
 

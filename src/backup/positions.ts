@@ -1,7 +1,8 @@
 import { PostgresEventStore } from '../eventstore/postgres.ts';
 import { type EventStore, type Position, START } from '../eventstore/store.ts';
 import { type Queryable, sql } from '../platform/database.ts';
-import type { Summary } from './format.ts';
+import type { DurableData, Summary } from './format.ts';
+import { becomeNewInstance, instanceOf, readRestores } from './lineage.ts';
 
 // A restored store uses positions again, for other events. Those shown outside are therefore moved up by an
 // offset that grows with the time of the restore, far faster than any log.
@@ -11,12 +12,31 @@ interface Shift {
   readonly offset: bigint;
 }
 
+function offsetAt(store: EventStore, now: Date): bigint {
+  const microseconds = BigInt(now.getTime()) * 1000n;
+  return store instanceof PostgresEventStore ? microseconds : microseconds << 80n;
+}
+
 /** Postgres numbers events 1, 2, 3, so those from another Postgres log keep their positions. */
 export function shiftAfterRestore(store: EventStore, { counts, head }: Summary, now: Date): Shift {
-  const microseconds = BigInt(now.getTime()) * 1000n;
-  if (!(store instanceof PostgresEventStore)) return { kept: START, offset: microseconds << 80n };
-  const keepsPositions = head === undefined || head === String(counts.events);
-  return { kept: keepsPositions ? BigInt(counts.events) : START, offset: microseconds };
+  const keepsPositions =
+    store instanceof PostgresEventStore && (head === undefined || head === String(counts.events));
+  return { kept: keepsPositions ? BigInt(counts.events) : START, offset: offsetAt(store, now) };
+}
+
+/** A log that was put back by other means is a restore too: its positions are used again, and its mirror is ahead. */
+export async function noteOlderLog(
+  { db, store }: Pick<DurableData, 'db' | 'store'>,
+  logId: string,
+  now: Date,
+): Promise<void> {
+  await becomeNewInstance(db, {
+    now,
+    sourceId: instanceOf({ logId, restores: await readRestores(db) }),
+    sourceTime: new Date(0).toISOString(),
+    positions: { kept: await store.head(), offset: offsetAt(store, now) },
+    isSettled: true,
+  });
 }
 
 export interface PublicPositions {

@@ -110,7 +110,12 @@ async function finish({ db, store }: DurableData, archive: CheckedBackup): Promi
     const { manifest, summary } = archive;
     const now = systemClock.now();
     const source = { sourceId: instanceOf(manifest), sourceTime: manifest.createdAt };
-    await becomeNewInstance(tx, { now, ...source, positions: shiftAfterRestore(store, summary, now) });
+    await becomeNewInstance(tx, {
+      now,
+      ...source,
+      positions: shiftAfterRestore(store, summary, now),
+      isSettled: false,
+    });
     await tx.query(sql`drop table unfinished_restore`);
   });
 }

@@ -43,6 +43,13 @@ export async function checkHealth(services: Services): Promise<Health> {
   const apart = bus.isConnected ? [] : ['Redis does not answer.'];
   return {
     canServe: fatal.length === 0,
-    problems: [...fatal, ...(await storage.problems()), ...apart, ...halts, ...gaps, ...(unmirrored ? [unmirrored] : [])],
+    problems: [
+      ...fatal,
+      ...(await storage.problems()),
+      ...apart,
+      ...halts,
+      ...gaps,
+      ...(unmirrored ? [unmirrored] : []),
+    ],
   };
 }

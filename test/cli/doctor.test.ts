@@ -20,9 +20,15 @@ describe('kith doctor', () => {
     const { code, stdout, stderr } = await runCli(['doctor', '--json'], { env: kith.env });
     expect(code, stdout + stderr).to.equal(0);
     const { ok, findings } = JSON.parse(stdout);
-    expect([ok, amiss(findings)]).to.deep.equal([true, []]);
+    expect(ok).to.equal(true);
+    expect(amiss(findings).join()).to.match(
+      /^warning: There is no backup archive yet.\nSet BACKUP_DIR[^:]*$/,
+    );
+    const said = Object.fromEntries(findings.map(({ subject, message }) => [subject, message]));
+    expect(said['master key']).to.include(join(kith.env.DATA_DIR, 'secrets', 'MASTER_KEY'));
+    expect(said.mail).to.include('Does not leave this machine');
     expect(findings.map(({ subject }) => subject).join()).to.equal(
-      'settings,ffmpeg,database,event log,media,lag,jobs',
+      'settings,ffmpeg,database,event log,media,lag,jobs,address,data,master key,mail,backups',
     );
     expect((await readdir(join(kith.env.DATA_DIR, 'media'), { recursive: true })).join()).not.to.include(
       'doctor',

@@ -65,7 +65,7 @@ export function watchBlobs(blobs: BlobStore, db: Database): BlobStore {
     put: (key, source) => blobs.put(key, source).then(() => note(key)),
     remove: (key) => blobs.remove(key).then(() => note(key)),
     read: (key, range) => blobs.read(key, range),
-    list: () => blobs.list(),
+    list: (options) => blobs.list(options),
     stop: () => blobs.stop(),
   };
 }

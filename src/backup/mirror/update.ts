@@ -2,6 +2,7 @@ import { mkdir, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { checkedIdentity } from '../../eventstore/vault/identity.ts';
 import { keepRunning, pause, type Stoppable } from '../../platform/background.ts';
+import { checkMediaStore } from '../../platform/blobs/binding.ts';
 import { type Clock, DAY, SECOND } from '../../platform/clock.ts';
 import { whileLeading, withLock } from '../../platform/connection.ts';
 import { type Database, sql } from '../../platform/database.ts';
@@ -57,7 +58,7 @@ async function openOwn(
   }
   const sourceTime = status.mirroredAt ?? new Date(0).toISOString();
   if (found.manifest.createdAt < sourceTime) return { folder, found };
-  await becomeNewInstance(db, { now, sourceId: await ownId(), sourceTime });
+  await becomeNewInstance(db, { now, sourceId: await ownId(), sourceTime, isSettled: true });
   return { folder: MirrorFolder.of(path, await ownId()) };
 }
 
@@ -77,6 +78,9 @@ async function update(data: DurableData, path: string, now: Date, signal?: Abort
   if (!identity || (await isRestoreUnsettled(db))) return;
   await requireBackupFolder(db, path);
   const { folder, found, base } = await openOwn(db, path, identity.logId, await readMirrorStatus(db), now);
+  if (base && !(await store.holds(BigInt(base.head))))
+    throw new OperatorError('The log is older than its mirror, which is left as it is.');
+  await checkMediaStore(db, data.blobs);
   const tables = await copiedTables(db.adHoc);
   const token = newId();
   await db.query(sql`

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
+import { noteOlderLog } from '../../backup/positions.ts';
 import type { Services } from '../../commands/command.ts';
 import { checkedIdentity } from '../../eventstore/vault/identity.ts';
+import { systemClock } from '../../platform/clock.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { readSettings } from '../../platform/settings.ts';
 import { rebuild } from '../../projections/engine/rebuild.ts';
@@ -112,8 +114,11 @@ const rewindCommand = new Command('rewind')
   .description('go on with a log that was put back to an older copy, without the events that it lacks')
   .action(async () => {
     const moved = await withStores(readSettings(process.env), async (stores) => {
-      await checkedIdentity(stores.store, stores.db);
-      return rewind(stores);
+      const identity = await checkedIdentity(stores.store, stores.db);
+      const strays = await rewind(stores);
+      if (identity && strays.tracks.length + strays.reactors.length > 0)
+        await noteOlderLog(stores, identity.logId, systemClock.now());
+      return strays;
     });
     const count = moved.tracks.length + moved.reactors.length;
     console.log(
