@@ -60,7 +60,7 @@ describe('the contact form', () => {
   it('shows a reply that was refused, and retries one that was put off', async () => {
     const { id } = await dataOf(send());
     const statuses = async () => (await dataOf(read(id))).replies.map(({ status }) => status);
-    for (const code of [550, 451]) {
+    for (const code of ['550 5.1.1', 451]) {
       smtp.answerNext('recipient', code);
       await reply(admin, id, 'Hello again');
     }
