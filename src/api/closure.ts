@@ -35,7 +35,7 @@ export const closureRoutes: Route[] = [
     reply: done('The account is closed, and is being erased.'),
     async handle({ command, caller, body }) {
       await requireFreshProof(command, caller, body);
-      await closeAccount(command);
+      await closeAccount(command, command.actorId);
     },
   }),
 ];

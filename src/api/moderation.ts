@@ -1,5 +1,6 @@
+import { setSuspendedAndTell } from '../commands/accounts/rescue.ts';
 import { z } from 'zod';
-import { findSubject, report, ruleOnCase, setSuspended } from '../commands/moderation.ts';
+import { findSubject, report, ruleOnCase } from '../commands/moderation.ts';
 import { ACTIONS, SCREENING_STATUSES, SEVERITIES, TARGET_TYPES } from '../domain/moderation.ts';
 import {
   CASE_STATUSES,
@@ -142,7 +143,7 @@ function suspensionRoute(action: 'suspend' | 'reinstate', summary: string): Rout
     body: z.object({ reason: note }),
     reply: done('Done.'),
     handle: ({ command, params, body }) =>
-      setSuspended(command, params.userId, action === 'suspend', body.reason),
+      setSuspendedAndTell(command, params.userId, action === 'suspend', body.reason),
   });
 }
 

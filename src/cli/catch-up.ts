@@ -3,6 +3,7 @@ import { dropSendingJobs } from '../backup/jobs.ts';
 import { isRestoreUnsettled, markRestoreSettled } from '../backup/lineage.ts';
 import { INCIDENT_JOB } from '../commands/accounts/incidents.ts';
 import type { Services } from '../commands/command.ts';
+import type { Position } from '../eventstore/store.ts';
 import { runReactors } from '../jobs/engine/reactor.ts';
 import { runJobs } from '../jobs/engine/worker.ts';
 import { jobs, reactors } from '../jobs/index.ts';
@@ -16,19 +17,40 @@ const LOOK_EVERY_MS = 100;
 /** An incident is noted now, because it leads to a mail. */
 const finishedNow = jobs.filter(({ name }) => name.startsWith('erase-') || name === INCIDENT_JOB.name);
 
-/** An erasure that has failed once is left to the service. */
-async function isSettled({ db, store, core }: Services): Promise<boolean> {
-  const head = await store.head();
+/** Whether all that follows the log has passed `head`. An erasure that has failed once is left to the service. */
+async function hasDealtWith({ db, core }: Services, head: Position): Promise<boolean> {
   const followers = [...(await core.refresh()), ...(await core.reactors())];
   const halted = followers.find(({ halt }) => halt);
   if (halted) throw new OperatorError(`"${halted.name}" is halted at an event that it cannot handle.`);
   if (followers.some(({ position }) => position < head)) return false;
-  return (
-    !(await isAnyJobActive(
-      db,
-      finishedNow.map(({ name }) => name),
-    )) && (await store.head()) === head
-  );
+  return !(await isAnyJobActive(
+    db,
+    finishedNow.map(({ name }) => name),
+  ));
+}
+
+/** Runs the reactors and the erasures, for the log as it is and then for what that adds, up to `rounds` times. */
+async function runErasures(services: Services, signal: AbortSignal, rounds: number): Promise<void> {
+  const running = new Shutdown();
+  try {
+    running.add(runReactors(services, reactors));
+    running.add(await runJobs(services, finishedNow));
+    for (let round = 0; round < rounds; round++) {
+      const head = await services.store.head();
+      while (!(await hasDealtWith(services, head))) {
+        await pause(LOOK_EVERY_MS, signal);
+        signal.throwIfAborted();
+      }
+      if ((await services.store.head()) === head) return;
+    }
+  } finally {
+    await running.stop();
+  }
+}
+
+/** Beside a running service the log never rests. A closing leads to deletions, and those to the removal of files. */
+export function finishErasures(services: Services, signal: AbortSignal): Promise<void> {
+  return runErasures(services, signal, 3);
 }
 
 /**
@@ -38,20 +60,13 @@ async function isSettled({ db, store, core }: Services): Promise<boolean> {
 export async function catchUp(options: Omit<Options, 'roles'>, signal: AbortSignal): Promise<void> {
   const kith = await startKith({ ...options, roles: ['projector'] });
   const { services } = kith;
-  const running = new Shutdown();
   try {
     // A reactor that this release no longer has would never move.
     await services.db.adHoc.query(
       sql`delete from reactor_checkpoints where name <> all(${reactors.map(({ name }) => name)})`,
     );
-    running.add(runReactors(services, reactors));
-    running.add(await runJobs(services, finishedNow));
-    while (!(await isSettled(services))) {
-      await pause(LOOK_EVERY_MS, signal);
-      signal.throwIfAborted();
-    }
+    await runErasures(services, signal, Number.POSITIVE_INFINITY);
   } finally {
-    await running.stop();
     await dropSendingJobs(services.db.adHoc).finally(kith.stop);
   }
 }

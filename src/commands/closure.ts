@@ -6,7 +6,7 @@ import { forgetMember } from '../eventstore/vault/member-secrets.ts';
 import { isOutage } from '../platform/errors.ts';
 import { workThrough } from '../platform/work-through.ts';
 import * as left from '../projections/closure/queries.ts';
-import { type AnyCommand, type Command, newCommand, type Services } from './command.ts';
+import { type AnyCommand, newCommand, type Services } from './command.ts';
 import { discardComment } from './comments.ts';
 import { execute } from './execute.ts';
 import { discardMedia } from './media.ts';
@@ -20,9 +20,9 @@ export function forgetSecrets({ db }: Services, memberId: string): Promise<void>
 }
 
 /** From its answer on, the member and all they made are out of sight. A job then erases them. */
-export async function closeAccount(command: Command): Promise<void> {
-  const { services, actorId: memberId } = command;
-  await resign(command);
+export async function closeAccount(command: AnyCommand, memberId: string): Promise<void> {
+  const { services } = command;
+  await resign(command, memberId);
   await execute(command, Member.stream(memberId), (member) => Member.close(member, memberId));
   await endSessions(services, { memberId });
   // Frees the email at once, unless a backup is running. The job does it again in any case.

@@ -18,7 +18,7 @@ import {
 import { requireStory } from '../projections/stories/queries.ts';
 import { blogTargets } from './blogs/targets.ts';
 import { messageTargets } from './chat/targets.ts';
-import type { Command } from './command.ts';
+import type { AnyCommand, Command } from './command.ts';
 import { discardComment } from './comments.ts';
 import { execute, stateOf } from './execute.ts';
 import type { TargetRules, Targets } from './moderation-target.ts';
@@ -72,7 +72,8 @@ export async function report(
   return fileReport(command, { targetType, targetId, ownerId }, reason);
 }
 
-async function requireMaySuspend({ services, actorId }: Command, memberId: string): Promise<void> {
+async function requireMaySuspend({ services, actorId }: AnyCommand, memberId: string): Promise<void> {
+  if (!actorId) return;
   if (memberId === actorId) throw forbidden('You cannot suspend or reinstate yourself.');
   const grants = await stateOf(services, Roles.stream());
   const isStaff = grants.some((grant) => grant.memberId === memberId);
@@ -83,7 +84,7 @@ async function requireMaySuspend({ services, actorId }: Command, memberId: strin
 export type Ruling = Omit<Moderation.Decision, 'moderatorId'>;
 
 async function rule(
-  command: Command,
+  command: AnyCommand,
   target: Moderation.Target,
   subject: Subject | undefined,
   ruling: Ruling,
@@ -94,7 +95,7 @@ async function rule(
   if (action === 'delete') await rulesFor(target).discard?.(command, target.targetId);
 
   const heldRevision = subject?.screening === 'Approved' ? undefined : subject?.revision;
-  const decision = { ...ruling, moderatorId: command.actorId };
+  const decision = { ...ruling, moderatorId: command.actorId ?? Moderation.OPERATOR_ID };
   await execute(command, Moderation.stream(target), () => Moderation.act(target, decision, heldRevision));
   if (action === 'suspend') await endSessions(command.services, { memberId: target.targetId });
 }
@@ -114,7 +115,7 @@ export async function ruleOnCase(
 }
 
 export async function setSuspended(
-  command: Command,
+  command: AnyCommand,
   memberId: string,
   isSuspended: boolean,
   note?: string,

@@ -33,7 +33,7 @@ export async function dismiss(command: Command, grant: Roles.Grant): Promise<voi
   await endImpersonations(command, grant);
 }
 
-export async function resign(command: Command): Promise<void> {
+export async function resign(command: AnyCommand, memberId: string): Promise<void> {
   const suspendedIds = await suspendedStaffIds(command.view.db);
-  await execute(command, Roles.stream(), (grants) => Roles.resign(grants, command.actorId, suspendedIds));
+  await execute(command, Roles.stream(), (grants) => Roles.resign(grants, memberId, suspendedIds));
 }

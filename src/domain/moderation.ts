@@ -63,6 +63,9 @@ export function flag(target: Target, found: Assessment): Event[] {
   return [{ type: 'ItemFlagged', data: { ...target, ...found } }];
 }
 
+/** Stands for the moderator when the operator acts at the command line. */
+export const OPERATOR_ID = '00000000-0000-0000-0000-000000000000';
+
 export interface Decision {
   readonly moderatorId: string;
   readonly action: Action;

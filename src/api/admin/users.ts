@@ -1,11 +1,13 @@
 import { z } from 'zod';
+import { waysIn } from '../../commands/accounts/credentials.ts';
+import * as Rescue from '../../commands/accounts/rescue.ts';
 import { appoint, dismiss } from '../../commands/roles.ts';
 import { ROLES, STAFF_ROLES } from '../../domain/roles.ts';
 import { type AccountRow, listAccounts, requireAccount } from '../../projections/admin/queries.ts';
 import { list } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, label, timestamp } from '../shapes/fields.ts';
+import { choice, email, label, timestamp } from '../shapes/fields.ts';
 import { presentUser, UserSummary } from '../shapes/members.ts';
 import { presentEach, type Stage } from '../shapes/stage.ts';
 
@@ -78,5 +80,60 @@ export const userRoutes: Route[] = [
     params: { role },
     reply: noContent,
     handle: ({ command, params }) => dismiss(command, { memberId: params.userId, role: params.role }),
+  }),
+
+  route('GET /api/admin/users/{userId}/sign-in', {
+    summary: 'The ways in which a member can sign in',
+    access: 'Admin',
+    reply: ok(
+      z.object({
+        hasPassword: z.boolean(),
+        twoFactorEnabled: z.boolean(),
+        linkedProviders: z.array(z.string()),
+      }),
+    ),
+    async handle({ command, view, params }) {
+      await requireAccount(view.db, params.userId);
+      return waysIn(command.services, params.userId);
+    },
+  }),
+
+  route('POST /api/admin/users/{userId}/set-email', {
+    summary: 'Give a member another email',
+    description: 'Ends their sessions, and tells both addresses. Answers 409 if the email is taken.',
+    access: 'Admin',
+    body: z.object({ email }),
+    reply: ok(ManagedUser),
+    async handle(call) {
+      await Rescue.setEmail(call.command, call.params.userId, call.body.email);
+      return showAccount(call, call.params.userId);
+    },
+  }),
+
+  route('POST /api/admin/users/{userId}/reset-password', {
+    summary: "End a member's password, linked providers and sessions",
+    description: 'They are mailed a link to choose a new password. `resetUrl` does the same, for an hour.',
+    access: 'Admin',
+    reply: ok(z.object({ resetUrl: z.string() })),
+    handle: async ({ command, params }) => ({
+      resetUrl: await Rescue.withdrawPassword(command, params.userId),
+    }),
+  }),
+
+  route('POST /api/admin/users/{userId}/reset-2fa', {
+    summary: "Switch a member's two-factor sign-in off, and end their sessions",
+    access: 'Admin',
+    reply: ok(ManagedUser),
+    async handle(call) {
+      await Rescue.resetSecondFactor(call.command, call.params.userId);
+      return showAccount(call, call.params.userId);
+    },
+  }),
+
+  route('DELETE /api/admin/users/{userId}', {
+    summary: "Close a member's account and erase all that they made",
+    access: 'Admin',
+    reply: noContent,
+    handle: async ({ command, params }) => void (await Rescue.eraseAccount(command, params.userId)),
   }),
 ];

@@ -7,7 +7,7 @@ import { writing } from '../targets.ts';
 /** The member's own stream, read for more than their standing: a closing and a change cannot cross. */
 export const stream = (memberId: string): Aggregate<State, Event> => ({
   name: Member.stream(memberId).name,
-  initial: { standing: 'unknown', profile: {}, isEmailVerified: false, usernameEpoch: 0 },
+  initial: { standing: 'unknown', profile: {}, emails: [], isEmailVerified: false, usernameEpoch: 0 },
   evolve,
 });
 
@@ -40,6 +40,11 @@ export const events = {
       'A change of username never finished, so the name that the member held and did not use was freed.',
     facts: { memberId: id },
   }),
+  EmailChanged: event({
+    summary: 'An admin gave a member another email, which is not yet verified.',
+    facts: { memberId: id },
+    personal: { fields: { email: z.string() }, key: ({ memberId }) => memberKey(memberId) },
+  }),
   EmailVerified: event({ summary: 'A member showed that their email is theirs.', facts: { memberId: id } }),
 };
 export type Event = Member.Event | EventOf<typeof events>;
@@ -47,6 +52,8 @@ export type Event = Member.Event | EventOf<typeof events>;
 export interface State {
   readonly standing: Member.State;
   readonly profile: Changes;
+  /** All that they have had, the present one last. */
+  readonly emails: readonly string[];
   readonly isEmailVerified: boolean;
   /** Rises whenever a username of theirs may be let go, which voids every change of username under way. */
   readonly usernameEpoch: number;
@@ -55,7 +62,9 @@ export interface State {
 function evolve(state: State, event: Event): State {
   switch (event.type) {
     case 'MemberRegistered':
-      return { ...state, standing: 'registered', profile: event.data };
+      return { ...state, standing: 'registered', profile: event.data, emails: [event.data.email ?? ''] };
+    case 'EmailChanged':
+      return { ...state, emails: [...state.emails, event.data.email ?? ''], isEmailVerified: false };
     case 'ProfileChanged': {
       const { changes } = event.data;
       const usernameEpoch = state.usernameEpoch + (changes?.username ? 1 : 0);
@@ -111,6 +120,11 @@ export function change(state: State, memberId: string, wanted: Changes, claimedI
 export function abandonUsername(state: State, memberId: string, username: string): Event[] {
   if (state.standing !== 'registered' || goesBy(state, username)) return [];
   return [{ type: 'UsernameAbandoned', data: { memberId } }];
+}
+
+export function changeEmail(state: State, memberId: string, email: string): Event[] {
+  requireRegistered(state);
+  return state.emails.at(-1) === email ? [] : [{ type: 'EmailChanged', data: { memberId, email } }];
 }
 
 export function verifyEmail(state: State, memberId: string): Event[] {

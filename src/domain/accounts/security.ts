@@ -17,6 +17,9 @@ const kind = z.enum([
   'recoveryCodeUsed',
   'providerLinked',
   'providerUnlinked',
+  'emailChangedByAdmin',
+  'passwordResetByAdmin',
+  'twoFactorResetByAdmin',
 ]);
 export type Kind = z.output<typeof kind>;
 
@@ -46,10 +49,19 @@ const WORDINGS: Record<Kind, readonly [title: string, news: string]> = {
   recoveryCodeUsed: ['Recovery code used', 'One of your recovery codes was used.'],
   providerLinked: ['New way to sign in', 'A sign-in provider was linked to your account.'],
   providerUnlinked: ['One less way to sign in', 'A sign-in provider was unlinked from your account.'],
+  emailChangedByAdmin: ['Email changed', 'An admin changed the email of your account.'],
+  passwordResetByAdmin: [
+    'Password withdrawn',
+    'An admin withdrew your password. Choose a new one through the link in your mail.',
+  ],
+  twoFactorResetByAdmin: [
+    'Two-factor sign-in is off',
+    'An admin switched two-factor sign-in off for your account. You can set it up again.',
+  ],
 };
 
 export function alertFor(kind: Kind): { title: string; message: string } {
   const [title, news] = WORDINGS[kind];
-  if (kind === 'impersonated') return { title, message: news };
+  if (kind === 'impersonated' || kind.endsWith('ByAdmin')) return { title, message: news };
   return { title, message: `${news} If that was not you, reset your password now.` };
 }

@@ -10,13 +10,15 @@ const act = z.enum([
   'jobDiscarded',
   'masterKeyRotated',
   'jwtSecretRotated',
+  'passwordWithdrawn',
+  'secondFactorRemoved',
+  'accountErased',
 ]);
 export type Act = z.output<typeof act>;
 
 export const events = {
   StaffActed: event({
-    summary:
-      'An admin or the operator did something that changes no other stream. `subject` names the file, job or key.',
+    summary: 'An admin or the operator acted on a backup, a job, a key or an account, which `subject` names.',
     facts: { act, subject: z.string().optional() },
   }),
 };

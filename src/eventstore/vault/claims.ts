@@ -62,6 +62,19 @@ export async function release(tx: Queryable, { memberId, ticket }: Holder): Prom
   await tx.query(sql`delete from vault_claims where member_id = ${memberId} and ticket = ${ticket}`);
 }
 
+/** The member's other claims of this kind. Gives whether there were any. */
+export async function releaseOthers(
+  vault: Vault,
+  tx: Queryable,
+  kept: Claim,
+  memberId: string,
+): Promise<boolean> {
+  const released = await tx.query(sql`
+    delete from vault_claims where member_id = ${memberId} and kind = ${kept.kind} and digest <> ${digestOf(vault, kept)}
+    returning kind`);
+  return released.length > 0;
+}
+
 /** Those at one issuer, or at all. */
 export async function releaseIdentities(tx: Queryable, memberId: string, issuer?: string): Promise<void> {
   await tx.query(

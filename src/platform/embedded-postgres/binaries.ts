@@ -23,8 +23,26 @@ function majorVersion(folder: string): number {
   return Number(/\d+/.exec(banner)?.[0]);
 }
 
+const quoted = (path: string): string => `'${path.replaceAll("'", `'\\''`)}'`;
+
+function stepsToMove(version: number, dataDir: string, newer = '/path/to/new/bin'): string {
+  const [data, old, archive] = [dataDir, `${dataDir}.old`, `${dataDir}.tar`].map(quoted);
+  return `Nothing was changed.
+Install PostgreSQL ${version} beside it ("apt-get install postgresql-${version}" from apt.postgresql.org, or "brew install postgresql@${version}"), and Kith starts as before.
+To move to another version after that, stop Kith and run these with its settings, naming the bin folder of ${version} in the first:
+  POSTGRES_BIN=/usr/lib/postgresql/${version}/bin kith backup ${archive}
+  mv ${data} ${old}
+  mkdir ${data} && cp -Rp ${old}/secrets ${data}/
+  POSTGRES_BIN=${quoted(newer)} kith restore ${archive}
+With media in S3, give the restore an empty bucket. Start Kith, and once all is well delete ${old} and ${archive}.`;
+}
+
 /** The folder of PostgreSQL's programs: of the version that wrote the data if there is any, else the newest. */
-export function findBinaries(chosenFolder: string | undefined, dataVersion: number | undefined): string {
+export function findBinaries(
+  chosenFolder: string | undefined,
+  dataVersion: number | undefined,
+  dataDir: string,
+): string {
   const installed = (chosenFolder ? [chosenFolder] : usualFolders())
     .filter((folder) => ['postgres', 'initdb', 'pg_ctl'].every((name) => existsSync(join(folder, name))))
     .map((folder) => ({ folder: resolve(folder), major: majorVersion(folder) }))
@@ -39,5 +57,6 @@ export function findBinaries(chosenFolder: string | undefined, dataVersion: numb
     : `Kith needs PostgreSQL ${OLDEST_MAJOR} or later`;
   const found = installed.length > 0 ? `version ${installed[0]?.major}` : 'none';
   const where = chosenFolder ? ` in ${chosenFolder}` : '';
-  throw new OperatorError(`${needed}, but found ${found}${where}. ${INSTALL_ADVICE}`);
+  const advice = dataVersion ? stepsToMove(dataVersion, dataDir, installed[0]?.folder) : INSTALL_ADVICE;
+  throw new OperatorError(`${needed}, but found ${found}${where}. ${advice}`);
 }

@@ -1,7 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { chmod, lstat, mkdir, mkdtemp, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { errorMessage, OperatorError } from '../errors.ts';
 import { findBinaries } from './binaries.ts';
 import { identityFor } from './identity.ts';
@@ -37,7 +37,7 @@ export class Cluster {
     const digest = createHash('sha256').update(home).digest('hex').slice(0, 16);
     this.#socketFolder = FIT_FOR_A_SOCKET.test(home) ? home : `/tmp/kith-${digest}`;
     this.url = `postgresql://kith@localhost:5432/postgres?host=${this.#socketFolder}`;
-    const binaries = findBinaries(chosenBinaries, this.#dataVersion());
+    const binaries = findBinaries(chosenBinaries, this.#dataVersion(), dirname(home));
     this.#programs = programsIn(binaries, home, identityFor(home, this.#data));
   }
 

@@ -48,6 +48,7 @@ function subjectOf({ type, data }: Recorded): string[] {
   if (type === 'ModeratorActed') return [data.targetId];
   const isAboutMember =
     type === 'ProfileChanged' ||
+    type === 'EmailChanged' ||
     type === 'EmailVerified' ||
     type === 'PictureChanged' ||
     type === 'RoleGranted';
@@ -87,6 +88,8 @@ function handlers(closed: Set<string>): ProjectionHandlers {
       ]);
       if (values.length > 0) change(rows, memberId, Object.fromEntries(values));
     },
+    EmailChanged: ({ data }, rows) =>
+      change(rows, data.memberId, { email: data.email ?? '', email_verified: false }),
     EmailVerified: ({ data }, rows) => change(rows, data.memberId, { email_verified: true }),
     PictureChanged({ data: { memberId, slot, mediaId = null } }, rows) {
       change(rows, memberId, slot === 'Avatar' ? { avatar_id: mediaId } : { wallpaper_id: mediaId });
