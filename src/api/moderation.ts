@@ -1,5 +1,5 @@
-import { setSuspendedAndTell } from '../commands/accounts/rescue.ts';
 import { z } from 'zod';
+import { setSuspendedAndTell } from '../commands/accounts/rescue.ts';
 import { findSubject, report, ruleOnCase } from '../commands/moderation.ts';
 import { ACTIONS, SCREENING_STATUSES, SEVERITIES, TARGET_TYPES } from '../domain/moderation.ts';
 import {

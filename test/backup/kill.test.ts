@@ -16,7 +16,12 @@ import { scratchFolder } from '../support/postgres.ts';
 import { PASSWORD } from '../support/service.ts';
 import { MASTER_KEY } from './support.ts';
 
-const MEMBER = { email: 'writer@example.com', username: 'writer', fullName: 'Sample Writer', password: PASSWORD };
+const MEMBER = {
+  email: 'writer@example.com',
+  username: 'writer',
+  fullName: 'Sample Writer',
+  password: PASSWORD,
+};
 
 let throws = 0;
 const dice = (limit) => createHash('sha256').update(`${seed} ${throws++}`).digest().readUInt32BE() % limit;
@@ -29,13 +34,18 @@ describe(`a service that is killed and loses its data folder (seed ${seed})`, fu
 
   async function start(way) {
     node = await startServing(env);
-    const { token, user } = await dataOf(new Client(() => node.url).post(`/api/Authentication/${way}`, MEMBER));
+    const { token, user } = await dataOf(
+      new Client(() => node.url).post(`/api/Authentication/${way}`, MEMBER),
+    );
     member = new Client(() => node.url, { token, ...user });
   }
 
   async function killAndLoseAll() {
     const { DATA_DIR } = env;
-    const postmaster = Number.parseInt(await readFile(join(DATA_DIR, 'postgres/cluster/postmaster.pid'), 'utf8'), 10);
+    const postmaster = Number.parseInt(
+      await readFile(join(DATA_DIR, 'postgres/cluster/postmaster.pid'), 'utf8'),
+      10,
+    );
     await node.kill();
     process.kill(postmaster, 'SIGQUIT');
     await rm(DATA_DIR, { recursive: true, force: true, maxRetries: 10 });
@@ -53,7 +63,9 @@ describe(`a service that is killed and loses its data folder (seed ${seed})`, fu
     const [id, history] = living[dice(living.length)];
     const write = { caption: kind < 8 ? caption : null, answeredAt: Number.POSITIVE_INFINITY };
     history.push(write);
-    await dataOf(write.caption ? member.put(`/api/Post/${id}`, { caption }) : member.delete(`/api/Post/${id}`));
+    await dataOf(
+      write.caption ? member.put(`/api/Post/${id}`, { caption }) : member.delete(`/api/Post/${id}`),
+    );
     write.answeredAt = Date.now();
   }
 

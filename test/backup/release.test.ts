@@ -27,6 +27,8 @@ describe('an archive of the first release', function () {
     const posts = await feed(reader);
     expect(posts.map(({ caption }) => caption)).to.deep.equal(['A sample photo']);
     expect((await fetch(posts[0].media[0].url)).status).to.equal(200);
-    expect(JSON.stringify(await dataOf(reader.get(`/api/Comment/post/${posts[0].id}`)))).to.include('A sample comment');
+    expect(JSON.stringify(await dataOf(reader.get(`/api/Comment/post/${posts[0].id}`)))).to.include(
+      'A sample comment',
+    );
   });
 });
