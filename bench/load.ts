@@ -13,7 +13,7 @@ export const percentile = (values, share) =>
  * Loads a server for some seconds, waits for the background work that this caused, and gives the cost.
  * `next()` gives `{member, method, path, body, status, isRight}` for each request.
  */
-export async function runLoad({ url, pids, settled }, next, seconds) {
+export async function runLoad({ url, pids, settled }, next, seconds, connections = CONNECTIONS) {
   const wrong = [];
   let answered = 0;
   function setupRequest(request, context) {
@@ -34,7 +34,7 @@ export async function runLoad({ url, pids, settled }, next, seconds) {
   const before = pids.map((pid) => cpuMs([pid]));
   const result = await autocannon({
     url,
-    connections: CONNECTIONS,
+    connections,
     duration: seconds,
     requests: [{ setupRequest, onResponse }],
   });

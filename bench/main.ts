@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { Command } from 'commander';
 import { readEdgeList } from '../src/cli/seed/edge-list.ts';
+import { PROGRAM } from '../test/support/eventstoredb/index.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { appends } from './appends.ts';
 import { large } from './large.ts';
@@ -11,6 +12,7 @@ import * as operations from './operations.ts';
 import { memoryMiB, startServer } from './processes.ts';
 import { atLeast, atMost, heading, row } from './report.ts';
 import { sockets } from './sockets.ts';
+import { compareStores } from './stores.ts';
 import { ring, World } from './world.ts';
 
 const options = new Command('npm run bench --')
@@ -112,6 +114,7 @@ try {
     const figure = `cost ${cost.toFixed(1)}, ${Math.round(perSecond)} a second, p50 ${p50} ms, p99 ${p99} ms`;
     row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
   }
+  if (PROGRAM && isChosen('stores')) await compareStores(options);
   if (options.large) await large(usual, { ...plan, seconds: 4 }, Number(options.large));
 } finally {
   await bare.stop();

@@ -47,8 +47,8 @@ export class World {
   posts = [];
   #joined = 0;
 
-  async create() {
-    this.env = { DATA_DIR: await scratchFolder(), POSTGRES_BIN: process.env.POSTGRES_BIN, ...LIMITS };
+  async create(env = {}) {
+    this.env = { DATA_DIR: await scratchFolder(), POSTGRES_BIN: process.env.POSTGRES_BIN, ...LIMITS, ...env };
     this.passwordHash = await hashPassword('not a secret');
     await this.#open(['projector', 'worker']);
     return this;
