@@ -22,7 +22,10 @@ export async function compareStores({ seconds, rounds }) {
   const shutdown = new Shutdown();
   try {
     const server = shutdown.add(await startEventStoreDb());
-    const sites = { Postgres: await siteOn(undefined, shutdown), EventStoreDB: await siteOn(server, shutdown) };
+    const sites = {
+      Postgres: await siteOn(undefined, shutdown),
+      EventStoreDB: await siteOn(server, shutdown),
+    };
     for (const post of Object.values(sites)) await post(WARM_UP_SECONDS, 16);
 
     heading('Members posting', 'Log', 'A second', 'Service + Postgres + EventStoreDB, ms', 'Of Postgres');
@@ -33,8 +36,12 @@ export async function compareStores({ seconds, rounds }) {
       }
       for (const [name, own] of Object.entries(results)) {
         const rate = median(own.map(({ perSecond }) => perSecond));
-        const cpu = own[0].shares.map((_, index) => median(own.map(({ shares }) => shares[index])).toFixed(2));
-        const ratio = median(own.map(({ perSecond }, round) => perSecond / results.Postgres[round].perSecond));
+        const cpu = own[0].shares.map((_, index) =>
+          median(own.map(({ shares }) => shares[index])).toFixed(2),
+        );
+        const ratio = median(
+          own.map(({ perSecond }, round) => perSecond / results.Postgres[round].perSecond),
+        );
         const verdict = name === 'Postgres' ? '' : `${ratio.toFixed(2)} (${atLeast(ratio, 0.8)})`;
         row(members, name, Math.round(rate), cpu.join(' + '), verdict);
       }

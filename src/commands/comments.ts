@@ -31,7 +31,9 @@ export async function addComment(
     parentAuthorId: parent?.author.id,
   };
   const text = { content, mentionedIds: await mentionedIn(command, content) };
-  await execute(command, Comment.stream(ids.commentId), (comment) => Comment.add(comment, ids, text));
+  await execute(command, Comment.stream(ids.commentId), (comment) => Comment.add(comment, ids, text), {
+    isLikelyNew: true,
+  });
   return ids.commentId;
 }
 

@@ -49,7 +49,9 @@ export async function createPost(
     ...(await readCaption(command, input.caption)),
     mediaIds: await storeMedia(command, files, { use: 'Post', itemId: ids.postId, itemStream: stream.name }),
   };
-  await execute(command, stream, (post) => Post.create(post, ids, content, isHeld(command)));
+  await execute(command, stream, (post) => Post.create(post, ids, content, isHeld(command)), {
+    isLikelyNew: true,
+  });
   return ids.postId;
 }
 

@@ -20,7 +20,10 @@ import {
 import { Broken, TimedOut, translate, Unreadable } from './failures.ts';
 import { positionOf, type ServerEvent } from './records.ts';
 
+type AppendCall = ClientDuplexStream<AppendRequest, AppendResponse>;
+
 const HEARTBEAT_MS = 1000;
+const MOST_APPEND_CALLS = 16;
 
 /** The calls to one node, until its first sign of trouble. Closing it fails every call that is under way. */
 export class Connection {
@@ -33,8 +36,8 @@ export class Connection {
   readonly closed: AbortSignal = this.#closing.signal;
   readonly #calls = new Set<{ cancel(): void }>();
   readonly #waiting = new Set<(reason: unknown) => void>();
-  /** All appends travel on one call, and each answer names its request. */
-  #appends: ClientDuplexStream<AppendRequest, AppendResponse> | undefined;
+  /** Appends travel on a few lasting calls, and each answer names its request. */
+  readonly #appendCalls: AppendCall[] = [];
   readonly #unanswered = new Map<string | undefined, (answer: AppendResponse) => void>();
   #heartbeat: NodeJS.Timeout | undefined;
 
@@ -87,8 +90,7 @@ export class Connection {
   append(request: AppendRequest): Promise<AppendResponse> {
     return this.#await(false, (resolve) => {
       this.#unanswered.set(request.getCorrelationId()?.getString(), resolve);
-      this.#appends ??= this.#openAppends();
-      this.#appends.write(request);
+      this.#leastBusyAppendCall().write(request);
     });
   }
 
@@ -116,9 +118,17 @@ export class Connection {
     this.#client.close();
   }
 
-  #openAppends(): ClientDuplexStream<AppendRequest, AppendResponse> {
+  /** A call sends one message in each turn of the event loop. Several calls send theirs in one packet. */
+  #leastBusyAppendCall(): AppendCall {
+    const [call] = this.#appendCalls.sort((a, b) => a.writableLength - b.writableLength);
+    const isGoodEnough = call?.writableLength === 0 || this.#appendCalls.length === MOST_APPEND_CALLS;
+    return call && isGoodEnough ? call : this.#openAppendCall();
+  }
+
+  #openAppendCall(): AppendCall {
     const call = this.#client.batchAppend(this.#headers);
     this.#calls.add(call);
+    this.#appendCalls.push(call);
     const broken = (cause?: unknown): Error => new Broken('EventStoreDB stopped taking writes.', { cause });
     return call
       .on('data', (answer: AppendResponse) => {
