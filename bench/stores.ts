@@ -5,8 +5,8 @@ import { newPost } from './operations.ts';
 import { atLeast, heading, row } from './report.ts';
 import { ring, World } from './world.ts';
 
-/** The server compiles its code while it runs, and takes this long to finish. */
-const WARM_UP_SECONDS = 30;
+/** Kith and the server both compile their code as they run. */
+const WARM_UP_POSTS = 10_000;
 
 async function siteOn(eventStoreDb, shutdown) {
   const world = shutdown.add(await new World().create({ EVENTSTORE_URL: eventStoreDb?.url }));
@@ -26,7 +26,9 @@ export async function compareStores({ seconds, rounds }) {
       Postgres: await siteOn(undefined, shutdown),
       EventStoreDB: await siteOn(server, shutdown),
     };
-    for (const post of Object.values(sites)) await post(WARM_UP_SECONDS, 16);
+    for (const post of Object.values(sites)) {
+      for (let made = 0; made < WARM_UP_POSTS; ) made += 5 * (await post(5, 16)).perSecond;
+    }
 
     heading('Members posting', 'Log', 'A second', 'Service + Postgres + EventStoreDB, ms', 'Of Postgres');
     for (const members of [16, 1]) {

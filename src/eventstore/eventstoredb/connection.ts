@@ -94,6 +94,10 @@ export class Connection {
     });
   }
 
+  get appendsUnderWay(): number {
+    return this.#unanswered.size;
+  }
+
   open(request: ReadRequest): ClientReadableStream<ReadResponse> {
     this.closed.throwIfAborted();
     const call = this.#client.read(request, this.#headers);

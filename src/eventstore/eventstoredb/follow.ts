@@ -9,6 +9,7 @@ import type { Connection } from './connection.ts';
 import { positionOf, type ServerEvent, toRecords } from './records.ts';
 import type { Server } from './server.ts';
 
+const GATHER_MS = 10;
 const FIRST_RETRY_MS = 25;
 const LONGEST_RETRY_MS = 400;
 
@@ -76,6 +77,12 @@ async function* subscribe(
       if (waiting.length > 0) {
         // Lets in the events that came over the wire together with these.
         await endOfTurn();
+        // A batch costs its reader about as much as one event does, so this process's own appends may join it.
+        const wanted = waiting.length + connection.appendsUnderWay;
+        const latest = performance.now() + GATHER_MS;
+        while (waiting.length < wanted && connection.appendsUnderWay > 0 && performance.now() < latest) {
+          await pause(1, signal);
+        }
         const events = waiting.splice(0, BATCH_SIZE);
         call.resume();
         yield events;
