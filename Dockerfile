@@ -3,7 +3,7 @@ WORKDIR /app
 COPY .npmrc package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN npm run build && rm -r src tsconfig.json
+RUN npm run build && rm -r src web tsconfig.json
 
 # "true" keeps the image-screening model and its runtime, at their locked versions.
 ARG IMAGE_SCREENING=false

@@ -7,9 +7,9 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import type { Browser, Page } from 'playwright-core';
+import { launchChromium } from '../test/support/chromium.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { TestService } from '../test/support/service.ts';
-import { launchChromium } from './support/chromium.ts';
 import { check, printTally } from './support/tally.ts';
 
 const SIGNALR = createRequire(import.meta.url).resolve('@microsoft/signalr/dist/browser/signalr.js');

@@ -42,6 +42,12 @@ const PROGRAMS = [
     isEssential: true,
   },
   {
+    name: 'Chromium',
+    isMissing: () => forTests && !settings.CHROMIUM_BIN && !onPath('chromium') && !onPath('chromium-browser'),
+    packages: { 'apt-get': ['chromium'], dnf: ['chromium'], brew: ['chromium'] },
+    isEssential: true,
+  },
+  {
     name: 'OpenSSL',
     isMissing: () => forTests && !onPath('openssl'),
     packages: { 'apt-get': ['openssl'], dnf: ['openssl'], brew: ['openssl'] },

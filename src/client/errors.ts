@@ -25,13 +25,23 @@ export class KithError extends Error {
   }
 }
 
+export interface Outcome<Body = unknown> {
+  data?: Body;
+  error?: Failure;
+  response: Response;
+}
+
+type BodyIn<Call extends Outcome> = NonNullable<Call['data']>;
 type DataIn<Body> = Body extends { data: infer Data } ? Data : undefined;
 
-/** The `data` in a call's answer. A failure is thrown as a `KithError`. */
-export async function dataOf<Outcome extends { data?: unknown; error?: Failure; response: Response }>(
-  call: Promise<Outcome>,
-): Promise<DataIn<NonNullable<Outcome['data']>>> {
+/** The whole body of a call's answer. A failure is thrown as a `KithError`. */
+export async function bodyOf<Call extends Outcome>(call: Promise<Call>): Promise<BodyIn<Call>> {
   const { data: body, error, response } = await call;
   if (!response.ok) throw new KithError(response, error);
-  return (body as { data?: unknown } | undefined)?.data as DataIn<NonNullable<Outcome['data']>>;
+  return body as BodyIn<Call>;
+}
+
+/** The `data` in a call's answer. A failure is thrown as a `KithError`. */
+export async function dataOf<Call extends Outcome>(call: Promise<Call>): Promise<DataIn<BodyIn<Call>>> {
+  return ((await bodyOf(call)) as { data?: unknown } | undefined)?.data as DataIn<BodyIn<Call>>;
 }

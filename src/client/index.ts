@@ -1,12 +1,14 @@
 import createClient, { type Client } from 'openapi-fetch';
 import { dataOf } from './errors.ts';
 import type { Hub, HubBuilder, HubPath } from './hubs.ts';
+import { type Get, type Lists, listsOf } from './lists.ts';
 import type { components, paths } from './openapi.ts';
 import { Session, type Tokens } from './session.ts';
 import { encodeBody, type Fetch, withSession } from './transport.ts';
 
-export { dataOf, KithError } from './errors.ts';
+export { bodyOf, dataOf, KithError } from './errors.ts';
 export type { Hubs } from './hub-types.ts';
+export type { ChangeOf, Changes, ItemOf, ListPath, Page, Place } from './lists.ts';
 export type { Hub, HubPath, paths, Tokens };
 export type Schemas = components['schemas'];
 
@@ -20,7 +22,8 @@ export interface KithOptions {
   readonly fetch?: Fetch;
 }
 
-export interface KithClient extends Client<paths> {
+export interface KithClient extends Omit<Client<paths>, 'GET'>, Lists {
+  GET: Get;
   /** Nothing while nobody is signed in. */
   tokens(): Tokens | undefined;
   /** Builds a connection that signs in as this client does. It has yet to be started. */
@@ -39,8 +42,15 @@ export function createKith({ url, tokens, onTokens, fetch: send = fetch }: KithO
     tokens,
     onTokens,
   );
+  const client = createClient<paths>({
+    baseUrl,
+    fetch: withSession(send, session),
+    bodySerializer: encodeBody,
+  });
   return {
-    ...createClient<paths>({ baseUrl, fetch: withSession(send, session), bodySerializer: encodeBody }),
+    ...client,
+    ...listsOf(client),
+    GET: client.GET as Get,
     tokens: () => session.tokens,
     hub(path, builder) {
       builder.withUrl(baseUrl + path, {

@@ -74,7 +74,9 @@ export function choice<const Word extends string>(
   ]);
   const respell = (value: unknown): unknown =>
     typeof value === 'string' ? (spellings.get(value.trim().toLowerCase()) ?? value) : value;
-  return lenient(respell, z.enum(words, required(`one of ${words.join(', ')}`)));
+  const others = Object.keys(synonyms);
+  const word = z.enum(words, required(`one of ${words.join(', ')}`));
+  return lenient(respell, others.length > 0 ? word.meta({ 'x-synonyms': others }) : word);
 }
 
 const TRUTHS = new Map([

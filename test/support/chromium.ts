@@ -14,7 +14,8 @@ const FLAGS = [
 
 /** The one in CHROMIUM_BIN, or else on PATH. */
 export function launchChromium(...flags: string[]): Promise<Browser> {
-  const onPath = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const onPath = folders.flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')]);
   const executablePath = process.env.CHROMIUM_BIN ?? onPath.find((each) => existsSync(each));
   assert(executablePath, 'There is no chromium on PATH. Install it, or set CHROMIUM_BIN.');
   return chromium.launch({ executablePath, args: [...FLAGS, ...flags] });

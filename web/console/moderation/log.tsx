@@ -1,0 +1,28 @@
+import type { VNode } from 'preact';
+import { Time, Written } from '../../shared/display.tsx';
+import { useList } from '../../shared/load.ts';
+import { Listed } from '../../shared/loaded.tsx';
+import { kith } from '../../shared/session.ts';
+import { byId, EventsLink, MemberLink, Table } from '../parts.tsx';
+import { ACTIONS } from './case.tsx';
+
+export function ModerationLog(): VNode {
+  const log = useList((place) => kith.page('/api/Moderation/log', {}, place), []);
+  return (
+    <Listed from={log} empty="No moderator has decided anything yet.">
+      {(rows) => (
+        <Table
+          rows={rows}
+          keyOf={byId}
+          columns={{
+            Time: ({ createdAt }) => <Time at={createdAt} />,
+            Moderator: ({ moderator }) => <MemberLink member={moderator} />,
+            Decision: ({ action }) => ACTIONS[action].done,
+            Target: ({ targetId, targetType }) => <EventsLink about={targetId}>{targetType}</EventsLink>,
+            Note: ({ note }) => note && <Written>{note}</Written>,
+          }}
+        />
+      )}
+    </Listed>
+  );
+}

@@ -1,0 +1,78 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { href } from '../shared/router.tsx';
+import { useMe } from '../shared/signed-in.tsx';
+
+interface TableProps<Row> {
+  readonly rows: readonly Row[];
+  readonly keyOf: (row: Row) => string;
+  /** The cell under each heading. */
+  readonly columns: Readonly<Record<string, (row: Row) => ComponentChildren>>;
+}
+
+/** On a phone each row becomes a list, labelled by the headings. */
+export function Table<Row>({ rows, keyOf, columns }: TableProps<Row>): VNode {
+  return (
+    <div class="card table">
+      <table>
+        <thead>
+          <tr>
+            {Object.keys(columns).map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={keyOf(row)}>
+              {Object.entries(columns).map(([heading, cell]) => (
+                <td key={heading} data-heading={heading}>
+                  <div>{cell(row)}</div>
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+export const byId = ({ id }: { id: string }): string => id;
+
+/** Labelled values. Those that are absent are left out. */
+export function Facts({ of }: { of: Readonly<Record<string, ComponentChildren>> }): VNode {
+  const present = Object.entries(of).filter(([, value]) => value || value === 0);
+  return (
+    <dl class="facts">
+      {present.map(([label, value]) => (
+        <div key={label}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function MemberLink({ member }: { member: { id: string; username: string } | null }): VNode {
+  const { roles } = useMe();
+  if (!member) return <span>a former member</span>;
+  const handle = `@${member.username}`;
+  return roles.includes('Admin') ? (
+    <a href={href('/admin/members', { id: member.id })}>{handle}</a>
+  ) : (
+    <span>{handle}</span>
+  );
+}
+
+/** Leads to every event that names the id, for those who may read the log. */
+export function EventsLink({ about, children }: { about: string; children: ComponentChildren }): VNode {
+  const { roles } = useMe();
+  return roles.includes('Admin') ? (
+    <a href={href('/admin/events', { about })}>{children}</a>
+  ) : (
+    <span>{children}</span>
+  );
+}

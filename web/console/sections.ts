@@ -1,0 +1,45 @@
+import type { FunctionComponent } from 'preact';
+import type { Query } from '../shared/router.tsx';
+import { Activity } from './activity.tsx';
+import { Announcements } from './announcements.tsx';
+import { Backups } from './backups.tsx';
+import { Campaign } from './campaigns/campaign.tsx';
+import { Campaigns } from './campaigns/campaigns.tsx';
+import { Events } from './events.tsx';
+import { Jobs } from './jobs.tsx';
+import { Member } from './members/member.tsx';
+import { Members } from './members/members.tsx';
+import { ModerationLog } from './moderation/log.tsx';
+import { Moderation } from './moderation/queue.tsx';
+import { Projections } from './projections.tsx';
+import { Settings } from './settings.tsx';
+import { ContactMessage, ContactMessages } from './support/contact.tsx';
+import { Ticket } from './support/ticket.tsx';
+import { Tickets } from './support/tickets.tsx';
+
+export interface Section {
+  /** Its address is `/admin/NAME`. */
+  readonly name: string;
+  readonly title: string;
+  /** It only chooses what is offered. The API decides what is allowed. */
+  readonly role: 'Moderator' | 'Admin';
+  readonly View: FunctionComponent<{ query: Query }>;
+  /** Shown instead for `?id=`. */
+  readonly Detail?: FunctionComponent<{ id: string }>;
+}
+
+export const SECTIONS: readonly Section[] = [
+  { name: 'activity', title: 'Activity', role: 'Admin', View: Activity },
+  { name: 'moderation', title: 'Moderation', role: 'Moderator', View: Moderation },
+  { name: 'decisions', title: 'Decisions', role: 'Moderator', View: ModerationLog },
+  { name: 'members', title: 'Members', role: 'Admin', View: Members, Detail: Member },
+  { name: 'tickets', title: 'Tickets', role: 'Moderator', View: Tickets, Detail: Ticket },
+  { name: 'contact', title: 'Contact', role: 'Admin', View: ContactMessages, Detail: ContactMessage },
+  { name: 'announcements', title: 'Announcements', role: 'Admin', View: Announcements },
+  { name: 'campaigns', title: 'Campaigns', role: 'Admin', View: Campaigns, Detail: Campaign },
+  { name: 'settings', title: 'Settings', role: 'Admin', View: Settings },
+  { name: 'backups', title: 'Backups', role: 'Admin', View: Backups },
+  { name: 'projections', title: 'Projections', role: 'Admin', View: Projections },
+  { name: 'events', title: 'Events', role: 'Admin', View: Events },
+  { name: 'jobs', title: 'Jobs', role: 'Admin', View: Jobs },
+];
