@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { setSuspendedAndTell } from '../commands/accounts/rescue.ts';
-import { findSubject, report, ruleOnCase } from '../commands/moderation.ts';
+import { findSubject, report, ruleOnCase, setSuspended } from '../commands/moderation.ts';
 import { ACTIONS, SCREENING_STATUSES, SEVERITIES, TARGET_TYPES } from '../domain/moderation.ts';
 import {
   CASE_STATUSES,
@@ -143,7 +142,7 @@ function suspensionRoute(action: 'suspend' | 'reinstate', summary: string): Rout
     body: z.object({ reason: note }),
     reply: done('Done.'),
     handle: ({ command, params, body }) =>
-      setSuspendedAndTell(command, params.userId, action === 'suspend', body.reason),
+      setSuspended(command, params.userId, action === 'suspend', body.reason),
   });
 }
 

@@ -9,7 +9,7 @@ import { raw } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { newId } from '../platform/ids.ts';
 import { keyId, proofOf } from '../platform/keyring.ts';
-import { forgetSecret, keepSecret, keptSecret, newSecret, secretPath } from '../platform/secrets.ts';
+import { forgetSecret, keepSecret, keptSecret, newSecret, readSecret, secretPath } from '../platform/secrets.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { interruption } from './run.ts';
@@ -53,8 +53,10 @@ async function rotateMaster(stores: Stores, settings: Settings): Promise<Report>
   if (!former)
     throw new OperatorError('NEW_MASTER_KEY is the master key already. Choose another, or unset it.');
   const formerName = `MASTER_KEY.${idOf(former)}`;
-  if (!MASTER_KEY) await keepSecret(DATA_DIR, formerName, former.toString('base64'));
   if (usesFiles) {
+    const replaced = await readSecret(DATA_DIR, 'MASTER_KEY');
+    if (replaced && replaced !== text)
+      await keepSecret(DATA_DIR, `MASTER_KEY.${idOf(Buffer.from(replaced, 'base64'))}`, replaced);
     await keepSecret(DATA_DIR, 'MASTER_KEY', text);
     await forgetSecret(DATA_DIR, 'NEW_MASTER_KEY');
   }

@@ -4,6 +4,7 @@ import { Command } from 'commander';
 import type { CheckedBackup } from '../backup/archive-reader.ts';
 import { type Choice, checkBackup, chooseBackup } from '../backup/choose.ts';
 import type { Oversight, Summary } from '../backup/format.ts';
+import { instanceOf } from '../backup/lineage.ts';
 import { restore } from '../backup/restore.ts';
 import { revivedBy } from '../backup/revived.ts';
 import { WrongMasterKey } from '../backup/target.ts';
@@ -44,6 +45,12 @@ export function requireSomeKey(settings: Settings, backup: CheckedBackup): void 
 
 export async function checkLatest(choice: Choice, signal: AbortSignal): Promise<CheckedBackup> {
   const { archive, latest, unreadable } = choice;
+  const own = unreadable.find((path) => path.endsWith(instanceOf(latest.manifest)));
+  if (own) {
+    throw new OperatorError(
+      `${own} is damaged or was never whole, and nothing was restored. To go back to ${latest.path} instead, add --archive-only.`,
+    );
+  }
   for (const path of unreadable)
     console.error(`kith: ${path} is damaged or was never whole, and is left out.`);
   const backup = await withStages((onProgress) => checkBackup(latest, { onProgress, signal })).catch(
@@ -105,6 +112,10 @@ async function restoreAction(
   const signal = interruption();
   const choice = await chooseBackup(resolve(path), settings.BACKUP_DIR ? [resolve(settings.BACKUP_DIR)] : []);
   const backup = await (archiveOnly ? checkArchiveAlone : checkLatest)(choice, signal);
+  if (!archiveOnly && choice.latest.kind === 'archive')
+    console.error(
+      `No mirror with later history was found. Whatever was deleted after ${backup.manifest.createdAt} comes back.`,
+    );
   requireSomeKey(settings, backup);
   await withStores(settings, async (stores) => {
     await withStages((onProgress) => fill(stores, settings, backup, { onProgress, signal }));

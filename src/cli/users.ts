@@ -4,6 +4,7 @@ import { waysIn } from '../commands/accounts/credentials.ts';
 import * as Rescue from '../commands/accounts/rescue.ts';
 import { type AnyCommand, newCommand } from '../commands/command.ts';
 import { memberIdByEmail } from '../commands/members.ts';
+import { setSuspended } from '../commands/moderation.ts';
 import { grantRole, revokeRole } from '../commands/roles.ts';
 import { listSessions } from '../commands/sessions.ts';
 import { STAFF_ROLES, type StaffRole } from '../domain/roles.ts';
@@ -105,7 +106,7 @@ const resetSecondFactor = memberCommand(
 function suspensionCommand(name: string, description: string, isSuspended: boolean): Command {
   return memberCommand(name, description).action((email: string) =>
     changeMember(email, async (command, memberId) => {
-      await Rescue.setSuspendedAndTell(command, memberId, isSuspended);
+      await setSuspended(command, memberId, isSuspended);
       return `${email} is ${isSuspended ? 'suspended' : 'reinstated'}.`;
     }),
   );

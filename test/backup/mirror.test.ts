@@ -1,6 +1,6 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { cp, readdir, readFile, rename, stat, truncate, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { cp, mkdir, readdir, readFile, rename, stat, truncate, writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { backUp } from '../../src/backup/backup.ts';
@@ -208,6 +208,14 @@ describe('the mirror', function () {
     const restored = await withStoresOf(target, ({ store }) => logOf(store));
     expect(restored.length).to.be.within(log.length - 10, log.length - 1);
     expect(restored).to.deep.equal(log.slice(0, restored.length));
+  });
+
+  it('is not passed over in silence for an older archive when its index is lost', async () => {
+    const folder = await scratchFolder();
+    await backUp(kith.services, join(folder, 'old.tar'), { now: kith.clock.now() });
+    await mkdir(join(folder, basename(await mirrorOf(kith))));
+    const { code, stderr } = await runCli(['restore', folder], { env: (await newTarget()).env });
+    expect([code, stderr.includes('add --archive-only')]).to.deep.equal([1, true]);
   });
 
   it('is verified apart from all that is live, and a lost photo is found out', async () => {

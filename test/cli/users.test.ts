@@ -99,9 +99,9 @@ describe('rescuing and removing accounts', function () {
       await kith.settled();
       await erase(member);
       expect(await mailTo(member.email))
-        .to.include('has suspended')
-        .and.include('has reinstated')
-        .and.include('has erased');
+        .to.include('have suspended')
+        .and.include('have reinstated')
+        .and.include('have erased');
       expect([
         await statusOf(signIn(member)),
         await statusOf(admin.get(`/api/Post/${post.id}`)),

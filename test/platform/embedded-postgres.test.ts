@@ -102,7 +102,10 @@ describe('the embedded database', () => {
       const folder = await scratchFolder();
       await mkdir(join(folder, 'postgres/cluster'), { recursive: true });
       await writeFile(join(folder, 'postgres/cluster/PG_VERSION'), '99\n');
-      await expectAdvice(use(folder), /made by PostgreSQL 99/);
+      await expectAdvice(
+        use(folder),
+        /made by PostgreSQL 99.*postgresql-99.*kith backup.*secrets.*kith restore/s,
+      );
     });
 
     it('when the data folder cannot be made', async () => {

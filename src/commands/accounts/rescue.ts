@@ -4,58 +4,19 @@ import { type Claim, releaseIdentities, releaseOthers } from '../../eventstore/v
 import { storePassword } from '../../eventstore/vault/credentials.ts';
 import { removeSecret } from '../../eventstore/vault/second-factors.ts';
 import { issueToken, spendAllTokens } from '../../eventstore/vault/tokens.ts';
-import { enqueue, type JobKind, job } from '../../platform/job-queue.ts';
-import type { MailMessage } from '../../platform/mail/index.ts';
-import { publicUrl, type Settings } from '../../platform/settings.ts';
+import { enqueue, job } from '../../platform/job-queue.ts';
+import { publicUrl } from '../../platform/settings.ts';
 import { recordAct } from '../admin/acts.ts';
 import { closeAccount } from '../closure.ts';
 import { type AnyCommand, idFor } from '../command.ts';
 import { execute, requireWritable, stateOf } from '../execute.ts';
-import { setSuspended } from '../moderation.ts';
 import { resign } from '../roles.ts';
 import { freeIfAbandoned, requireClaim } from './claims.ts';
 import { changeCredentials, waysIn } from './credentials.ts';
 import { LINK_MAIL_JOB } from './mailed-links.ts';
+import { noticeMail } from './notices.ts';
 
 // What an admin, or the operator at the command line, does to a member's account.
-
-const NOTICES = {
-  emailReplaced: [
-    'Your email was changed',
-    'changed the email of your account. This address no longer signs in to it.',
-  ],
-  suspended: [
-    'Your account is suspended',
-    'suspended your account. You cannot sign in until it is reinstated.',
-  ],
-  reinstated: ['Your account is reinstated', 'reinstated your account. You can sign in again.'],
-  erased: ['Your account is erased', 'erased your account, with all that you had made.'],
-} as const;
-type Notice = keyof typeof NOTICES;
-
-/** For what a notification cannot tell. `emailIndex` counts the addresses that the member has had. */
-export const NOTICE_JOB: JobKind<{ mailId: string; memberId: string; notice: Notice; emailIndex: number }> = {
-  name: 'send-account-notice',
-};
-
-export function noticeMail({ SITE_NAME }: Settings, notice: Notice): Omit<MailMessage, 'id' | 'to'> {
-  const [title, news] = NOTICES[notice];
-  return {
-    subject: `${SITE_NAME}: ${title}`,
-    paragraphs: [`An admin of ${SITE_NAME} has ${news}`],
-    headers: { 'Auto-Submitted': 'auto-generated' },
-  };
-}
-
-async function tell(
-  command: AnyCommand,
-  memberId: string,
-  notice: Notice,
-  emailIndex: number,
-): Promise<void> {
-  const mailId = idFor(command, notice);
-  await enqueue(command.services.db, [job(NOTICE_JOB, { mailId, memberId, notice, emailIndex })]);
-}
 
 /** For their own account an admin must give fresh proof, like anyone. */
 async function requireOther({ services, actorId }: AnyCommand, memberId: string): Promise<Profile.State> {
@@ -84,7 +45,6 @@ export async function setEmail(command: AnyCommand, memberId: string, email: str
   await changeCredentials(command, { id: memberId }, 'emailChangedByAdmin', (tx) =>
     enqueue(tx, [job(LINK_MAIL_JOB, { purpose: 'verify-email', memberId })]),
   );
-  await tell(command, memberId, 'emailReplaced', state.emails.length - 2);
 }
 
 /** Nobody can sign in until a new password is chosen. Gives a link for that, and mails the member another. */
@@ -109,17 +69,6 @@ export async function resetSecondFactor(command: AnyCommand, memberId: string): 
   await changeCredentials(command, { id: memberId }, 'twoFactorResetByAdmin', (tx) =>
     removeSecret(tx, memberId),
   );
-}
-
-export async function setSuspendedAndTell(
-  command: AnyCommand,
-  memberId: string,
-  isSuspended: boolean,
-  note?: string,
-): Promise<void> {
-  await setSuspended(command, memberId, isSuspended, note);
-  const { emails } = await stateOf(command.services, Profile.stream(memberId));
-  await tell(command, memberId, isSuspended ? 'suspended' : 'reinstated', emails.length - 1);
 }
 
 /** The mail goes at once or not at all, since the address is about to be erased. Gives whether it went. */

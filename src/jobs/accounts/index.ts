@@ -5,7 +5,7 @@ import type { Schedule } from '../engine/schedule.ts';
 import type { Work } from '../work.ts';
 import { noteIncident } from './incidents.ts';
 import { sendLinkMail } from './link-mail.ts';
-import { sendNotice } from './notices.ts';
+import { noticeReactor, sendNotice } from './notices.ts';
 
 const sweepTokens: Schedule = {
   name: 'sweep-tokens',
@@ -16,4 +16,8 @@ const sweepTokens: Schedule = {
   },
 };
 
-export const accountWork: Work = { jobs: [noteIncident, sendNotice, sendLinkMail], schedules: [sweepTokens] };
+export const accountWork: Work = {
+  reactors: [noticeReactor],
+  jobs: [noteIncident, sendNotice, sendLinkMail],
+  schedules: [sweepTokens],
+};

@@ -1,14 +1,33 @@
-import { NOTICE_JOB, noticeMail } from '../../commands/accounts/rescue.ts';
-import { stateOf } from '../../commands/execute.ts';
-import * as Profile from '../../domain/accounts/profile.ts';
+import { type Notice, noticeMail } from '../../commands/accounts/notices.ts';
+import * as Member from '../../domain/members.ts';
+import { decode } from '../../eventstore/codec.ts';
+import { job } from '../../platform/job-queue.ts';
+import type { Reactor } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
 import { sendMail } from '../mail.ts';
 
-export const sendNotice: Job<NonNullable<typeof NOTICE_JOB.payload>> = {
-  ...NOTICE_JOB,
-  async run({ mailId, memberId, notice, emailIndex }, { services }) {
-    const { standing, emails } = await stateOf(services, Profile.stream(memberId));
-    const to = standing === 'registered' && emails[emailIndex];
-    if (to) await sendMail(services, { id: mailId, to, ...noticeMail(services.settings, notice) });
+/** Goes to the address that the member had just before the event, if that is in their stream, or else to the present one. */
+export const sendNotice: Job<{ eventId: string; memberId: string; notice: Notice }> = {
+  name: 'send-account-notice',
+  async run({ eventId, memberId, notice }, { services }) {
+    const { store, vault, settings } = services;
+    const events = await decode(await store.readStream(Member.stream(memberId).name), vault.keys);
+    if (events.some(({ type }) => type === 'AccountClosed')) return;
+    const index = events.findIndex(({ id }) => id === eventId);
+    const earlier = index < 0 ? events : events.slice(0, index);
+    const to = earlier.flatMap(({ data }) => ('email' in data && data.email) || []).at(-1);
+    if (to) await sendMail(services, { id: eventId, to, ...noticeMail(settings, notice) });
+  },
+};
+
+export const noticeReactor: Reactor = {
+  name: 'account-notices',
+  on: {
+    EmailChanged: ({ id, data: { memberId } }, { enqueue }) =>
+      enqueue(job(sendNotice, { eventId: id, memberId, notice: 'emailReplaced' })),
+    ModeratorActed({ id, data: { action, targetId } }, { enqueue }) {
+      if (action === 'suspend' || action === 'reinstate')
+        enqueue(job(sendNotice, { eventId: id, memberId: targetId, notice: action }));
+    },
   },
 };
