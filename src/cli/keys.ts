@@ -9,7 +9,14 @@ import { raw } from '../platform/database.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { newId } from '../platform/ids.ts';
 import { keyId, proofOf } from '../platform/keyring.ts';
-import { forgetSecret, keepSecret, keptSecret, newSecret, readSecret, secretPath } from '../platform/secrets.ts';
+import {
+  forgetSecret,
+  keepSecret,
+  keptSecret,
+  newSecret,
+  readSecret,
+  secretPath,
+} from '../platform/secrets.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { interruption } from './run.ts';

@@ -14,9 +14,9 @@ export const marksOf = (word) => new RegExp([word, BIRTHDAY, TIME_ZONE].join('|'
 /** A member who has put `word` into every personal field there is. Each text also says where it was put. */
 export async function markedMember(kith, word, model) {
   const at = (place) => `${word} ${place}`;
-  const member = await kith.member('x', {
+  const newcomer = await kith.member('x', {
     username: word,
-    email: `${word}@example.com`,
+    email: `former.${word}@example.com`,
     firstName: word,
     lastName: word,
     fullName: `${word} ${word}`,
@@ -24,6 +24,9 @@ export async function markedMember(kith, word, model) {
     timeZone: TIME_ZONE,
   });
   const [friend, acquaintance, admin] = [await kith.member(), await kith.member(), await kith.staff()];
+  const email = `${word}@example.com`;
+  await dataOf(admin.post(`/api/admin/users/${newcomer.id}/set-email`, { email }));
+  const member = await kith.logIn({ ...newcomer, email });
   const post = (path, body, headers) => dataOf(member.post(path, body, headers));
   const put = (path, body) => dataOf(member.put(path, body));
   await befriend(member, friend);
