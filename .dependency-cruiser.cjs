@@ -6,27 +6,37 @@ const room = (name, ...allowed) => ({
   to: { path: '^src/', pathNot: [`^src/${name}/`, ...allowed.map((path) => `^src/${path}`)] },
 });
 
-const queries = 'projections/(.*queries|.*audience|paging)\\.ts$';
-const upkeep =
-  'projections/(core-progress|feed/changes|tracks|engine/(rebuild|status|verify|exclusion))\\.ts$';
-const asApi = ['domain/', 'commands/', 'platform/', queries];
+const queries = 'projections/(.*queries|.*audience|paging|.*/tables|engine/table)\\.ts$';
+const maintenance =
+  'projections/(index|feed/changes|engine/(core-progress|rebuild|status|verify|exclusion))\\.ts$';
+const common = ['domain/', 'platform/', 'services\\.ts$', queries];
+const stores = ['eventstore/', 'vault/', maintenance];
+const asApi = [...common, 'commands/', 'operations/', 'wire/'];
 
 module.exports = {
   forbidden: [
     room('domain'),
     room('platform'),
-    room('eventstore', 'domain/', 'platform/'),
-    room('projections', 'domain/', 'eventstore/', 'platform/'),
-    room('backup', 'domain/', 'eventstore/', 'platform/'),
-    room('commands', 'backup/', 'domain/', 'eventstore/', 'platform/', queries, upkeep),
+    room('vault', 'domain/', 'platform/'),
+    room('eventstore', 'domain/', 'platform/', 'vault/'),
+    room('projections', 'domain/', 'eventstore/', 'vault/', 'platform/'),
+    room('operations', ...common, ...stores, 'commands/engine/command\\.ts$'),
+    room('commands', ...common, ...stores, 'operations/'),
+    room('wire', ...common),
     room('api', ...asApi),
-    room('realtime', ...asApi, 'api/shapes/', 'api/http/'),
-    room('jobs', ...asApi, 'eventstore/', upkeep),
+    room('realtime', ...asApi),
+    room('jobs', ...asApi, ...stores),
+    {
+      name: 'only-commands-and-jobs-append',
+      severity: 'error',
+      from: { path: '^src/(api|realtime)/' },
+      to: { path: '^src/commands/engine/execute\\.ts$' },
+    },
     {
       name: 'domain-is-pure',
       severity: 'error',
       from: { path: '^src/domain/' },
-      to: { pathNot: ['^src/domain/', 'node_modules/(zod|twitter-text|unicode-segmenter|obscenity)/'] },
+      to: { pathNot: ['^src/domain/', 'node_modules/(zod|uuid|twitter-text|unicode-segmenter|obscenity)/'] },
     },
     {
       name: 'client-runs-anywhere',

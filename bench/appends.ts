@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { NO_STREAM } from '../src/eventstore/store.ts';
-import { Shutdown } from '../src/platform/background.ts';
-import { sql } from '../src/platform/database.ts';
+import { Shutdown } from '../src/platform/concurrency/background.ts';
+import { sql } from '../src/platform/postgres/database.ts';
 import { readSettings } from '../src/platform/settings.ts';
 import { openStores } from '../src/stores.ts';
 import { scratchFolder, silentLogger } from '../test/support/postgres.ts';

@@ -1,4 +1,4 @@
-import { follow } from '../src/commands/relationships.ts';
+import { follow } from '../src/commands/friendships/relationships.ts';
 import { measure } from './load.ts';
 import * as operations from './operations.ts';
 import { rebuild } from './rebuild.ts';

@@ -4,9 +4,9 @@ import { chmod, mkdtemp, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startKith } from '../src/app.ts';
-import { updateMirror } from '../src/backup/mirror/update.ts';
-import { rotateMasterKey } from '../src/eventstore/vault/rotation.ts';
-import { newKey } from '../src/platform/cipher.ts';
+import { updateMirror } from '../src/operations/backups/mirror/update.ts';
+import { rotateMasterKey } from '../src/vault/rotation.ts';
+import { newKey } from '../src/platform/crypto/cipher.ts';
 import { createLogger } from '../src/platform/logger.ts';
 import { publicUrl, readSettings } from '../src/platform/settings.ts';
 

@@ -1,4 +1,4 @@
-import { encodeCursor } from '../src/api/shapes/cursors.ts';
+import { encodeCursor } from '../src/wire/cursors.ts';
 import { CAPTION } from './world.ts';
 
 // Each gives a function that gives the next request, rotating over the members.

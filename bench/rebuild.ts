@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { BATCH_SIZE, START } from '../src/eventstore/store.ts';
-import { sql } from '../src/platform/database.ts';
+import { sql } from '../src/platform/postgres/database.ts';
 import { memoryMiB } from './processes.ts';
 
 async function timed(work) {

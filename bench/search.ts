@@ -5,7 +5,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import autocannon from 'autocannon';
 import { definitionOf } from '../src/projections/engine/table.ts';
-import { nameVector, SHELF_SIZE } from '../src/projections/search/lexemes.ts';
+import { nameVector, SEGMENT_SIZE } from '../src/projections/search/lexemes.ts';
 import { searchPosts } from '../src/projections/search/tables.ts';
 import { type Client, dataOf } from '../test/support/client.ts';
 import { eventually } from '../test/support/eventually.ts';
@@ -50,7 +50,7 @@ async function loadMembers(viewerId: string): Promise<void> {
 /** Fifteen words a post, a tag on three posts in ten, and one post in five for friends only. */
 async function loadPosts(): Promise<void> {
   const indexes = definitionOf(searchPosts).slice(1);
-  const shelf = `n / ${SHELF_SIZE}`;
+  const segment = `n / ${SEGMENT_SIZE}`;
   await kith.sql(`
     drop index search_posts_words_idx, search_posts_author_id_idx; set maintenance_work_mem = '256MB'; select setseed(0.5);
     create temporary table drafts as
@@ -64,8 +64,8 @@ async function loadPosts(): Promise<void> {
       select id, author_id, created_at, n, 0, visibility, concat(array_to_string(words, ' '), ' #' || tags[1]), tags, '{}', '{}', '{}'
       from drafts;
     insert into search_posts (id, author_id, serial, revision, visibility, hashtags, words)
-      select id, author_id, n, 0, visibility, tags, concat('''', ${shelf}, ' *'' ', '''' || ${shelf} || ' #' || tags[1] || ''' ', (
-        select string_agg(concat('''', ${shelf}, ' ', word, ''':', place), ' ')
+      select id, author_id, n, 0, visibility, tags, concat('''', ${segment}, ' *'' ', '''' || ${segment} || ' #' || tags[1] || ''' ', (
+        select string_agg(concat('''', ${segment}, ' ', word, ''':', place), ' ')
         from unnest(tags || words) with ordinality each(word, place)))::tsvector
       from drafts;
     insert into post_tags (post_id, tag, used_at, ordinal, revision) select id, unnest(tags), created_at, n, 0 from drafts;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
-import { newCommand } from '../src/commands/command.ts';
-import { grantRole } from '../src/commands/roles.ts';
+import { grantRole } from '../src/commands/accounts/roles.ts';
+import { newCommand } from '../src/commands/engine/command.ts';
 import { eventually } from '../test/support/eventually.ts';
 import { memoryMiB } from './processes.ts';
 import { inBulk, World } from './world.ts';

@@ -1,4 +1,4 @@
-import { Shutdown } from '../src/platform/background.ts';
+import { Shutdown } from '../src/platform/concurrency/background.ts';
 import { startEventStoreDb } from '../test/support/eventstoredb/index.ts';
 import { median, runLoad } from './load.ts';
 import { newPost } from './operations.ts';

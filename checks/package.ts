@@ -15,7 +15,7 @@ import { check, printTally } from './support/tally.ts';
 
 const CHECKOUT = fileURLToPath(new URL('..', import.meta.url));
 const INSTALL = ['--no-audit', '--no-fund', '--prefer-offline'];
-const START_PATIENCE_MS = 180_000;
+const START_TIMEOUT_MS = 180_000;
 const PAGES = [
   '/swagger',
   '/swagger/swagger-ui-bundle.js',
@@ -51,7 +51,7 @@ async function whileServing(project: string, work: (url: string) => Promise<void
         if (address) resolve(address);
       });
       closed.then(() => reject(new Error('It ended before it was ready.')), reject);
-      setTimeout(() => reject(new Error('It did not get ready.')), START_PATIENCE_MS).unref();
+      setTimeout(() => reject(new Error('It did not get ready.')), START_TIMEOUT_MS).unref();
     });
     await work(url);
   } finally {

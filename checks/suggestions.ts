@@ -4,8 +4,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Edge, readEdgeList } from '../src/cli/seed/edge-list.ts';
-import { sql } from '../src/platform/database.ts';
-import { DISCOUNTS, listSuggestions } from '../src/projections/graph/suggestion-queries.ts';
+import { sql } from '../src/platform/postgres/database.ts';
+import { DISCOUNTS, listSuggestions } from '../src/projections/friendships/suggestion-queries.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { TestService } from '../test/support/service.ts';
 

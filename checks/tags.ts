@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { parse } from 'yaml';
-import { canonicalTag, hashtagsIn, mentionsIn } from '../src/domain/tags.ts';
+import { canonicalTag, hashtagsIn, mentionsIn } from '../src/domain/posts/tags.ts';
 
 const folder = process.argv[2];
 if (!folder) {

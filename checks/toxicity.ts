@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { createTextScorer, type Severity } from '../src/domain/text-scoring/index.ts';
+import { createTextScorer, type Severity } from '../src/domain/moderation/text-scoring/index.ts';
 
 const folder = process.argv[2];
 if (!folder) {

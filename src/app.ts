@@ -1,48 +1,48 @@
 import { createHttpApp } from './api/http/app.ts';
 import { refuseUnreadable } from './api/http/unreadable.ts';
 import { allRoutes } from './api/index.ts';
-import { runMirror } from './backup/mirror/update.ts';
 import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
-import type { Services } from './commands/command.ts';
 import { Aggregates } from './eventstore/aggregates.ts';
 import { untilStoreAnswers } from './eventstore/availability.ts';
-import { timed } from './eventstore/timed.ts';
-import { bindLogToVault } from './eventstore/vault/identity.ts';
+import { bindLogToVault } from './eventstore/identity.ts';
+import { WRITABLE_LOG } from './eventstore/store.ts';
 import { registerReactors } from './jobs/engine/checkpoints.ts';
 import { runReactors } from './jobs/engine/reactor.ts';
 import { runSchedules } from './jobs/engine/schedule.ts';
 import { runJobs } from './jobs/engine/worker.ts';
 import { jobs, reactors, schedules } from './jobs/index.ts';
-import { accessTokens } from './platform/access-tokens.ts';
-import { keepRunning, Shutdown, type Stoppable } from './platform/background.ts';
+import { runMirror } from './operations/backups/mirror/update.ts';
 import { bindMediaStore } from './platform/blobs/binding.ts';
-import { inProcessBus } from './platform/bus.ts';
-import { inProcessCache } from './platform/cache.ts';
 import { type Clock, SECOND, systemClock } from './platform/clock.ts';
-import { withLock } from './platform/connection.ts';
-import { drain, httpServer, listen } from './platform/http-server.ts';
-import { KeyedMutex } from './platform/keyed-mutex.ts';
+import { inProcessBus } from './platform/cluster/bus.ts';
+import { inProcessCache } from './platform/cluster/cache.ts';
+import { RateLimits } from './platform/cluster/rate-limits.ts';
+import { claimServing } from './platform/cluster/serving.ts';
+import { keepRunning, Shutdown, type Stoppable } from './platform/concurrency/background.ts';
+import { KeyedMutex } from './platform/concurrency/keyed-mutex.ts';
+import { accessTokens } from './platform/crypto/access-tokens.ts';
+import { createSigner } from './platform/crypto/signer.ts';
+import { StorageWatch } from './platform/disk/storage-watch.ts';
+import { openExternalServices } from './platform/external-services.ts';
+import { Workload } from './platform/http/overload.ts';
+import { drain, httpServer, listen } from './platform/http/server.ts';
 import type { Logger } from './platform/logger.ts';
 import { Metrics } from './platform/metrics.ts';
-import { openOutside } from './platform/outside.ts';
-import { Workload } from './platform/overload.ts';
-import { watchPulse } from './platform/pulse.ts';
-import { RateLimits } from './platform/rate-limits.ts';
-import { openRedis } from './platform/redis.ts';
-import { RedisBus } from './platform/redis-bus.ts';
-import { redisCache } from './platform/redis-cache.ts';
-import { claimServing } from './platform/serving.ts';
+import { withLock } from './platform/postgres/connection.ts';
+import { watchHeartbeat } from './platform/postgres/heartbeat.ts';
+import { RedisBus } from './platform/redis/bus.ts';
+import { redisCache } from './platform/redis/cache.ts';
+import { openRedis } from './platform/redis/client.ts';
 import type { Settings } from './platform/settings.ts';
-import { createSigner } from './platform/signer.ts';
-import { StorageWatch } from './platform/storage-watch.ts';
-import { CoreProgress } from './projections/core-progress.ts';
+import { CoreProgress } from './projections/engine/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
-import { runTrack } from './projections/engine/runner.ts';
+import { runGroup } from './projections/engine/runner.ts';
 import { FeedChanges } from './projections/feed/changes.ts';
-import { tracks } from './projections/tracks.ts';
+import { groups } from './projections/index.ts';
 import { hubs } from './realtime/index.ts';
 import { HubServer } from './realtime/server.ts';
+import type { Services } from './services.ts';
 import { openStores, type Stores } from './stores.ts';
 
 export const ROLES = ['api', 'projector', 'worker'] as const;
@@ -66,7 +66,7 @@ export interface Kith extends Stoppable {
 type Wiring = Services & { settings: Settings };
 
 /** What is not durable, yet must be common to all serving nodes. */
-async function openCommons(
+async function openClusterState(
   { REDIS_URL }: Settings,
   { db, wakeups, secrets }: Stores,
   logger: Logger,
@@ -83,31 +83,35 @@ async function wire(
   shutdown: Shutdown,
 ): Promise<Wiring> {
   const stores = await openStores(settings, logger, shutdown);
-  const { db, vault, blobs, wakeups, secrets } = stores;
-  if (stopping) await untilStoreAnswers(stores.store, logger, stopping);
-  const metrics = new Metrics();
-  const store = timed(stores.store, metrics);
+  const { db, store, vault, blobs, wakeups, secrets } = stores;
+  if (stopping) await untilStoreAnswers(store, logger, stopping);
+  let settingsRevision = 0;
   const core = new CoreProgress(store, vault, wakeups);
   const services: Wiring = {
     settings,
     clock,
     logger,
     db,
+    environment: settings,
     store,
+    [WRITABLE_LOG]: store,
+    spareFriendshipIds: { first: 1, last: 0 },
     aggregates: new Aggregates(store, vault.keys),
     mutex: new KeyedMutex(),
     vault,
     blobs,
     core,
     feedChanges: new FeedChanges(core),
-    metrics,
+    metrics: new Metrics(),
     workload: new Workload(),
     storage: new StorageWatch(settings.DATA_DIR, clock),
-    ...(await openCommons(settings, stores, logger, shutdown)),
+    ...(await openClusterState(settings, stores, logger, shutdown)),
     signer: createSigner(secrets.keyring),
-    ...(await openOutside(settings, shutdown)),
+    ...(await openExternalServices(settings, shutdown)),
     secrets,
-    overrideSettings(chosen): void {
+    overrideSettings(chosen, revision): void {
+      if (revision !== undefined && revision <= settingsRevision) return;
+      settingsRevision = revision ?? settingsRevision;
       services.settings = { ...settings, ...chosen, PORT: services.settings.PORT };
     },
     tokens: accessTokens(secrets),
@@ -117,7 +121,7 @@ async function wire(
     await requireCheckpointsInLog(services);
     if (roles.length > 0) await bindMediaStore(db, blobs);
     await registerReactors(db, reactors, await store.head());
-    await installReadModels(services, tracks);
+    await installReadModels(services, groups);
   });
   await core.refresh();
   shutdown.add(keepRunning('watching the core', logger, (signal) => core.poll(signal)));
@@ -157,9 +161,9 @@ export async function startKith(options: Options): Promise<Kith> {
       await adoptChosenSettings(services);
       return { services, hubServer: undefined, stop: () => shutdown.stop() };
     }
-    shutdown.add(watchPulse(db, logger));
+    shutdown.add(watchHeartbeat(db, logger));
     if (plays('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
-    if (plays('projector')) for (const track of tracks) shutdown.add(runTrack(services, track));
+    if (plays('projector')) for (const group of groups) shutdown.add(runGroup(services, group));
     await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
     if (plays('worker')) {

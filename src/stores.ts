@@ -1,24 +1,24 @@
 import { join } from 'node:path';
-import { watchBlobs } from './backup/mirror/changes.ts';
 import { PostgresEventStore } from './eventstore/postgres.ts';
 import type { EventStore } from './eventstore/store.ts';
-import { followSecrets, readKeyring } from './eventstore/vault/master-key.ts';
-import { openVault, type Vault } from './eventstore/vault/vault.ts';
-import type { Shutdown } from './platform/background.ts';
+import { watchBlobs } from './operations/backups/mirror/changes.ts';
 import { openBlobStore } from './platform/blobs/index.ts';
 import type { S3Options } from './platform/blobs/s3.ts';
 import type { BlobStore } from './platform/blobs/store.ts';
-import { withLock } from './platform/connection.ts';
-import { Database } from './platform/database.ts';
-import { reachDatabase } from './platform/database-access.ts';
-import { useEmbeddedPostgres } from './platform/embedded-postgres/index.ts';
+import type { Shutdown } from './platform/concurrency/background.ts';
+import { loadSecrets, requireSharedSecrets, type Secrets } from './platform/crypto/secrets.ts';
 import { errorCode, errorMessage, isOutage, OperatorError } from './platform/errors.ts';
-import { migrateQueue } from './platform/job-queue.ts';
 import type { Logger } from './platform/logger.ts';
-import { migrate } from './platform/migrations/index.ts';
-import { loadSecrets, requireSharedSecrets, type Secrets } from './platform/secrets.ts';
+import { reachDatabase } from './platform/postgres/access.ts';
+import { withLock } from './platform/postgres/connection.ts';
+import { Database } from './platform/postgres/database.ts';
+import { useEmbeddedPostgres } from './platform/postgres/embedded/index.ts';
+import { migrate } from './platform/postgres/migrations/index.ts';
+import { Wakeups } from './platform/postgres/wakeups.ts';
+import { migrateQueue } from './platform/queue/queue.ts';
 import type { Settings } from './platform/settings.ts';
-import { Wakeups } from './platform/wakeups.ts';
+import { followSecrets, readKeyring } from './vault/master-key.ts';
+import { openVault, type Vault } from './vault/vault.ts';
 
 export interface Stores {
   readonly db: Database;

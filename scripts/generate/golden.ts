@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { appendFile, readFile } from 'node:fs/promises';
 import { type DomainEvent, eventSchemas } from '../../src/domain/events.ts';
+import { derivedId } from '../../src/domain/ids.ts';
 import type { EventSchema } from '../../src/domain/schema.ts';
 import { encode } from '../../src/eventstore/codec.ts';
 import type { NewRecord } from '../../src/eventstore/store.ts';
-import type { Keys } from '../../src/eventstore/vault/keys.ts';
-import { derivedId } from '../../src/platform/ids.ts';
+import type { Keys } from '../../src/vault/keys.ts';
 import { jsonSchemaOf } from './fields.ts';
 import { SAMPLE_TIME, sampleOf } from './samples.ts';
 

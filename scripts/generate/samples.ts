@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { derivedId } from '../../src/platform/ids.ts';
+import { derivedId } from '../../src/domain/ids.ts';
 import { alternativesOf, fieldsOf, type JsonSchema, partOf } from './fields.ts';
 
 export const SAMPLE_TIME = '2025-01-02T03:04:05.678Z';

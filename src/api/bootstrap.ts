@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { generous } from '../operations/admission.ts';
 import { publicUrl } from '../platform/settings.ts';
-import { generous } from './http/admission.ts';
 import { ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import type { HubListing } from './hubs.ts';

@@ -2,8 +2,8 @@ import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { found } from '../domain/refusal.ts';
+import { generous } from '../operations/admission.ts';
 import { perSettings, type Settings } from '../platform/settings.ts';
-import { generous } from './http/admission.ts';
 import { type Writer, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 

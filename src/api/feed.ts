@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { readFeed } from '../projections/feed/queries.ts';
 import { mapSlice } from '../projections/paging.ts';
+import { callerId, choice, flag } from '../wire/fields.ts';
+import { Post, presentPost } from '../wire/posts.ts';
+import { presentScore, ScoreDetails } from '../wire/ranking.ts';
 import { list } from './http/lists.ts';
 import { type Route, route } from './http/route.ts';
-import { callerId, choice, flag } from './shapes/fields.ts';
-import { Post, presentPost } from './shapes/posts.ts';
-import { presentScore, ScoreDetails } from './shapes/ranking.ts';
 
 const FeedPost = Post.extend({
   recommendationScore: z.number().optional(),

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { checkHealth } from '../commands/health.ts';
-import { reportMetrics } from '../commands/metrics.ts';
+import { generous } from '../operations/admission.ts';
+import { checkHealth } from '../operations/health.ts';
+import { reportMetrics } from '../operations/metrics.ts';
 import { Unavailable } from '../platform/errors.ts';
 import { METRICS_CONTENT_TYPE } from '../platform/metrics.ts';
-import { generous } from './http/admission.ts';
 import { ok, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 

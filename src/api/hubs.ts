@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { createSchema } from 'zod-openapi';
+import { generous, hubToken } from '../operations/admission.ts';
 import type { Settings } from '../platform/settings.ts';
-import { generous, hubToken } from './http/admission.ts';
+import { callerId, wholeNumber } from '../wire/fields.ts';
 import { bare } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
-import { callerId, wholeNumber } from './shapes/fields.ts';
 
 const Negotiation = z.object({
   negotiateVersion: z.int(),

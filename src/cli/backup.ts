@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import { backUp } from '../backup/backup.ts';
+import { backUp } from '../operations/backups/backup.ts';
 import { systemClock } from '../platform/clock.ts';
 import { readSettings } from '../platform/settings.ts';
 import { withStages } from './progress.ts';

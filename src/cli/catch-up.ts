@@ -1,21 +1,18 @@
 import { type Options, startKith } from '../app.ts';
-import { dropSendingJobs } from '../backup/jobs.ts';
-import { isRestoreUnsettled, markRestoreSettled } from '../backup/lineage.ts';
-import { INCIDENT_JOB } from '../commands/accounts/incidents.ts';
-import type { Services } from '../commands/command.ts';
 import type { Position } from '../eventstore/store.ts';
 import { runReactors } from '../jobs/engine/reactor.ts';
 import { runJobs } from '../jobs/engine/worker.ts';
-import { jobs, reactors } from '../jobs/index.ts';
-import { pause, Shutdown } from '../platform/background.ts';
-import { withLock } from '../platform/connection.ts';
-import { type Database, sql } from '../platform/database.ts';
+import { droppedOnRestore, jobs, reactors } from '../jobs/index.ts';
+import { isRestoreUnsettled, markRestoreSettled } from '../operations/backups/lineage.ts';
+import { pause, Shutdown } from '../platform/concurrency/background.ts';
 import { OperatorError } from '../platform/errors.ts';
-import { isAnyJobActive } from '../platform/job-records.ts';
+import { withLock } from '../platform/postgres/connection.ts';
+import type { Database } from '../platform/postgres/database.ts';
+import { dropJobs, isAnyJobActive } from '../platform/queue/records.ts';
+import type { Services } from '../services.ts';
 
 const LOOK_EVERY_MS = 100;
-/** An incident is noted now, because it leads to a mail. */
-const finishedNow = jobs.filter(({ name }) => name.startsWith('erase-') || name === INCIDENT_JOB.name);
+const finishedNow = jobs.filter(({ onRestore }) => onRestore === 'finish');
 
 /** Whether all that follows the log has passed `head`. An erasure that has failed once is left to the service. */
 async function hasDealtWith({ db, core }: Services, head: Position): Promise<boolean> {
@@ -61,13 +58,9 @@ export async function catchUp(options: Omit<Options, 'roles'>, signal: AbortSign
   const kith = await startKith({ ...options, roles: ['projector'] });
   const { services } = kith;
   try {
-    // A reactor that this release no longer has would never move.
-    await services.db.adHoc.query(
-      sql`delete from reactor_checkpoints where name <> all(${reactors.map(({ name }) => name)})`,
-    );
     await runErasures(services, signal, Number.POSITIVE_INFINITY);
   } finally {
-    await dropSendingJobs(services.db.adHoc).finally(kith.stop);
+    await dropJobs(services.db.adHoc, droppedOnRestore).finally(kith.stop);
   }
 }
 

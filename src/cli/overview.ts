@@ -1,11 +1,11 @@
 import { join, resolve } from 'node:path';
-import { type MirrorStatus, mirrorProblem, readMirrorStatus } from '../backup/mirror/status.ts';
-import { ownArchives } from '../backup/retention.ts';
 import { folderOf } from '../commands/admin/backups.ts';
-import type { Vault } from '../eventstore/vault/vault.ts';
-import { keyId, proofOf } from '../platform/keyring.ts';
-import { secretPath } from '../platform/secrets.ts';
+import { type MirrorStatus, mirrorProblem, readMirrorStatus } from '../operations/backups/mirror/status.ts';
+import { ownArchives } from '../operations/backups/retention.ts';
+import { keyId, proofOf } from '../platform/crypto/keyring.ts';
+import { secretPath } from '../platform/crypto/secrets.ts';
 import { publicUrl, type Settings } from '../platform/settings.ts';
+import type { Vault } from '../vault/vault.ts';
 import { type Finding, fine, problem, warning } from './doctor/findings.ts';
 
 /** Without the user and password that the address may hold. */

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command } from 'commander';
-import type { CheckedBackup } from '../backup/archive-reader.ts';
-import { type Choice, checkBackup, chooseBackup } from '../backup/choose.ts';
-import type { Oversight, Summary } from '../backup/format.ts';
-import { instanceOf } from '../backup/lineage.ts';
-import { restore } from '../backup/restore.ts';
-import { revivedBy } from '../backup/revived.ts';
-import { WrongMasterKey } from '../backup/target.ts';
-import { unfinishedRestore } from '../eventstore/vault/identity.ts';
+import type { CheckedBackup } from '../operations/backups/archive-reader.ts';
+import { type Choice, checkBackup, chooseBackup } from '../operations/backups/choose.ts';
+import type { ProgressOptions, Summary } from '../operations/backups/format.ts';
+import { instanceOf } from '../operations/backups/lineage.ts';
+import { restore } from '../operations/backups/restore.ts';
+import { revivedBy } from '../operations/backups/revived.ts';
+import { WrongMasterKey } from '../operations/backups/target.ts';
+import { unfinishedRestore } from '../eventstore/identity.ts';
 import { errorMessage, OperatorError } from '../platform/errors.ts';
-import { keyId } from '../platform/keyring.ts';
-import { secretPath } from '../platform/secrets.ts';
+import { keyId } from '../platform/crypto/keyring.ts';
+import { secretPath } from '../platform/crypto/secrets.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { settleRestore } from './catch-up.ts';
@@ -88,10 +88,10 @@ async function fill(
   stores: Stores,
   settings: Settings,
   backup: CheckedBackup,
-  oversight: Oversight,
+  progressOptions: ProgressOptions,
 ): Promise<void> {
   try {
-    await restore(stores, backup, oversight);
+    await restore(stores, backup, progressOptions);
   } catch (error) {
     if (error instanceof WrongMasterKey)
       throw new OperatorError(`${error.message}\n${keyAdvice(settings, backup)}`);

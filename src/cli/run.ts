@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from 'commander';
 import { destination } from 'pino';
 import { type Role, startKith } from '../app.ts';
-import type { Services } from '../commands/command.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { createLogger, type Logger, readableLog } from '../platform/logger.ts';
 import { readSettings } from '../platform/settings.ts';
+import type { Services } from '../services.ts';
 
 /** Under npm one Ctrl-C arrives twice: from the terminal, and passed on by npm. */
 const ECHO_MS = 1000;

@@ -1,7 +1,7 @@
-import type { DurableData } from '../backup/format.ts';
-import { updateMirror } from '../backup/mirror/update.ts';
-import { Shutdown } from '../platform/background.ts';
+import type { DurableData } from '../operations/backups/format.ts';
+import { updateMirror } from '../operations/backups/mirror/update.ts';
 import { systemClock } from '../platform/clock.ts';
+import { Shutdown } from '../platform/concurrency/background.ts';
 import { errorMessage } from '../platform/errors.ts';
 import type { Logger } from '../platform/logger.ts';
 import type { Settings } from '../platform/settings.ts';

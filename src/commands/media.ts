@@ -1,14 +1,14 @@
+import * as Pictures from '../domain/accounts/pictures.ts';
 import * as Media from '../domain/media.ts';
-import * as Pictures from '../domain/pictures.ts';
 import { conflict, forbidden, found, invalid } from '../domain/refusal.ts';
 import { HOUR } from '../platform/clock.ts';
 import { Unavailable } from '../platform/errors.ts';
-import { enqueue, type JobKind, job } from '../platform/job-queue.ts';
 import { FFMPEG_MISSING, hasFfmpeg } from '../platform/media/ffmpeg.ts';
 import type { UploadedFile } from '../platform/media/uploads.ts';
+import { enqueue, type JobKind, job } from '../platform/queue/queue.ts';
 import { findMedia, mediaOfItem } from '../projections/media/queries.ts';
-import { type AnyCommand, type Command, idFor } from './command.ts';
-import { execute, requireWritable } from './execute.ts';
+import { type AnyCommand, type Command, idFor } from './engine/command.ts';
+import { execute, requireWritable } from './engine/execute.ts';
 
 /** The item that files are for. Files that its stream has not named within an hour are dropped. */
 export type Holder = Pick<Media.Upload, 'use' | 'itemId' | 'itemStream'>;
@@ -17,14 +17,11 @@ export type Holder = Pick<Media.Upload, 'use' | 'itemId' | 'itemStream'>;
 export const ORPHANED_AFTER_MS = HOUR;
 
 /** Removes whichever of a medium's files the log does not call for. */
-export const ERASE_FILES_JOB: JobKind<{ mediaId: string }> = { name: 'erase-files', maxAttempts: 1000 };
-
-const workingFfmpegs = new Set<string>();
-
-async function requireFfmpeg(path: string): Promise<void> {
-  if (!workingFfmpegs.has(path) && !(await hasFfmpeg(path))) throw new Unavailable(FFMPEG_MISSING);
-  workingFfmpegs.add(path);
-}
+export const ERASE_FILES_JOB: JobKind<{ mediaId: string }> = {
+  name: 'erase-files',
+  onRestore: 'finish',
+  maxAttempts: 1000,
+};
 
 /** Keeps the files and starts their processing. Call it last before writing the item. Gives their ids. */
 export async function storeMedia(
@@ -34,7 +31,8 @@ export async function storeMedia(
 ): Promise<string[]> {
   const { blobs, settings, db } = command.services;
   requireWritable(command.services);
-  if (files.some(({ kind }) => kind === 'video')) await requireFfmpeg(settings.FFMPEG_PATH);
+  if (files.some(({ kind }) => kind === 'video') && !(await hasFfmpeg(settings.FFMPEG_PATH)))
+    throw new Unavailable(FFMPEG_MISSING);
   return Promise.all(
     files.map(async ({ path, kind, size }, index) => {
       const upload = {

@@ -1,21 +1,21 @@
+import { derivedId } from '../domain/ids.ts';
 import * as BulkRead from '../domain/notifications/bulk-read.ts';
 import * as Notification from '../domain/notifications/notification.ts';
 import * as Preferences from '../domain/notifications/preferences.ts';
 import type { Status } from '../domain/notifications/types.ts';
 import { forbidden, found, invalid } from '../domain/refusal.ts';
-import { derivedId } from '../platform/ids.ts';
-import { workThrough } from '../platform/work-through.ts';
-import { findMembers, requireMember } from '../projections/members/queries.ts';
+import { workThrough } from '../platform/concurrency/work-through.ts';
+import { findMembers, requireMember } from '../projections/accounts/queries.ts';
 import {
   findNotification,
   isWelcome,
   type UnreadChoice,
   unreadIds,
 } from '../projections/notifications/queries.ts';
-import { type AnyCommand, type Command, idFor, viewAs } from './command.ts';
-import { changes, execute } from './execute.ts';
+import { type AnyCommand, type Command, idFor, viewAs } from './engine/command.ts';
+import { changes, execute } from './engine/execute.ts';
 
-export type Notice = Omit<Notification.Draft, 'notificationId' | 'context'> & {
+export type Notice = Omit<Notification.NewNotification, 'notificationId' | 'context'> & {
   readonly context?: Notification.Context;
 };
 
@@ -25,7 +25,7 @@ export function notificationIdOf({ type, memberId, senderId = '', context = {} }
   return derivedId(type, memberId, senderId, JSON.stringify(about.sort()));
 }
 
-async function create(command: AnyCommand, draft: Notification.Draft): Promise<void> {
+async function create(command: AnyCommand, draft: Notification.NewNotification): Promise<void> {
   await execute(
     command,
     Notification.stream(draft.notificationId),

@@ -1,7 +1,8 @@
-import * as Visit from '../domain/visits.ts';
-import { dropLapsedLeases, forgetDeadNodes, lapsedLeases, presenceOf } from '../platform/presence.ts';
-import { newCommand, type Services } from './command.ts';
-import { execute } from './execute.ts';
+import * as Visit from '../domain/accounts/visits.ts';
+import { dropLapsedLeases, forgetDeadNodes, lapsedLeases, presenceOf } from '../platform/cluster/presence.ts';
+import type { Services } from '../services.ts';
+import { newCommand } from './engine/command.ts';
+import { execute } from './engine/execute.ts';
 
 const SWEPT_AT_ONCE = 500;
 

@@ -2,14 +2,18 @@ import { invalid } from '../domain/refusal.ts';
 import * as Response from '../domain/stories/response.ts';
 import * as Story from '../domain/stories/story.ts';
 import type { UploadedFile } from '../platform/media/uploads.ts';
+import { canSeeStory } from '../projections/audience.ts';
 import { requireStory, type StoryRow } from '../projections/stories/queries.ts';
-import { type AnyCommand, type Command, idFor } from './command.ts';
-import { execute } from './execute.ts';
+import { stories } from '../projections/stories/tables.ts';
+import { requireAllMembers } from './accounts/members.ts';
+import { type AnyCommand, type Command, idFor } from './engine/command.ts';
+import { type Content, content } from './engine/content.ts';
+import { execute } from './engine/execute.ts';
 import { storeMedia } from './media.ts';
-import { requireAllMembers } from './members.ts';
 
-export interface StoryInput extends Pick<Story.Draft, 'privacy' | 'caption' | 'content' | 'backgroundColor'> {
-  readonly type?: Story.Draft['type'];
+export interface StoryInput
+  extends Pick<Story.NewStory, 'privacy' | 'caption' | 'content' | 'backgroundColor'> {
+  readonly type?: Story.NewStory['type'];
   readonly allowedUserIds: readonly string[];
 }
 
@@ -85,3 +89,12 @@ export function reactToStory(command: Command, storyId: string, reaction: Respon
 export function countStoryReply(command: Command, storyId: string): Promise<void> {
   return respond(command, storyId, (_state, ids) => Response.reply(ids));
 }
+
+export const storyContent: Content = content({
+  type: 'Story',
+  table: stories,
+  audience: canSeeStory,
+  text: ['content', 'caption'],
+  media: 'array[item.media_id]',
+  discard: discardStory,
+});

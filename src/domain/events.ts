@@ -1,4 +1,8 @@
 import * as accounts from './accounts/events.ts';
+import * as members from './accounts/member.ts';
+import * as pictures from './accounts/pictures.ts';
+import * as roles from './accounts/roles.ts';
+import * as visits from './accounts/visits.ts';
 import * as admin from './admin/events.ts';
 import * as announcements from './announcements/events.ts';
 import * as assistant from './assistant/events.ts';
@@ -6,68 +10,64 @@ import * as blogs from './blogs/events.ts';
 import * as calls from './calls/events.ts';
 import * as campaigns from './campaigns/events.ts';
 import * as chat from './chat/events.ts';
-import * as comments from './comments.ts';
-import * as friendshipIds from './friendship-ids.ts';
+import * as friendshipIds from './friendships/ids.ts';
+import * as relationships from './friendships/relationship.ts';
 import * as licenses from './licenses/events.ts';
 import * as log from './log.ts';
 import * as media from './media.ts';
-import * as members from './members.ts';
-import * as moderation from './moderation.ts';
+import * as moderation from './moderation/moderation.ts';
+import * as reports from './moderation/report.ts';
+import type { Writing } from './moderation/targets.ts';
 import * as bulkRead from './notifications/bulk-read.ts';
 import * as notification from './notifications/notification.ts';
 import * as preferences from './notifications/preferences.ts';
-import * as pictures from './pictures.ts';
-import * as posts from './posts.ts';
-import * as reactions from './reactions.ts';
-import * as relationships from './relationships.ts';
-import * as reports from './reports.ts';
-import * as roles from './roles.ts';
-import * as saves from './saves.ts';
-import type { EventOf, EventSchema } from './schema.ts';
+import * as comments from './posts/comment.ts';
+import * as posts from './posts/post.ts';
+import * as reactions from './posts/reaction.ts';
+import * as saves from './posts/save.ts';
+import * as views from './posts/view.ts';
+import { catalogue, type EventOf, type EventSchema } from './schema.ts';
 import * as storyResponse from './stories/response.ts';
 import * as story from './stories/story.ts';
 import * as strangers from './strangers/events.ts';
 import * as support from './support/events.ts';
-import type { Writing } from './targets.ts';
-import * as views from './views.ts';
-import * as visits from './visits.ts';
 import * as webhooks from './webhooks/events.ts';
 
 /** Every event that the log can hold. */
-export const eventSchemas = {
-  ...log.events,
-  ...members.events,
-  ...accounts.events,
-  ...visits.events,
-  ...roles.events,
-  ...friendshipIds.events,
-  ...relationships.events,
-  ...posts.events,
-  ...views.events,
-  ...saves.events,
-  ...comments.events,
-  ...reactions.events,
-  ...notification.events,
-  ...bulkRead.events,
-  ...preferences.events,
-  ...media.events,
-  ...pictures.events,
-  ...moderation.events,
-  ...reports.events,
-  ...story.events,
-  ...storyResponse.events,
-  ...chat.events,
-  ...calls.events,
-  ...strangers.events,
-  ...blogs.events,
-  ...announcements.events,
-  ...support.events,
-  ...campaigns.events,
-  ...licenses.events,
-  ...assistant.events,
-  ...webhooks.events,
-  ...admin.events,
-};
+export const eventSchemas = catalogue([
+  log.events,
+  members.events,
+  accounts.events,
+  visits.events,
+  roles.events,
+  friendshipIds.events,
+  relationships.events,
+  posts.events,
+  views.events,
+  saves.events,
+  comments.events,
+  reactions.events,
+  notification.events,
+  bulkRead.events,
+  preferences.events,
+  media.events,
+  pictures.events,
+  moderation.events,
+  reports.events,
+  story.events,
+  storyResponse.events,
+  chat.events,
+  calls.events,
+  strangers.events,
+  blogs.events,
+  announcements.events,
+  support.events,
+  campaigns.events,
+  licenses.events,
+  assistant.events,
+  webhooks.events,
+  admin.events,
+]);
 
 export type DomainEvent = EventOf<typeof eventSchemas>;
 export type EventType = DomainEvent['type'];
@@ -97,13 +97,20 @@ export type Handlers<Context, Result, Extra = unknown> = {
   readonly [Type in EventType]?: (event: Recorded<Type> & Extra, context: Context) => Result;
 };
 
+/** Calls each set's handler for the event, in order, and gives their results. */
 export function handle<Context, Result, Extra>(
-  handlers: Handlers<Context, Result, Extra>,
+  sets: readonly Handlers<Context, Result, Extra>[],
   event: Recorded & Extra,
   context: Context,
-): Result | undefined {
-  const handler = handlers[event.type] as ((event: Recorded & Extra, context: Context) => Result) | undefined;
-  return handler?.(event, context);
+): Result[] {
+  const results: Result[] = [];
+  for (const handlers of sets) {
+    const handler = handlers[event.type] as
+      | ((event: Recorded & Extra, context: Context) => Result)
+      | undefined;
+    if (handler) results.push(handler(event, context));
+  }
+  return results;
 }
 
 export function writingIn({ type, data }: DomainEvent): Writing | undefined {
@@ -117,4 +124,8 @@ export function onEach<Context, Result>(
 ): Handlers<Context, Result> {
   const declaring = Object.entries(eventSchemas).filter(([, schema]) => schema[declaration]);
   return Object.fromEntries(declaring.map(([type]) => [type, handler]));
+}
+
+export function erasedBy({ type, data, metadata }: Recorded): string[] {
+  return eventSchemas[type].erases?.(data, metadata).filter((id) => id !== undefined) ?? [];
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Aggregate, type EventOf, event, id } from './schema.ts';
+import { type Aggregate, type EventOf, event, id, notPersonal } from './schema.ts';
 
 export const KINDS = ['image', 'video'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -24,10 +24,10 @@ export const stream = (mediaId: string): Aggregate<State, Event> => ({
 });
 
 const ids = { mediaId: id, ownerId: id, use: z.enum(USES), itemId: id };
-const uploaded = { ...ids, kind: z.enum(KINDS), bytes: z.int(), itemStream: z.string().optional() };
+const uploaded = { ...ids, kind: z.enum(KINDS), bytes: z.int(), itemStream: notPersonal.optional() };
 const processed = {
-  contentType: z.string(),
-  thumbnailType: z.string(),
+  contentType: notPersonal,
+  thumbnailType: notPersonal,
   width: z.int(),
   height: z.int(),
   durationSeconds: z.number().optional(),
@@ -43,7 +43,7 @@ export const events = {
     facts: uploaded,
   }),
   MediaProcessed: event({ summary: 'A file is ready to be shown.', facts: { ...ids, ...processed } }),
-  MediaFailed: event({ summary: 'A file could not be processed.', facts: { ...ids, reason: z.string() } }),
+  MediaFailed: event({ summary: 'A file could not be processed.', facts: { ...ids, reason: notPersonal } }),
   MediaDeleted: event({ summary: 'A file was deleted.', facts: ids }),
 };
 export type Event = EventOf<typeof events>;

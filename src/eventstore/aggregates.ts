@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { type Aggregate, fold } from '../domain/schema.ts';
+import type { Keys } from '../vault/keys.ts';
 import { decode, keyIdsOf } from './codec.ts';
-import type { EventStore, Position, StoredRecord } from './store.ts';
-import type { Keys } from './vault/keys.ts';
+import type { Position, ReadableLog, StoredRecord } from './store.ts';
 
 export interface Loaded<State> {
   readonly state: State;
@@ -22,11 +22,11 @@ const SNAPSHOT_FROM_REVISION = 8;
 
 /** Loads aggregates. The state of a long stream is kept in memory, so that only its new events are read. */
 export class Aggregates {
-  readonly #store: EventStore;
+  readonly #store: ReadableLog;
   readonly #keys: Keys;
   readonly #snapshots = new LRUCache<string, Snapshot>({ max: 5000 });
 
-  constructor(store: EventStore, keys: Keys) {
+  constructor(store: ReadableLog, keys: Keys) {
     this.#store = store;
     this.#keys = keys;
   }
@@ -67,7 +67,7 @@ export class Aggregates {
 
 /** The records of a stream that lie after a position. It reads back from `tail` no further than it must. */
 export async function recordsAfter(
-  store: EventStore,
+  store: ReadableLog,
   tail: readonly StoredRecord[],
   position: Position,
 ): Promise<StoredRecord[]> {

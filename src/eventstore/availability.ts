@@ -1,12 +1,12 @@
-import { pause } from '../platform/background.ts';
 import { MINUTE, SECOND } from '../platform/clock.ts';
+import { pause } from '../platform/concurrency/background.ts';
 import { errorMessage, Unavailable } from '../platform/errors.ts';
 import type { Logger } from '../platform/logger.ts';
-import { type EventStore, Misconfigured } from './store.ts';
+import { Misconfigured, type ReadableLog } from './store.ts';
 
 /** Waits a while for a store that may still be starting. A fault in the set-up is thrown at once. */
 export async function untilStoreAnswers(
-  store: EventStore,
+  store: ReadableLog,
   logger: Logger,
   signal: AbortSignal,
   patienceMs: number = MINUTE,

@@ -1,8 +1,8 @@
 import { type DomainEvent, eventSchemas, type Origin, type Recorded } from '../domain/events.ts';
 import type { EventSchema } from '../domain/schema.ts';
-import { decrypt, encrypt } from '../platform/cipher.ts';
+import { decrypt, encrypt } from '../platform/crypto/cipher.ts';
+import type { Keys } from '../vault/keys.ts';
 import type { JsonObject, NewRecord, StoredRecord } from './store.ts';
-import type { Keys } from './vault/keys.ts';
 
 /** How a record holds its personal fields: encrypted together, under the name `sealed`. */
 interface Sealed {

@@ -1,4 +1,4 @@
-import { type Queryable, sql } from '../platform/database.ts';
+import { type Queryable, sql } from '../platform/postgres/database.ts';
 import { PostgresEventStore } from './postgres.ts';
 import { type EventStore, NO_STREAM, type StoredRecord, WrongRevision } from './store.ts';
 

@@ -1,8 +1,8 @@
-import { batched } from '../platform/batched.ts';
-import { type Database, onlyRow, sql } from '../platform/database.ts';
-import { lookup, lookupOne } from '../platform/lookup.ts';
-import { type Wakeups, wakeOthers } from '../platform/wakeups.ts';
-import { Watermark } from '../platform/watermark.ts';
+import { batched } from '../platform/concurrency/batched.ts';
+import { Watermark } from '../platform/concurrency/watermark.ts';
+import { type Database, onlyRow, sql } from '../platform/postgres/database.ts';
+import { lookup, lookupOne } from '../platform/postgres/lookup.ts';
+import { type Wakeups, wakeOthers } from '../platform/postgres/wakeups.ts';
 import {
   AppendTooLarge,
   BATCH_SIZE,

@@ -1,8 +1,8 @@
-import { BATCH_SIZE, type EventStore, type Position, type StoredRecord } from './store.ts';
+import { BATCH_SIZE, type Position, type ReadableLog, type StoredRecord } from './store.ts';
 
 /** The records after one position and up to another, in batches. The next is fetched while one is in use. */
 export async function* scan(
-  store: Pick<EventStore, 'readAll'>,
+  store: Pick<ReadableLog, 'readAll'>,
   after: Position,
   upTo: Position,
 ): AsyncGenerator<StoredRecord[]> {

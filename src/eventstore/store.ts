@@ -48,6 +48,9 @@ export interface EventStore {
   stop(): Promise<void>;
 }
 
+export type ReadableLog = Omit<EventStore, 'append'>;
+export const WRITABLE_LOG: unique symbol = Symbol('the writable log');
+
 /** How many records a batch from `follow` holds at most. */
 export const BATCH_SIZE = 1000;
 

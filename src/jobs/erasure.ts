@@ -1,16 +1,20 @@
-import type { Services } from '../commands/command.ts';
-import { discardComment } from '../commands/comments.ts';
-import { forgetOldAnswers } from '../eventstore/vault/answers.ts';
-import { erase } from '../eventstore/vault/erasure.ts';
-import { forgetSessionsExpiredBefore } from '../eventstore/vault/sessions.ts';
-import { pause } from '../platform/background.ts';
+import { discardMediaOf } from '../commands/media.ts';
+import { discardComment } from '../commands/posts/comments.ts';
+import { erasedBy, onEach, type Recorded } from '../domain/events.ts';
 import { earlier, HOUR, SECOND } from '../platform/clock.ts';
+import { pause } from '../platform/concurrency/background.ts';
 import { Unavailable } from '../platform/errors.ts';
-import { job } from '../platform/job-queue.ts';
-import { deletedCommentIds, findStrayComment } from '../projections/content/comment-queries.ts';
+import { job } from '../platform/queue/queue.ts';
+import { withDependents } from '../projections/accounts/closure-queries.ts';
 import { dropAbandonedShadow } from '../projections/engine/rebuild.ts';
-import type { Reactor } from './engine/reactor.ts';
+import { findStrayComment } from '../projections/posts/comment-queries.ts';
+import type { Services } from '../services.ts';
+import { forgetOldAnswers } from '../vault/answers.ts';
+import { erase } from '../vault/erasure.ts';
+import { forgetSessionsExpiredBefore } from '../vault/sessions.ts';
+import type { Reactor, ReactorCommand, ReactorHandlers } from './engine/reactor.ts';
 import type { Schedule } from './engine/schedule.ts';
+import type { Work } from './engine/work.ts';
 import type { Job } from './engine/worker.ts';
 
 const TRAILING_CHECKS = 20;
@@ -28,32 +32,36 @@ async function untilAllProjectionsCatchUp({ core }: Services, signal: AbortSigna
 /** Destroys the keys of members or items whose deletion is in the log. */
 export const eraseKeys: Job<{ ids: string[] }> = {
   name: 'erase-keys',
+  onRestore: 'finish',
   maxAttempts: 1000,
   async run({ ids }, { services }, { signal }) {
     await untilAllProjectionsCatchUp(services, signal);
-    await erase(services.vault, ids);
+    await erase(services.vault, await withDependents(services.db, ids));
   },
 };
 
-export const deletionReactions: Reactor['on'] = {
-  async PostDeleted({ data: { postId } }, { services, enqueue }) {
-    enqueue(job(eraseKeys, { ids: [postId, ...(await deletedCommentIds(services.db, postId))] }));
+async function eraseItems(event: Recorded, command: ReactorCommand): Promise<void> {
+  const ids = erasedBy(event);
+  if (ids.length > 0) command.enqueue(job(eraseKeys, { ids }));
+  await Promise.all(ids.map((id) => discardMediaOf(command, id)));
+}
+
+const strayComments: ReactorHandlers = {
+  async CommentAdded({ data: { commentId } }, command) {
+    if (await findStrayComment(command.services.db, { id: commentId }))
+      await discardComment(command, commentId);
   },
-  async CommentDeleted({ data: { postId, commentId } }, { services, enqueue }) {
-    enqueue(job(eraseKeys, { ids: await deletedCommentIds(services.db, postId, commentId) }));
-  },
-  async CommentAdded({ data: { commentId } }, reaction) {
-    if (await findStrayComment(reaction.services.db, { id: commentId }))
-      await discardComment(reaction, commentId);
-  },
-  StoryDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.storyId] })),
-  // Those that Kith itself takes back have no text and so no key, and can come by the thousand.
-  NotificationDeleted: ({ data, metadata }, { enqueue }) =>
-    metadata.actorId && enqueue(job(eraseKeys, { ids: [data.notificationId] })),
 };
 
-export const sweepVault: Schedule = {
+const deletionReactor: Reactor = {
+  name: 'deletions',
+  isRepeatable: true,
+  on: [onEach('erases', eraseItems), strayComments],
+};
+
+const sweepVault: Schedule = {
   name: 'sweep-vault',
+  onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, { services: { db, settings }, now }) {
     await forgetSessionsExpiredBefore(db, earlier(now, settings.ACCESS_TOKEN_TTL_SECONDS * SECOND));
@@ -61,3 +69,5 @@ export const sweepVault: Schedule = {
     await dropAbandonedShadow(db);
   },
 };
+
+export const erasureWork: Work = { reactors: [deletionReactor], jobs: [eraseKeys], schedules: [sweepVault] };

@@ -1,9 +1,9 @@
-import type { Services } from '../commands/command.ts';
-import * as Member from '../domain/members.ts';
+import * as Member from '../domain/accounts/member.ts';
 import { decode } from '../eventstore/codec.ts';
 import { type MailMessage, MailRefused } from '../platform/mail/index.ts';
+import type { Services } from '../services.ts';
 
-/** For jobs whose name starts with "send-". Whether it went: a dead address is final, and any other failure throws. */
+/** For jobs that a restore drops. Whether it went: a dead address is final, and any other failure throws. */
 export async function sendMail({ mailer, logger }: Services, message: MailMessage): Promise<boolean> {
   try {
     await mailer.send(message);

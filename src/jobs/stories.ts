@@ -1,15 +1,16 @@
-import { execute } from '../commands/execute.ts';
+import { execute } from '../commands/engine/execute.ts';
 import { discardMedia } from '../commands/media.ts';
 import * as Story from '../domain/stories/story.ts';
 import { DAY, earlier, HOUR } from '../platform/clock.ts';
-import { workThrough } from '../platform/work-through.ts';
+import { workThrough } from '../platform/concurrency/work-through.ts';
 import { expiredStoryIds, oldStoryMediaIds, storyIdsWithOldViewers } from '../projections/stories/queries.ts';
 import type { Schedule } from './engine/schedule.ts';
-import type { Work } from './work.ts';
+import type { Work } from './engine/work.ts';
 
 /** Only housekeeping: the audience rule ends a story on time without it. */
 const archiveStories: Schedule = {
   name: 'archive-stories',
+  onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, command) {
     const { now, services } = command;

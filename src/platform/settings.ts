@@ -2,7 +2,8 @@ import { resolve } from 'node:path';
 import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 import { OperatorError } from './errors.ts';
-import { oidcProvider } from './oidc-providers.ts';
+import { memoize } from './memoize.ts';
+import { oidcProvider } from './oidc/providers.ts';
 
 /** At a comma or semicolon of any script, a tab or a new line. */
 export const splitPhrases = (text: string): string[] =>
@@ -183,9 +184,5 @@ export function clientUrl(settings: Settings): string {
 
 /** Remembers what was made from the settings until they are replaced. */
 export function perSettings<Made>(make: (settings: Settings) => Made): (settings: Settings) => Made {
-  const made = new WeakMap<Settings, Made>();
-  return (settings) => {
-    if (!made.has(settings)) made.set(settings, make(settings));
-    return made.get(settings) as Made;
-  };
+  return memoize(make);
 }

@@ -1,5 +1,5 @@
-import { type Database, raw, type Sql, sql } from '../platform/database.ts';
-import { lookup } from '../platform/lookup.ts';
+import { type Database, raw, type Sql, sql } from '../platform/postgres/database.ts';
+import { lookup } from '../platform/postgres/lookup.ts';
 import { isNotWithdrawn } from './announcements/audience.ts';
 
 /** The read models as one member, or nobody in particular, may see them at one moment. */
@@ -34,13 +34,13 @@ export function viewLookup<Key extends object, Row extends object>(
 // A string parameter is the alias of a row in the caller's query.
 
 export function areFriends(memberId: Sql, otherId: Sql): Sql {
-  return sql`exists (select from friendships tie where tie.member_id = ${memberId} and tie.friend_id = ${otherId})`;
+  return sql`exists (select from friendships friendship where friendship.member_id = ${memberId} and friendship.friend_id = ${otherId})`;
 }
 
 /** Neither has blocked the other, and the member is neither suspended nor gone. */
 export function canSeeMember(viewer: Viewer, memberId: Sql): Sql {
-  return sql`(not exists (select from blocks wall where wall.member_id = ${viewer.id} and wall.other_id = ${memberId})
-    and not exists (select from members absent where absent.id = ${memberId} and absent.suspended))`;
+  return sql`(not exists (select from blocks block where block.member_id = ${viewer.id} and block.other_id = ${memberId})
+    and not exists (select from members member where member.id = ${memberId} and member.suspended))`;
 }
 
 export function screeningStatusOf(itemAlias: string): Sql {
@@ -117,11 +117,11 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
   return sql`(${canSeeMember(viewer, sql`${about}.sender_id`)}
     and (${about}.post_id is null or ${canSeePostWithId(viewer, sql`${about}.post_id`)})
     and (${about}.story_id is null or (
-      select ${canSeeStory(viewer, 'tale')} from stories tale where tale.id = ${about}.story_id))
+      select ${canSeeStory(viewer, 'story')} from stories story where story.id = ${about}.story_id))
     and (${about}.comment_id is null or (
-      select ${canSeeInThread(viewer, 'remark')} from comments remark where remark.id = ${about}.comment_id))
+      select ${canSeeInThread(viewer, 'comment')} from comments comment where comment.id = ${about}.comment_id))
     and (${about}.message_id is null or (
-      select not (note.deleted or note.hidden) from messages note where note.id = ${about}.message_id)))`;
+      select not (message.deleted or message.hidden) from messages message where message.id = ${about}.message_id)))`;
 }
 
 export function canSeeNotification(viewer: Viewer, notificationAlias: string): Sql {
@@ -130,5 +130,5 @@ export function canSeeNotification(viewer: Viewer, notificationAlias: string): S
   return sql`(${notification}.member_id = ${viewer.id} and not ${notification}.deleted
     and ${isNotWithdrawn(notificationAlias)} and ${canSeeSubjectOf(viewer, notificationAlias)}
     and (${notification}.type <> 'General' or ${blogCommentId} is null or (
-      select ${canSeeInThread(viewer, 'remark')} from blog_comments remark where remark.id = ${blogCommentId})))`;
+      select ${canSeeInThread(viewer, 'comment')} from blog_comments comment where comment.id = ${blogCommentId})))`;
 }

@@ -1,5 +1,5 @@
 import { invalid } from '../domain/refusal.ts';
-import { empty, join, onlyRow, type Queryable, raw, type Sql, sql } from '../platform/database.ts';
+import { empty, join, onlyRow, type Queryable, raw, type Sql, sql } from '../platform/postgres/database.ts';
 
 /** A place in a list, as whole numbers that only that list understands. */
 export type Cursor = readonly number[];

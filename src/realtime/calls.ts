@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { Call, presentCall } from '../api/shapes/calls.ts';
-import { freeObject, guid, id, storable } from '../api/shapes/fields.ts';
-import { callSignals, relaySignal } from '../commands/calls/signals.ts';
+import { callSignals, relaySignal } from '../operations/calls/signals.ts';
 import { findOwnCall, type OwnCallRow, participantIds } from '../projections/calls/queries.ts';
+import { Call, presentCall } from '../wire/calls.ts';
+import { freeObject, guid, id, storable } from '../wire/fields.ts';
 import { type Delivery, type HubContext, type HubPart, hubPart, method } from './hub.ts';
 
 /** Several times the size of a browser's offer for audio and video. */
@@ -30,16 +30,18 @@ type Context = HubContext<typeof events>;
 
 /** Sends each connected member the call as they see it now, if `isDue` says so. */
 async function tell(
-  { clients, stageFor }: Context,
+  { clients, contextFor }: Context,
   memberIds: readonly string[],
   name: 'IncomingCall' | 'CallUpdated',
   callId: string,
   isDue: (call: OwnCallRow, memberId: string) => boolean,
 ): Promise<Delivery[]> {
   const prepare = async (memberId: string): Promise<Delivery[]> => {
-    const stage = stageFor(memberId);
-    const call = await findOwnCall(stage.view, callId);
-    return call && isDue(call, memberId) ? [clients.prepare([memberId], name, presentCall(stage, call))] : [];
+    const context = contextFor(memberId);
+    const call = await findOwnCall(context.view, callId);
+    return call && isDue(call, memberId)
+      ? [clients.prepare([memberId], name, presentCall(context, call))]
+      : [];
   };
   return (await Promise.all(memberIds.filter((memberId) => clients.has(memberId)).map(prepare))).flat();
 }

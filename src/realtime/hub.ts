@@ -1,8 +1,11 @@
 import type { z } from 'zod';
-import type { Stage } from '../api/shapes/stage.ts';
-import type { Command, Services } from '../commands/command.ts';
+import type { Command } from '../commands/engine/command.ts';
 import { type Handlers, handle, type Recorded } from '../domain/events.ts';
+import { requireUnique } from '../domain/unique.ts';
 import type { Settings } from '../platform/settings.ts';
+import type { Services } from '../services.ts';
+import type { ViewContext } from '../wire/context.ts';
+import type { PresenceTracker } from './presence/tracker.ts';
 import type { Connection } from './signalr/connection.ts';
 import { outgoing } from './signalr/protocol.ts';
 
@@ -64,14 +67,16 @@ export class Clients<Events extends EventSchemas = EventSchemas> {
 export interface HubContext<Events extends EventSchemas> {
   readonly clients: Clients<Events>;
   readonly services: Services;
+  readonly presence: PresenceTracker;
   /** For reading and presenting as one member, now. */
-  stageFor(memberId: string): Stage;
+  contextFor(memberId: string): ViewContext;
 }
 
-export interface HubCall<Arguments> extends Stage {
+export interface HubCall<Arguments> extends ViewContext {
   readonly args: Arguments;
   readonly command: Command;
   readonly connection: Connection;
+  readonly presence: PresenceTracker;
 }
 
 export interface HubMethod {
@@ -114,8 +119,23 @@ export interface Hub extends HubPart {
 
 export function hub(paths: readonly string[], summary: string, ...parts: HubPart[]): Hub {
   const prepare = async (event: Recorded, context: HubContext<EventSchemas>): Promise<Delivery[]> =>
-    (await Promise.all(parts.map(({ on = {} }) => handle(on, event, context) ?? []))).flat();
+    (
+      await Promise.all(
+        handle(
+          parts.map(({ on = {} }) => on),
+          event,
+          context,
+        ),
+      )
+    ).flat();
   const types = parts.flatMap(({ on = {} }) => Object.keys(on));
+  requireUnique(
+    'hub member',
+    parts.flatMap(({ events, methods = {} }) => [
+      ...Object.keys(events).map((name) => `event ${name}`),
+      ...Object.keys(methods),
+    ]),
+  );
   return {
     paths,
     summary,

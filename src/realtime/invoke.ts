@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { requireOpenFor } from '../api/http/admission.ts';
-import { requireKnownField } from '../api/shapes/field-names.ts';
-import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
-import { problemOf } from '../api/shapes/problems.ts';
-import { newCommand, type Services } from '../commands/command.ts';
+import { newCommand } from '../commands/engine/command.ts';
 import { invalid, notFound } from '../domain/refusal.ts';
-import type { Hub } from './hub.ts';
+import { requireOpenFor } from '../operations/admission.ts';
+import { requireKnownField } from '../wire/field-names.ts';
+import { parseInput, withoutBlanks } from '../wire/input.ts';
+import { problemOf } from '../wire/problems.ts';
+import type { EventSchemas, Hub, HubContext } from './hub.ts';
 import type { Connection } from './signalr/connection.ts';
 import type { Invocation } from './signalr/protocol.ts';
 
 async function run(
-  services: Services,
+  { services, presence }: HubContext<EventSchemas>,
   hub: Hub,
   connection: Connection,
   invocation: Invocation,
@@ -38,22 +38,30 @@ async function run(
     requestId,
     impersonatorId: connection.caller.impersonatorId,
   });
-  return method.handle({ args: args as never, command, connection, view: command.view, platform: services });
+  return method.handle({
+    args: args as never,
+    command,
+    connection,
+    presence,
+    view: command.view,
+    platform: services,
+  });
 }
 
 /** Runs a hub method. A failure reaches the client as "CODE: message", with the codes that routes use. */
 export async function invoke(
-  services: Services,
+  context: HubContext<EventSchemas>,
   hub: Hub,
   connection: Connection,
   invocation: Invocation,
 ): Promise<unknown> {
   const requestId = randomUUID();
   try {
-    return await run(services, hub, connection, invocation, requestId);
+    return await run(context, hub, connection, invocation, requestId);
   } catch (error) {
     const { code, message } = problemOf(error);
-    if (code === 'INTERNAL_ERROR') services.logger.error({ err: error, requestId }, 'hub method failed');
+    if (code === 'INTERNAL_ERROR')
+      context.services.logger.error({ err: error, requestId }, 'hub method failed');
     throw new Error(`${code}: ${message}`);
   }
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { id } from '../api/shapes/fields.ts';
-import { Notification, presentNotification } from '../api/shapes/notifications.ts';
-import type { Stage } from '../api/shapes/stage.ts';
 import { countUnread, findNotification } from '../projections/notifications/queries.ts';
+import type { ViewContext } from '../wire/context.ts';
+import { id } from '../wire/fields.ts';
+import { Notification, presentNotification } from '../wire/notifications.ts';
 import { type Delivery, type HubContext, type HubPart, hubPart } from './hub.ts';
 
 const events = {
@@ -17,13 +17,13 @@ type Context = HubContext<typeof events>;
 
 /** Whatever `news` has for a connected member, and then their unread count. No news means no count either. */
 async function tell(
-  { clients, stageFor }: Context,
+  { clients, contextFor }: Context,
   memberId: string,
-  news: (stage: Stage) => Delivery[] | Promise<Delivery[] | undefined>,
+  news: (context: ViewContext) => Delivery[] | Promise<Delivery[] | undefined>,
 ): Promise<Delivery[]> {
   if (!clients.has(memberId)) return [];
-  const stage = stageFor(memberId);
-  const [deliveries, { unreadCount }] = await Promise.all([news(stage), countUnread(stage.view)]);
+  const context = contextFor(memberId);
+  const [deliveries, { unreadCount }] = await Promise.all([news(context), countUnread(context.view)]);
   return deliveries
     ? [...deliveries, clients.prepare([memberId], 'NotificationCountUpdated', unreadCount)]
     : [];
@@ -33,11 +33,13 @@ export const notifications: HubPart = hubPart({
   events,
   on: {
     NotificationCreated: ({ data: { memberId, notificationId, expiresAt } }, context) =>
-      tell(context, memberId, async (stage) => {
-        if (expiresAt && new Date(expiresAt) <= stage.view.now) return undefined;
-        const row = await findNotification(stage.view, notificationId);
+      tell(context, memberId, async (theirs) => {
+        if (expiresAt && new Date(expiresAt) <= theirs.view.now) return undefined;
+        const row = await findNotification(theirs.view, notificationId);
         return (
-          row && [context.clients.prepare([memberId], 'ReceiveNotification', presentNotification(stage, row))]
+          row && [
+            context.clients.prepare([memberId], 'ReceiveNotification', presentNotification(theirs, row)),
+          ]
         );
       }),
     async NotificationMarked({ data: { memberId, notificationId, status, inBulk } }, context) {

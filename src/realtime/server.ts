@@ -2,17 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
-import type { Services } from '../commands/command.ts';
-import { type Caller, currentCaller, sessionsEnded } from '../commands/sessions.ts';
+import { sessionsEnded } from '../commands/accounts/sessions.ts';
 import { handle } from '../domain/events.ts';
 import { conflict, invalid } from '../domain/refusal.ts';
-import { keepRunning, type Stoppable } from '../platform/background.ts';
-import { messagesLost } from '../platform/bus.ts';
+import type { Caller } from '../operations/accounts/authentication.ts';
+import { currentCaller } from '../operations/accounts/authentication.ts';
 import { SECOND } from '../platform/clock.ts';
+import { messagesLost } from '../platform/cluster/bus.ts';
+import { keepRunning, type Stoppable } from '../platform/concurrency/background.ts';
 import { isOutage } from '../platform/errors.ts';
+import type { Services } from '../services.ts';
 import { Clients, type Delivery, type EventSchemas, type Hub, type HubContext } from './hub.ts';
 import { invoke } from './invoke.ts';
-import { attendanceOf } from './presence/attendance.ts';
+import { PresenceTracker } from './presence/tracker.ts';
 import { Connection, type ConnectionListener } from './signalr/connection.ts';
 import { admitSocket, refuseSocket } from './upgrade.ts';
 
@@ -22,6 +24,7 @@ const CLOSING_MS = SECOND;
 
 /** Serves the hubs' sockets, and feeds them from the log. */
 export class HubServer implements Stoppable {
+  readonly presence: PresenceTracker;
   readonly #services: Services;
   readonly #hubs: Map<Hub, { context: HubContext<EventSchemas>; listener: ConnectionListener }>;
   readonly #sockets: WebSocketServer;
@@ -36,6 +39,7 @@ export class HubServer implements Stoppable {
 
   constructor(services: Services, hubs: readonly Hub[]) {
     this.#services = services;
+    this.presence = new PresenceTracker(services);
     this.#hubs = new Map(hubs.map((hub) => [hub, this.#open(hub)]));
     // A frame may hold several messages, each of which is held to the limit on its own.
     this.#sockets = new WebSocketServer({
@@ -114,7 +118,8 @@ export class HubServer implements Stoppable {
     const context: HubContext<EventSchemas> = {
       clients,
       services,
-      stageFor: (viewerId) => ({
+      presence: this.presence,
+      contextFor: (viewerId) => ({
         view: { db: services.db, viewerId, now: services.clock.now() },
         platform: services,
       }),
@@ -128,7 +133,7 @@ export class HubServer implements Stoppable {
         gauge.inc();
         this.#inBackground(hub.connected?.(connection, context));
       },
-      invoked: (connection, invocation) => invoke(services, hub, connection, invocation),
+      invoked: (connection, invocation) => invoke(context, hub, connection, invocation),
       closed: (connection) => {
         this.#connections.delete(connection);
         this.#byMember.remove(connection);
@@ -150,8 +155,8 @@ export class HubServer implements Stoppable {
     };
     for await (const events of core.follow(this.#position, signal)) {
       const prepared = events.flatMap((event) =>
-        [...this.#hubs].flatMap(
-          ([{ on = {} }, { context }]) => handle(on, event, context)?.catch(skipUnlessOutage) ?? [],
+        [...this.#hubs].flatMap(([{ on = {} }, { context }]) =>
+          handle([on], event, context).map((deliveries) => deliveries.catch(skipUnlessOutage)),
         ),
       );
       const deliveries = (await Promise.all(prepared)).flat();
@@ -181,7 +186,7 @@ export class HubServer implements Stoppable {
       if (!caller) return connection.close('The session has ended.', false);
       const wasRenewed = caller.expiresAt > connection.caller.expiresAt;
       connection.caller = caller;
-      if (wasRenewed) await attendanceOf(this.#services).extend(connection);
+      if (wasRenewed) await this.presence.extend(connection);
     };
     await Promise.all(connections.map(check));
   }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { id, timestamp } from '../api/shapes/fields.ts';
-import { presentStrangerMessage, StrangerMessage } from '../api/shapes/strangers.ts';
+import { id, timestamp } from '../wire/fields.ts';
+import { presentStrangerMessage, StrangerMessage } from '../wire/strangers.ts';
 import { type HubPart, hubPart } from './hub.ts';
 
 export const strangers: HubPart = hubPart({
@@ -16,12 +16,12 @@ export const strangers: HubPart = hubPart({
     StrangersMatched: async ({ data: { pairId, memberIds }, time }, { clients }) => [
       clients.prepare(memberIds, 'StrangerMatched', { pairId, matchedAt: time }),
     ],
-    async StrangerMessageSent({ data, time }, { clients, stageFor }) {
+    async StrangerMessageSent({ data, time }, { clients, contextFor }) {
       const { messageId, pairId, senderId, recipientId, content } = data;
       if (content === undefined) return [];
       const message = { id: messageId, pairId, senderId, content, createdAt: time };
       return [senderId, recipientId].map((memberId) =>
-        clients.prepare([memberId], 'StrangerMessage', presentStrangerMessage(stageFor(memberId), message)),
+        clients.prepare([memberId], 'StrangerMessage', presentStrangerMessage(contextFor(memberId), message)),
       );
     },
     StrangersParted: async ({ data: { pairId, memberIds, leaverId } }, { clients }) =>

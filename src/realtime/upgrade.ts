@@ -1,13 +1,13 @@
 import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
-import { generalBucket, hubToken, identifyAndCount, requireOpenFor } from '../api/http/admission.ts';
-import { sendFailure } from '../api/http/pipeline.ts';
-import { requireOwn } from '../api/http/validation.ts';
-import { guid } from '../api/shapes/fields.ts';
-import { parseInput, withoutBlanks } from '../api/shapes/input.ts';
-import type { Services } from '../commands/command.ts';
-import type { Caller } from '../commands/sessions.ts';
 import { found, unauthorized } from '../domain/refusal.ts';
+import type { Caller } from '../operations/accounts/authentication.ts';
+import { requireOwn } from '../operations/accounts/authentication.ts';
+import { generalBucket, hubToken, identifyAndCount, requireOpenFor } from '../operations/admission.ts';
+import type { Services } from '../services.ts';
+import { guid } from '../wire/fields.ts';
+import { parseInput, withoutBlanks } from '../wire/input.ts';
+import { sendFailure } from '../wire/responses.ts';
 import type { Hub } from './hub.ts';
 
 const HubQuery = z.object({ userId: guid.optional() });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { revokeRole } from '../../src/commands/roles.ts';
+import { revokeRole } from '../../src/commands/accounts/roles.ts';
 import { MINUTE, SECOND } from '../../src/platform/clock.ts';
 import { AUTH, NEW_PASSWORD, useAccounts } from '../support/accounts.ts';
 import { dataOf, statusOf } from '../support/client.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { startSession } from '../../src/commands/sessions.ts';
+import { startSession } from '../../src/commands/accounts/sessions.ts';
 import { HOUR, SECOND } from '../../src/platform/clock.ts';
 import { AUTH, NEW_PASSWORD, useAccounts } from '../support/accounts.ts';
 import { dataOf, statusOf } from '../support/client.ts';

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { BATCH_SIZE, deliverBatch } from '../../src/commands/announcements/announcements.ts';
-import { newCommand } from '../../src/commands/command.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
 import { createBlog } from '../../src/commands/blogs/blogs.ts';
-import { idFor, newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
+import { idFor, newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import * as Blog from '../../src/domain/blogs/blog.ts';
 import * as Comment from '../../src/domain/blogs/comment.ts';
 import * as Slug from '../../src/domain/blogs/slug.ts';

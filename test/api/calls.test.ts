@@ -1,6 +1,6 @@
 import { createHmac, randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
 import { HOUR, SECOND } from '../../src/platform/clock.ts';
 import { isRingingFor } from '../../src/projections/calls/queries.ts';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';

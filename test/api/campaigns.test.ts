@@ -1,10 +1,11 @@
 import { expect } from 'chai';
 import sinon from 'sinon';
-import { dropSendingJobs } from '../../src/backup/jobs.ts';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import * as Profile from '../../src/domain/accounts/profile.ts';
+import { droppedOnRestore } from '../../src/jobs/index.ts';
 import { HOUR, later, MINUTE } from '../../src/platform/clock.ts';
+import { dropJobs } from '../../src/platform/queue/records.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
@@ -224,7 +225,7 @@ describe('email campaigns', () => {
   it('stand still after a restore, until resumed', async () => {
     const everyone = await readers(PER_MINUTE + 1);
     const campaign = await send(await draft());
-    await dropSendingJobs(service.services.db);
+    await dropJobs(service.services.db, droppedOnRestore);
     await pass(MINUTE);
     expect(mailed(campaign)).to.have.length(PER_MINUTE);
 

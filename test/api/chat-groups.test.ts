@@ -1,10 +1,10 @@
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import * as Message from '../../src/domain/chat/message.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
 import { newId } from '../../src/platform/ids.ts';
 import { chatPartnerIds } from '../../src/projections/chat/queries.ts';
+import { erase } from '../../src/vault/erasure.ts';
 import { block, idsOf } from '../support/actions.ts';
 import {
   contentsOf,

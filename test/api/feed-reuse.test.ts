@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import sinon from 'sinon';
-import { newCommand } from '../../src/commands/command.ts';
-import { createPost } from '../../src/commands/posts.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { createPost } from '../../src/commands/posts/posts.ts';
 import { END_OF_TIME, findCandidates } from '../../src/projections/feed/candidate-queries.ts';
 import { befriend, block, comment, follow, like, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';

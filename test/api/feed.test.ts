@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { createPost } from '../../src/commands/posts.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { createPost } from '../../src/commands/posts/posts.ts';
 import { HOUR, MINUTE } from '../../src/platform/clock.ts';
 import { befriend, block, comment, feed, follow, idsOf, like, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';

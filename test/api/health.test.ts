@@ -1,6 +1,6 @@
 import { expect } from 'chai';
-import { runTrack } from '../../src/projections/engine/runner.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { runGroup } from '../../src/projections/engine/runner.ts';
+import { groups } from '../../src/projections/index.ts';
 import { health, kithProjections, littleWorld, untilHealthy } from '../projections/support.ts';
 import { feed, idsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
@@ -36,7 +36,7 @@ describe('a serving node whose read tables are dropped', () => {
     await untilHealthy(kith);
     expect(await dataOf(friend.get(`/api/Post/${post.id}`))).to.deep.equal(before);
 
-    const projector = runTrack(kith.services, tracks[0]);
+    const projector = runGroup(kith.services, groups[0]);
     const fresh = await write(author).finally(() => projector.stop());
     expect(idsOf(await feed(friend, 'sort=recent'))).to.deep.equal([fresh.id, post.id]);
     await kith.restart();

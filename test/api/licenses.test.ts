@@ -1,10 +1,10 @@
 import { randomBytes, verify } from 'node:crypto';
 import { expect } from 'chai';
 import { importSPKI, jwtVerify } from 'jose';
-import { signLicense } from '../../src/commands/licenses/keys.ts';
+import { signLicense } from '../../src/operations/licenses/keys.ts';
 import { DAY, later } from '../../src/platform/clock.ts';
+import { Keyring } from '../../src/platform/crypto/keyring.ts';
 import { newId } from '../../src/platform/ids.ts';
-import { Keyring } from '../../src/platform/keyring.ts';
 import { idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { closeAccount } from '../support/members.ts';

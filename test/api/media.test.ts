@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { expect } from 'chai';
 import sharp from 'sharp';
-import { idFor, newCommand } from '../../src/commands/command.ts';
+import { idFor, newCommand } from '../../src/commands/engine/command.ts';
 import { storeMedia } from '../../src/commands/media.ts';
 import { DAY, MINUTE } from '../../src/platform/clock.ts';
 import { befriend, block, notificationsOf } from '../support/actions.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import sinon from 'sinon';
 import { startKith } from '../../src/app.ts';
-import { answerOnce } from '../../src/commands/idempotency.ts';
+import { answerOnce } from '../../src/commands/engine/idempotency.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { readSettings } from '../../src/platform/settings.ts';

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import { completeNames, stream } from '../../src/domain/members.ts';
-import * as Post from '../../src/domain/posts.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
-import { sql } from '../../src/platform/database.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
+import { completeNames, stream } from '../../src/domain/accounts/member.ts';
+import * as Post from '../../src/domain/posts/post.ts';
+import { sql } from '../../src/platform/postgres/database.ts';
 import { holdCheckpoint } from '../../src/projections/engine/checkpoints.ts';
 import { excludingRebuilds } from '../../src/projections/engine/exclusion.ts';
+import { erase } from '../../src/vault/erasure.ts';
 import { befriend, block, idsOf, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -231,7 +231,7 @@ describe('search', () => {
 describe('search among thousands of posts', () => {
   const kith = useService({}, { damagesReadModels: true });
 
-  it('passes over hidden matches on every shelf, and stops counting at 1,000', async () => {
+  it('passes over hidden matches on every segment, and stops counting at 1,000', async () => {
     const [author, reader] = await kith.members('author', 'reader');
     const copy = (post, from, to) =>
       kith.sql(

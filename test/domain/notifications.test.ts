@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { milestoneAt } from '../../src/domain/milestones.ts';
+import { milestoneAt } from '../../src/domain/notifications/milestones.ts';
 import * as Notification from '../../src/domain/notifications/notification.ts';
 import * as Preferences from '../../src/domain/notifications/preferences.ts';
 import { STATUSES } from '../../src/domain/notifications/types.ts';

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import * as Post from '../../src/domain/posts.ts';
+import * as Post from '../../src/domain/posts/post.ts';
 import { decider, event, expectRepeatsToEmitNothing } from '../support/decider.ts';
 
 describe('a post', () => {

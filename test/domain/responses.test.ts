@@ -1,7 +1,7 @@
-import * as Comment from '../../src/domain/comments.ts';
-import * as Reaction from '../../src/domain/reactions.ts';
-import * as Save from '../../src/domain/saves.ts';
-import * as PostView from '../../src/domain/views.ts';
+import * as Comment from '../../src/domain/posts/comment.ts';
+import * as Reaction from '../../src/domain/posts/reaction.ts';
+import * as Save from '../../src/domain/posts/save.ts';
+import * as PostView from '../../src/domain/posts/view.ts';
 import { decider, event, expectRepeatsToEmitNothing } from '../support/decider.ts';
 
 const ids = { postId: 'post', authorId: 'author', memberId: 'reader' };

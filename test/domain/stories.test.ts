@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import * as Media from '../../src/domain/media.ts';
-import * as Moderation from '../../src/domain/moderation.ts';
+import * as Moderation from '../../src/domain/moderation/moderation.ts';
 import * as Response from '../../src/domain/stories/response.ts';
 import * as Story from '../../src/domain/stories/story.ts';
 import { decider, event, expectRepeatsToEmitNothing } from '../support/decider.ts';

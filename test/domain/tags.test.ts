@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { hashtagsIn, mentionsIn } from '../../src/domain/tags.ts';
+import { hashtagsIn, mentionsIn } from '../../src/domain/posts/tags.ts';
 
 describe('hashtags', () => {
   for (const [what, text, tags] of [

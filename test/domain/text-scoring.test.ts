@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { createTextScorer, severityOf } from '../../src/domain/text-scoring/index.ts';
+import { createTextScorer, severityOf } from '../../src/domain/moderation/text-scoring/index.ts';
 
 const score = createTextScorer();
 

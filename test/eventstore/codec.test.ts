@@ -8,9 +8,9 @@ import { completeGolden, goldenKeys, readGolden, typesMissingFrom } from '../../
 import { eventSchemas } from '../../src/domain/events.ts';
 import { event } from '../../src/domain/schema.ts';
 import { decode, encode, withoutPersonalFields } from '../../src/eventstore/codec.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
-import { Keys } from '../../src/eventstore/vault/keys.ts';
-import { Keyring } from '../../src/platform/keyring.ts';
+import { Keyring } from '../../src/platform/crypto/keyring.ts';
+import { erase } from '../../src/vault/erasure.ts';
+import { Keys } from '../../src/vault/keys.ts';
 import { rejection } from '../support/eventually.ts';
 import { newDatabase, scratchFolder } from '../support/postgres.ts';
 import { marker, TestService, useService } from '../support/service.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { EventStoreDbStore } from '../../src/eventstore/eventstoredb/index.ts';
 import { AppendTooLarge, BATCH_SIZE, NO_STREAM, START, WrongRevision } from '../../src/eventstore/store.ts';
-import { Shutdown } from '../../src/platform/background.ts';
+import { Shutdown } from '../../src/platform/concurrency/background.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
 import { startDouble } from '../support/eventstoredb/index.ts';
 import { eventually, rejection } from '../support/eventually.ts';

@@ -3,7 +3,7 @@ import { untilStoreAnswers } from '../../src/eventstore/availability.ts';
 import { parseAddress } from '../../src/eventstore/eventstoredb/address.ts';
 import { EventStoreDbStore } from '../../src/eventstore/eventstoredb/index.ts';
 import { Misconfigured, START } from '../../src/eventstore/store.ts';
-import { Shutdown } from '../../src/platform/background.ts';
+import { Shutdown } from '../../src/platform/concurrency/background.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { ADMIN, ORDINARY_USER, SERVER_KIND, startEventStoreDb } from '../support/eventstoredb/index.ts';

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { importRecords } from '../../src/eventstore/import.ts';
 import { START } from '../../src/eventstore/store.ts';
 import { status } from '../../src/projections/engine/status.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { groups as tracks } from '../../src/projections/index.ts';
 import { write } from '../support/actions.ts';
 import { runCli } from '../support/cli.ts';
 import { dataOf, statusOf } from '../support/client.ts';

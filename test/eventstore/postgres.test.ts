@@ -1,8 +1,8 @@
 import { PostgresEventStore } from '../../src/eventstore/postgres.ts';
-import { Shutdown } from '../../src/platform/background.ts';
-import { Database } from '../../src/platform/database.ts';
-import { migrate } from '../../src/platform/migrations/index.ts';
-import { Wakeups } from '../../src/platform/wakeups.ts';
+import { Shutdown } from '../../src/platform/concurrency/background.ts';
+import { Database } from '../../src/platform/postgres/database.ts';
+import { migrate } from '../../src/platform/postgres/migrations/index.ts';
+import { Wakeups } from '../../src/platform/postgres/wakeups.ts';
 import { newDatabase, silentLogger } from '../support/postgres.ts';
 import { keepsTheStoreContract } from './contract.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { inputSchemas } from '../../src/api/http/validation.ts';
-import { callerId } from '../../src/api/shapes/fields.ts';
 import { readSettings } from '../../src/platform/settings.ts';
+import { callerId } from '../../src/wire/fields.ts';
 
 const settings = readSettings({});
 

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import * as Notification from '../../src/domain/notifications/notification.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, follow } from '../support/actions.ts';

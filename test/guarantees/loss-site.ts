@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import pg from 'pg';
 import { startKith } from '../../src/app.ts';
-import { Cluster } from '../../src/platform/embedded-postgres/cluster.ts';
+import { Cluster } from '../../src/platform/postgres/embedded/cluster.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { startCli } from '../support/cli.ts';
 import { Client } from '../support/client.ts';

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { verify } from '../../src/projections/engine/verify.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { groups as tracks } from '../../src/projections/index.ts';
 import { befriend } from '../support/actions.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import * as Conversation from '../../src/domain/assistant/conversation.ts';
 import { comment, notificationsOf, write } from '../support/actions.ts';
 import { startGroup, tell } from '../support/chat.ts';

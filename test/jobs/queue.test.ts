@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import sinon from 'sinon';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { HOUR } from '../../src/platform/clock.ts';
-import { enqueue, job, startWorkers } from '../../src/platform/job-queue.ts';
+import { enqueue, job, startWorkers } from '../../src/platform/queue/queue.ts';
 import { startNode } from '../support/cli.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { runSql, silentLogger } from '../support/postgres.ts';

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rm, stat, symlink, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { expect } from 'chai';
-import { Shutdown } from '../../src/platform/background.ts';
-import { useEmbeddedPostgres } from '../../src/platform/embedded-postgres/index.ts';
+import { Shutdown } from '../../src/platform/concurrency/background.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
+import { useEmbeddedPostgres } from '../../src/platform/postgres/embedded/index.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { runSql, scratchFolder, silentLogger } from '../support/postgres.ts';
 

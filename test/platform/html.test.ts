@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { html } from '../../src/platform/html.ts';
+import { html } from '../../src/platform/text/html.ts';
 
 describe('the html tag', () => {
   it('keeps values as text, in elements and in attributes', () => {

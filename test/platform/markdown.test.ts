@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { isRenderable, renderMarkdown } from '../../src/platform/markdown.ts';
+import { isRenderable, renderMarkdown } from '../../src/platform/text/markdown.ts';
 
 describe('Markdown', () => {
   it('renders prose, tables and links', () => {

@@ -1,7 +1,7 @@
 import { createServer } from 'node:http';
 import { expect } from 'chai';
 import { Unavailable } from '../../src/platform/errors.ts';
-import { createOutbound, RefusedAddress } from '../../src/platform/outbound.ts';
+import { createOutbound, RefusedAddress } from '../../src/platform/http/outbound.ts';
 import { rejection } from '../support/eventually.ts';
 import { serve } from '../support/loopback.ts';
 

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { Redis } from 'ioredis';
 import { checkStores } from '../../src/cli/doctor/stores.ts';
-import { Shutdown } from '../../src/platform/background.ts';
+import { Shutdown } from '../../src/platform/concurrency/background.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { openStores } from '../../src/stores.ts';

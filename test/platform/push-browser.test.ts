@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import fc from 'fast-check';
 import { HOUR } from '../../src/platform/clock.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
-import { createOutbound } from '../../src/platform/outbound.ts';
+import { createOutbound } from '../../src/platform/http/outbound.ts';
 import { createBrowserSender, newVapidKey } from '../../src/platform/push/browser.ts';
 import { isAuthSecret, isP256dhKey, isPushEndpoint } from '../../src/platform/push/devices.ts';
 import { fitted } from '../../src/platform/push/message.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { startKith } from '../../src/app.ts';
-import { Database, sql } from '../../src/platform/database.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
+import { Database, sql } from '../../src/platform/postgres/database.ts';
 import { publicUrl, readSettings } from '../../src/platform/settings.ts';
 import { rejection } from '../support/eventually.ts';
 import { silentLogger } from '../support/postgres.ts';

@@ -1,16 +1,16 @@
 import { expect } from 'chai';
 import { installReadModels } from '../../src/projections/engine/install.ts';
-import { runTrack } from '../../src/projections/engine/runner.ts';
+import { runGroup } from '../../src/projections/engine/runner.ts';
 import { status } from '../../src/projections/engine/status.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { groups } from '../../src/projections/index.ts';
 import { feed, idsOf, write } from '../support/actions.ts';
 import { eventually } from '../support/eventually.ts';
 import { expectRebuildable } from '../support/rebuildable.ts';
 import { useService } from '../support/service.ts';
-import { captionTrack, health, littleWorld, STORES, untilHealthy } from './support.ts';
+import { captionGroup, health, littleWorld, STORES, untilHealthy } from './support.ts';
 
 const choking = (version) =>
-  captionTrack((caption) => (caption === 'Bone' ? expect.fail('Choked') : caption), version);
+  captionGroup((caption) => (caption === 'Bone' ? expect.fail('Choked') : caption), version);
 
 for (const [store, eventStoreDb] of STORES) {
   describe(`an event that cannot be applied, with the log in ${store}`, () => {
@@ -20,9 +20,9 @@ for (const [store, eventStoreDb] of STORES) {
       ({ author, friend, post } = await littleWorld(kith));
     });
 
-    const untilHalted = (track) =>
+    const untilHalted = (group) =>
       eventually(async () => {
-        const [state] = (await status(kith.services, [track])).tracks;
+        const [state] = (await status(kith.services, [group])).tracks;
         expect(state.state).to.equal('halted');
         expect(
           kith.logs.some(({ level, err }) => level >= 50 && err?.message.includes(state.halt.eventId)),
@@ -35,7 +35,7 @@ for (const [store, eventStoreDb] of STORES) {
     it('halts the core: writes are refused, reads and login go on, and nothing is lost', async () => {
       await kith.sql(`alter table posts add constraint no_poison check (caption <> 'Poison')`);
       const pending = author.post(`/api/Post/users/${author.id}`, { caption: 'Poison' });
-      const { halt, lag } = await untilHalted(tracks[0]);
+      const { halt, lag } = await untilHalted(groups[0]);
       expect(halt.type).to.equal('PostCreated');
       expect(halt.reason).to.include('no_poison');
       expect(lag.events).to.equal(1);
@@ -59,11 +59,11 @@ for (const [store, eventStoreDb] of STORES) {
     });
 
     it('halts a trailing projection alone, at that very event, until a release mends it', async () => {
-      const track = choking(1);
-      await installReadModels(kith.services, [...tracks, track]);
+      const group = choking(1);
+      await installReadModels(kith.services, [...groups, group]);
       for (const caption of ['Before', 'Bone', 'After']) await write(author, caption);
-      const runner = runTrack(kith.services, track);
-      const { halt } = await untilHalted(track).finally(runner.stop);
+      const runner = runGroup(kith.services, group);
+      const { halt } = await untilHalted(group).finally(runner.stop);
 
       expect(await kept())
         .to.include('Before')
@@ -73,11 +73,11 @@ for (const [store, eventStoreDb] of STORES) {
       expect(data.problems.join()).to.include(`captions is halted at event ${halt.eventId}`);
       await write(author, 'Meanwhile');
 
-      await installReadModels(kith.services, [...tracks, choking(2)]);
-      expect((await status(kith.services, [track])).tracks[0].halt).to.deep.equal(halt);
+      await installReadModels(kith.services, [...groups, choking(2)]);
+      expect((await status(kith.services, [group])).tracks[0].halt).to.deep.equal(halt);
 
-      const mended = captionTrack(undefined, 3);
-      await installReadModels(kith.services, [...tracks, mended]);
+      const mended = captionGroup(undefined, 3);
+      await installReadModels(kith.services, [...groups, mended]);
       expect(await kept()).to.include.members(['Bone', 'After', 'Meanwhile']);
       await expectRebuildable(kith.services, [mended]);
       await untilHealthy(kith);
@@ -92,7 +92,7 @@ for (const [store, eventStoreDb] of STORES) {
       const halt = { eventId: 'some-id', type: 'PostCreated', stream: 'post', position: '1', reason: 'Oops' };
       await kith.sql(`update reactor_checkpoints set halt = $1 where name = 'erasure'`, [halt]);
 
-      const { reactors } = await status(kith.services, tracks);
+      const { reactors } = await status(kith.services, groups);
       expect(reactors.find(({ name }) => name === 'erasure')).to.deep.include({ state: 'halted', halt });
       const { state, lag } = reactors.find(({ name }) => name === 'notifications');
       expect([state, lag.events]).to.deep.equal(['behind', 1]);

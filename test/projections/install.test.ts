@@ -1,16 +1,16 @@
 import { expect } from 'chai';
 import { moveCheckpoint, Overtaken, readCheckpoint } from '../../src/projections/engine/checkpoints.ts';
 import { installReadModels } from '../../src/projections/engine/install.ts';
-import { runTrack } from '../../src/projections/engine/runner.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { runGroup } from '../../src/projections/engine/runner.ts';
+import { groups } from '../../src/projections/index.ts';
 import { feed, idsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { expectRebuildable } from '../support/rebuildable.ts';
 import { useService } from '../support/service.ts';
-import { captionTrack, health, identityOf, leftovers, littleWorld, STORES, untilHealthy } from './support.ts';
+import { captionGroup, health, identityOf, leftovers, littleWorld, STORES, untilHealthy } from './support.ts';
 
-const [core, ...trailing] = tracks;
+const [core, ...trailing] = groups;
 
 const releaseWith = (name, changes) => [
   {
@@ -59,7 +59,7 @@ for (const [store, eventStoreDb] of STORES) {
     });
 
     it('drops retired tables and an abandoned shadow, and rebuilds nothing that is current', async () => {
-      await installReadModels(kith.services, [...tracks, captionTrack()]);
+      await installReadModels(kith.services, [...groups, captionGroup()]);
       await kith.sql('create schema kith_shadow; create table kith_shadow.posts as select * from posts');
       const before = await identities('members', 'posts');
       await kith.restart();
@@ -76,7 +76,7 @@ for (const [store, eventStoreDb] of STORES) {
       expect(await identityOf(kith, 'posts')).not.to.equal(posts);
 
       await eventually(() => expect(JSON.stringify(kith.logs)).to.include('Another release of Kith'));
-      const successor = runTrack(kith.services, next[0]);
+      const successor = runGroup(kith.services, next[0]);
       try {
         await dataOf(friend.get(`/api/Post/${(await write(author)).id}`));
       } finally {
@@ -89,7 +89,7 @@ for (const [store, eventStoreDb] of STORES) {
       const posts = await identityOf(kith, 'posts');
       const broken = releaseWith('content', {
         version: 1000,
-        on: { CommentAdded: () => expect.fail('Oops') },
+        on: [{ CommentAdded: () => expect.fail('Oops') }],
       });
       expect((await rejection(installReadModels(kith.services, broken))).message).to.match(
         /CommentAdded.*Oops/,
@@ -107,7 +107,7 @@ for (const [store, eventStoreDb] of STORES) {
     it('fences a second runner', async () => {
       const { db } = kith.services;
       const stale = await readCheckpoint(db, 'core');
-      const second = runTrack(kith.services, core);
+      const second = runGroup(kith.services, core);
       try {
         await write(author);
         expect(await rejection(moveCheckpoint(db, stale, stale))).to.be.instanceOf(Overtaken);

@@ -1,12 +1,12 @@
 import { expect } from 'chai';
 import pg from 'pg';
-import { sql } from '../../src/platform/database.ts';
+import { sql } from '../../src/platform/postgres/database.ts';
 import { Busy } from '../../src/projections/engine/exclusion.ts';
-import { installTrack } from '../../src/projections/engine/install.ts';
+import { installGroup } from '../../src/projections/engine/install.ts';
 import { dropAbandonedShadow, rebuild } from '../../src/projections/engine/rebuild.ts';
 import { status } from '../../src/projections/engine/status.ts';
 import { verify } from '../../src/projections/engine/verify.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { groups } from '../../src/projections/index.ts';
 import { feed, idsOf, notificationsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
@@ -27,7 +27,7 @@ for (const [store, eventStoreDb] of STORES) {
       await kith.sql('update posts set like_count = 9 where id = $1', [post.id]);
       await kith.sql('update reactions set member_id = $1', [author.id]);
 
-      const [{ differences }] = await verify(kith.services, tracks);
+      const [{ differences }] = await verify(kith.services, groups);
       expect(differences).to.have.length(2);
       expect(differences[0]).to.deep.include({
         table: 'posts',
@@ -37,9 +37,9 @@ for (const [store, eventStoreDb] of STORES) {
       expect(differences[1]).to.include({ table: 'reactions', changed: 0, missing: 1, unexpected: 1 });
 
       const reports = [];
-      await rebuild(kith.services, tracks, { names: ['Content'], onProgress: (each) => reports.push(each) });
+      await rebuild(kith.services, groups, { names: ['Content'], onProgress: (each) => reports.push(each) });
       expect(reports.at(-1)).to.include({ track: 'core', fraction: 1, secondsLeft: 0 });
-      expect((await verify(kith.services, tracks))[0].differences).to.deep.equal([]);
+      expect((await verify(kith.services, groups))[0].differences).to.deep.equal([]);
       expect(await identityOf(kith, 'members')).to.equal(members);
       expect(await leftovers(kith)).to.deep.equal([]);
     });
@@ -53,7 +53,7 @@ for (const [store, eventStoreDb] of STORES) {
         await kith.services.store.head(),
       ];
       const before = await state();
-      await rebuild(kith.services, tracks);
+      await rebuild(kith.services, groups);
       await kith.settled();
       expect(await state()).to.deep.equal(before);
     });
@@ -71,8 +71,8 @@ for (const [store, eventStoreDb] of STORES) {
       const traffic = Promise.all([keepBusy(), keepBusy(), keepBusy()]);
       traffic.catch(() => undefined);
       try {
-        await rebuild(kith.services, tracks);
-        expect((await verify(kith.services, tracks)).flatMap((each) => each.differences)).to.deep.equal([]);
+        await rebuild(kith.services, groups);
+        expect((await verify(kith.services, groups)).flatMap((each) => each.differences)).to.deep.equal([]);
       } finally {
         isOver = true;
       }
@@ -101,13 +101,13 @@ for (const [store, eventStoreDb] of STORES) {
 
       it('gives way to it and to writers, refuses a second rebuild, and ends after it', async () => {
         const before = await identityOf(kith, 'posts');
-        const rebuilding = rebuild(kith.services, tracks, { names: ['content'] });
+        const rebuilding = rebuild(kith.services, groups, { names: ['content'] });
         await untilSwapWaits();
         await reader.query('select from kith_read.posts');
         const { id } = await write(friend, 'Between two attempts');
-        expect(await rejection(rebuild(kith.services, tracks))).to.be.instanceOf(Busy);
+        expect(await rejection(rebuild(kith.services, groups))).to.be.instanceOf(Busy);
         await dropAbandonedShadow(kith.services.db);
-        const [core] = (await status(kith.services, tracks)).tracks;
+        const [core] = (await status(kith.services, groups)).tracks;
         expect(core.projections.filter((each) => each.isRebuilding).map(({ name }) => name)).to.deep.equal([
           'content',
         ]);
@@ -122,7 +122,7 @@ for (const [store, eventStoreDb] of STORES) {
         const before = await identityOf(kith, 'posts');
         const interruption = new AbortController();
         const outcome = rejection(
-          rebuild(kith.services, tracks, { names: ['content'], signal: interruption.signal }),
+          rebuild(kith.services, groups, { names: ['content'], signal: interruption.signal }),
         );
         await untilSwapWaits();
         interruption.abort(new Error('Enough'));
@@ -131,7 +131,7 @@ for (const [store, eventStoreDb] of STORES) {
         expect(await identityOf(kith, 'posts')).to.equal(before);
 
         await reader.query('commit');
-        await rebuild(kith.services, tracks, { names: ['content'] });
+        await rebuild(kith.services, groups, { names: ['content'] });
         expect(await identityOf(kith, 'posts')).not.to.equal(before);
       });
     });
@@ -148,7 +148,7 @@ for (const [store, eventStoreDb] of STORES) {
         );
         return {};
       }
-      await installTrack(kith.services, {
+      await installGroup(kith.services, {
         name: 'own',
         projections: [{ name: 'own', version: 1, tables, on }],
       });

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import fc from 'fast-check';
-import { Database, raw, sql } from '../../src/platform/database.ts';
+import { Database, raw, sql } from '../../src/platform/postgres/database.ts';
 import { Rows } from '../../src/projections/engine/rows.ts';
 import { counter, definitionOf, integer, nullable, table, text } from '../../src/projections/engine/table.ts';
 import { newDatabase, silentLogger } from '../support/postgres.ts';

@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import pg from 'pg';
 import { snapshot } from '../../src/projections/engine/snapshot.ts';
-import { tracks } from '../../src/projections/tracks.ts';
+import { groups } from '../../src/projections/index.ts';
 import { like, write } from '../support/actions.ts';
 import { rejection } from '../support/eventually.ts';
 import { marker, useService } from '../support/service.ts';
@@ -12,7 +12,7 @@ for (const [store, eventStoreDb] of STORES) {
     const kith = useService({}, { eventStoreDb });
     const secret = marker();
     let post, then;
-    const take = (schema, at = kith.clock.now()) => snapshot(kith.services, tracks, { schema, at });
+    const take = (schema, at = kith.clock.now()) => snapshot(kith.services, groups, { schema, at });
     const likesIn = (schema) => kith.sql(`select id, like_count from ${pg.escapeIdentifier(schema)}.posts`);
 
     before(async () => {

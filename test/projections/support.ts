@@ -17,7 +17,7 @@ export const captions = table({
 });
 
 /** A trailing track that keeps what `keep` makes of each caption. */
-export function captionTrack(keep = (caption) => caption, version = 1) {
+export function captionGroup(keep = (caption) => caption, version = 1) {
   const on = {
     PostCreated: ({ data }, rows) =>
       rows.put(captions, { id: data.postId, caption: keep(data.caption ?? '') }),

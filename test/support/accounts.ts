@@ -1,5 +1,5 @@
 import { TOTP } from 'otpauth';
-import { newCommand } from '../../src/commands/command.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
 import { SECOND } from '../../src/platform/clock.ts';
 import { dataOf, statusOf } from './client.ts';
 import { CLIENT_ID, startMultiTenantOidc, startOidc } from './oidc.ts';

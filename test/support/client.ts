@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { allRoutes } from '../../src/api/index.ts';
-import { Failure } from '../../src/api/shapes/problems.ts';
 import { hubs } from '../../src/realtime/index.ts';
+import { Failure } from '../../src/wire/problems.ts';
 
 export const routes = allRoutes(hubs, { SWAGGER_ENABLED: true });
 

@@ -1,5 +1,5 @@
-import { newCommand } from '../../src/commands/command.ts';
-import { grantRole } from '../../src/commands/roles.ts';
+import { grantRole } from '../../src/commands/accounts/roles.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
 import { befriend, comment, like, write } from './actions.ts';
 import { says } from './assistant.ts';
 import { dataOf } from './client.ts';

@@ -1,6 +1,6 @@
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import * as Member from '../../src/domain/members.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
+import * as Member from '../../src/domain/accounts/member.ts';
 import { newId } from '../../src/platform/ids.ts';
 import { dataOf } from './client.ts';
 

@@ -1,7 +1,7 @@
-import { newCommand } from '../../src/commands/command.ts';
-import { execute } from '../../src/commands/execute.ts';
-import * as Member from '../../src/domain/members.ts';
-import { erase } from '../../src/eventstore/vault/erasure.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
+import * as Member from '../../src/domain/accounts/member.ts';
+import { erase } from '../../src/vault/erasure.ts';
 import { block } from './actions.ts';
 import { dataOf } from './client.ts';
 

@@ -3,8 +3,8 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pg from 'pg';
-import { useEmbeddedPostgres } from '../../src/platform/embedded-postgres/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';
+import { useEmbeddedPostgres } from '../../src/platform/postgres/embedded/index.ts';
 
 export const silentLogger = createLogger('silent');
 

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { expect } from 'chai';
 import { ROLES, startKith } from '../../src/app.ts';
-import { newCommand } from '../../src/commands/command.ts';
-import { grantRole } from '../../src/commands/roles.ts';
+import { grantRole } from '../../src/commands/accounts/roles.ts';
+import { newCommand } from '../../src/commands/engine/command.ts';
 import { reactedUpTo } from '../../src/jobs/engine/checkpoints.ts';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';

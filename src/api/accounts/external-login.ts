@@ -6,14 +6,14 @@ import {
   unlinkProvider,
   withIdToken,
 } from '../../commands/accounts/external-login.ts';
-import type { Assertion } from '../../platform/oidc.ts';
-import { generous } from '../http/admission.ts';
+import { generous } from '../../operations/admission.ts';
+import type { Assertion } from '../../platform/oidc/verify.ts';
+import { UserSummary } from '../../wire/accounts.ts';
+import { email, flag, label, timeZone, username } from '../../wire/fields.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { email, flag, label, timeZone, username } from '../shapes/fields.ts';
-import { UserSummary } from '../shapes/members.ts';
-import { presentSession, presentSignIn, SignIn } from '../shapes/sessions.ts';
 import { idToken, nonce } from './fields.ts';
+import { presentSession, presentSignIn, SignIn } from './shapes.ts';
 
 const provider = label(100).toLowerCase();
 const Linked = z.object({ linked: z.literal(true), provider: z.string(), user: UserSummary });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../../domain/refusal.ts';
-import { label, text } from '../shapes/fields.ts';
-import type { Stage } from '../shapes/stage.ts';
+import type { ViewContext } from '../../wire/context.ts';
+import { label, text } from '../../wire/fields.ts';
 
 export const token: z.ZodType<string> = label(200);
 export const idToken: z.ZodType<string> = label(16_000);
@@ -24,6 +24,6 @@ export const code: z.ZodType<string> = z.preprocess(
   label(40),
 );
 
-export function requireBorn({ view }: Stage, dateOfBirth: string | null | undefined): void {
+export function requireBorn({ view }: ViewContext, dateOfBirth: string | null | undefined): void {
   if (dateOfBirth && new Date(dateOfBirth) > view.now) throw invalid('dateOfBirth', 'This is in the future.');
 }

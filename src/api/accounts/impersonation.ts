@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { exitImpersonation, impersonate } from '../../commands/accounts/impersonation.ts';
+import { guid, label } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { guid, label } from '../shapes/fields.ts';
-import { presentSession, Session } from '../shapes/sessions.ts';
+import { presentSession, Session } from './shapes.ts';
 
 const Pass = Session.omit({ refreshToken: true }).meta({ id: 'Pass' });
 

@@ -7,11 +7,11 @@ import {
 } from '../../commands/accounts/mailed-links.ts';
 import { hasResetWith, resetPassword } from '../../commands/accounts/passwords.ts';
 import { invalid, Refusal } from '../../domain/refusal.ts';
-import { type Html, html } from '../../platform/html.ts';
-import { generous } from '../http/admission.ts';
+import { generous } from '../../operations/admission.ts';
+import { type Html, html } from '../../platform/text/html.ts';
+import { newPassword, storable } from '../../wire/fields.ts';
 import { alert, page, pageReply } from '../http/pages.ts';
 import { type Route, route } from '../http/route.ts';
-import { newPassword, storable } from '../shapes/fields.ts';
 
 const VERIFY = 'Verify your email';
 const RESET = 'Choose a new password';

@@ -6,12 +6,12 @@ import {
 } from '../../commands/accounts/mailed-links.ts';
 import { changePassword, resetPassword } from '../../commands/accounts/passwords.ts';
 import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
-import { generous, setApart } from '../http/admission.ts';
+import { generous, setApart } from '../../operations/admission.ts';
+import { email, newPassword } from '../../wire/fields.ts';
 import { done } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { likeLogin } from '../sessions.ts';
-import { email, newPassword } from '../shapes/fields.ts';
 import { proof, token } from './fields.ts';
+import { likeLogin } from './sessions.ts';
 
 export const recoveryRoutes: Route[] = [
   route('POST /api/Authentication/send-verification-email', {

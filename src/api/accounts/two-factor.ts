@@ -5,11 +5,11 @@ import {
   enableTwoFactor,
   setUpTwoFactor,
 } from '../../commands/accounts/two-factor.ts';
-import { generous } from '../http/admission.ts';
+import { generous } from '../../operations/admission.ts';
 import { done, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { presentSession, Session } from '../shapes/sessions.ts';
 import { code, proof, token } from './fields.ts';
+import { presentSession, Session } from './shapes.ts';
 
 export const twoFactorRoutes: Route[] = [
   route('POST /api/Authentication/setup-2fa', {

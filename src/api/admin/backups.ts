@@ -4,16 +4,16 @@ import {
   deleteBackup,
   hoursBetweenBackups,
   listBackups,
-  mirrorStatus,
   openBackup,
   requestBackup,
 } from '../../commands/admin/backups.ts';
 import { latestRun } from '../../commands/admin/upkeep.ts';
+import { mirrorStatus } from '../../operations/backups/mirror/status.ts';
 import { errorCode } from '../../platform/errors.ts';
+import { label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok, written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { label, timestamp } from '../shapes/fields.ts';
 import { presentAnyRun, presentRun, UpkeepRun } from './runs.ts';
 
 const TAR = 'application/x-tar';

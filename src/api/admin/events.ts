@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { MOST_EVENTS_SCANNED, searchEvents } from '../../commands/admin/event-log.ts';
 import { type EventType, eventSchemas } from '../../domain/events.ts';
+import { MOST_EVENTS_SCANNED, searchEvents } from '../../operations/admin/event-log.ts';
+import { choice, guid, id, label, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, guid, id, label, timestamp, wholeNumber } from '../shapes/fields.ts';
 
 const LARGEST_PAGE = 100;
 const TYPES = (Object.keys(eventSchemas) as EventType[]).sort();

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { discardJob, retryJob } from '../../commands/admin/jobs.ts';
-import { countJobs, JOB_STATES, listJobs } from '../../platform/job-records.ts';
+import { countJobs, JOB_STATES, listJobs } from '../../platform/queue/records.ts';
+import { choice, label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, label, timestamp } from '../shapes/fields.ts';
 
 const params = { jobId: z.string().regex(/^\d{1,18}$/, "This must be a job's id: digits only.") };
 const state = z.enum(JOB_STATES);

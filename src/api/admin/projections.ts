@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { projectionStatus, requestReplay } from '../../commands/admin/projections.ts';
 import { latestRun } from '../../commands/admin/upkeep.ts';
+import { label } from '../../wire/fields.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { label } from '../shapes/fields.ts';
 import { presentAnyRun, presentRun, UpkeepRun } from './runs.ts';
 
 const text = z.string();
@@ -16,13 +16,13 @@ const Follower = z.object({
   halt: z.object({ eventId: text, type: text, stream: text, position: text, reason: text }).nullable(),
 });
 
-const Track = Follower.extend({
+const ProjectionGroup = Follower.extend({
   events: z.int(),
   projections: z.array(z.object({ name: text, version: text, isRebuilding: z.boolean() })),
 });
 
 const ProjectionStatus = z
-  .object({ head: text, tracks: z.array(Track), reactors: z.array(Follower) })
+  .object({ head: text, tracks: z.array(ProjectionGroup), reactors: z.array(Follower) })
   .meta({ id: 'ProjectionStatus' });
 
 const names = z

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { RUN_STATES, type Run } from '../../commands/admin/upkeep.ts';
 import { difference } from '../../domain/admin/upkeep.ts';
-import { id, timestamp } from '../shapes/fields.ts';
+import { id, timestamp } from '../../wire/fields.ts';
 
 export const UpkeepRun = z
   .object({

@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import { changeSettings, readLiveSettings, resetSettings } from '../../commands/admin/live-settings.ts';
-import { type Offered, SETTING_NAMES } from '../../commands/admin/offered-settings.ts';
 import { value } from '../../domain/admin/settings.ts';
+import { type Offered, SETTING_NAMES } from '../../operations/admin/offered-settings.ts';
+import { generous } from '../../operations/admission.ts';
 import { splitPhrases } from '../../platform/settings.ts';
 import { listSettingChanges, type SettingChangeRow } from '../../projections/admin/queries.ts';
-import { generous } from '../http/admission.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, flag, label, storable, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, flag, label, storable, timestamp, wholeNumber } from '../shapes/fields.ts';
-import { presentUser, UserSummary } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const count = wholeNumber(1);
 const A_SHARE = 'This must be a number from 0 to 1.';
@@ -92,9 +92,9 @@ const SettingsChange = z
   })
   .meta({ id: 'SettingsChange' });
 
-function presentChange(stage: Stage, row: SettingChangeRow): z.output<typeof SettingsChange> {
+function presentChange(context: ViewContext, row: SettingChangeRow): z.output<typeof SettingsChange> {
   return {
-    admin: presentUser(stage, row.admin),
+    admin: presentUser(context, row.admin),
     changedAt: row.changedAt,
     changes: row.changes.map(({ name, from = null, to = null }) => ({ name, from, to })),
   };

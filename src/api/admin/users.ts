@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { waysIn } from '../../commands/accounts/credentials.ts';
 import * as Rescue from '../../commands/accounts/rescue.ts';
-import { appoint, dismiss } from '../../commands/roles.ts';
-import { ROLES, STAFF_ROLES } from '../../domain/roles.ts';
+import { appoint, dismiss } from '../../commands/accounts/roles.ts';
+import { ROLES, STAFF_ROLES } from '../../domain/accounts/roles.ts';
 import { type AccountRow, listAccounts, requireAccount } from '../../projections/admin/queries.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, email, label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, email, label, timestamp } from '../shapes/fields.ts';
-import { presentUser, UserSummary } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const STATUSES = ['Active', 'Suspended'] as const;
 const role = choice(STAFF_ROLES);
@@ -23,18 +23,18 @@ const ManagedUser = UserSummary.extend({
   lastActiveAt: timestamp,
 }).meta({ id: 'ManagedUser' });
 
-function presentAccount(stage: Stage, account: AccountRow): z.output<typeof ManagedUser> {
+function presentAccount(context: ViewContext, account: AccountRow): z.output<typeof ManagedUser> {
   const { card, roles, suspended, ...plain } = account;
   return {
-    ...presentUser(stage, card),
+    ...presentUser(context, card),
     ...plain,
     roles: ['User', ...roles],
     status: suspended ? 'Suspended' : 'Active',
   };
 }
 
-async function showAccount(stage: Stage, memberId: string): Promise<z.output<typeof ManagedUser>> {
-  return presentAccount(stage, await requireAccount(stage.view.db, memberId));
+async function showAccount(context: ViewContext, memberId: string): Promise<z.output<typeof ManagedUser>> {
+  return presentAccount(context, await requireAccount(context.view.db, memberId));
 }
 
 export const userRoutes: Route[] = [

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { VISIBILITIES } from '../../domain/posts.ts';
-import type { Database } from '../../platform/database.ts';
+import { VISIBILITIES } from '../../domain/posts/post.ts';
+import type { Database } from '../../platform/postgres/database.ts';
 import { ENGAGEMENTS, topPosts } from '../../projections/analytics/engagement-queries.ts';
 import { type Span, spanOf } from '../../projections/analytics/period-queries.ts';
 import {

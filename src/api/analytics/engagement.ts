@@ -6,10 +6,10 @@ import {
   topPosts,
 } from '../../projections/analytics/engagement-queries.ts';
 import { spanOf } from '../../projections/analytics/period-queries.ts';
+import { presentEach } from '../../wire/context.ts';
 import { list } from '../http/lists.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { presentEach } from '../shapes/stage.ts';
 import { countsOf, dayField, period, presentTopPost, spanFields, sumsOf, TopPost } from './shapes.ts';
 
 const Engagement = countsOf(ENGAGEMENTS);

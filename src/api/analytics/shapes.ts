@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import type { TopPostRow } from '../../projections/analytics/engagement-queries.ts';
 import { PERIODS } from '../../projections/analytics/period-queries.ts';
-import { choice } from '../shapes/fields.ts';
-import { Post, presentPost } from '../shapes/posts.ts';
-import type { Stage } from '../shapes/stage.ts';
+import type { ViewContext } from '../../wire/context.ts';
+import { choice } from '../../wire/fields.ts';
+import { Post, presentPost } from '../../wire/posts.ts';
 
 export const period = choice(PERIODS)
   .default('week')
@@ -29,6 +29,6 @@ export const TopPost = Post.extend({
   engagement: z.int().meta({ description: 'Its reactions, comments and shares together.' }),
 }).meta({ id: 'TopPost' });
 
-export function presentTopPost(stage: Stage, post: TopPostRow): z.output<typeof TopPost> {
-  return { ...presentPost(stage, post), engagement: post.engagement };
+export function presentTopPost(context: ViewContext, post: TopPostRow): z.output<typeof TopPost> {
+  return { ...presentPost(context, post), engagement: post.engagement };
 }

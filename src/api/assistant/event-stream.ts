@@ -1,6 +1,6 @@
 import type { Logger } from '../../platform/logger.ts';
+import { problemOf } from '../../wire/problems.ts';
 import type { Writer } from '../http/replies.ts';
-import { problemOf } from '../shapes/problems.ts';
 
 export const EVENT_STREAM = 'text/event-stream';
 

@@ -12,10 +12,10 @@ import {
   requireConversation,
   requireMessage,
 } from '../../projections/assistant/queries.ts';
+import { filledText, id, label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok, written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { filledText, id, label, timestamp } from '../shapes/fields.ts';
 import { EVENT_STREAM, eventStream } from './event-stream.ts';
 
 const title = label(200);

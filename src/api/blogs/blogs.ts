@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { COVER_FIELD, createBlog, deleteBlog, editBlog, setBlogStatus } from '../../commands/blogs/blogs.ts';
 import { STATUSES, type Status } from '../../domain/blogs/blog.ts';
-import { canonicalTag } from '../../domain/tags.ts';
+import { canonicalTag } from '../../domain/posts/tags.ts';
 import type { Settings } from '../../platform/settings.ts';
 import {
   listOwnBlogs,
@@ -9,13 +9,13 @@ import {
   readBlog,
   readBlogBySlug,
 } from '../../projections/blogs/queries.ts';
+import { Blog, BlogSummary, presentBlog, presentBlogSummary } from '../../wire/blogs.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { decidesAudience } from '../../wire/field-names.ts';
+import { choice, guid, label, storable, text } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { Blog, BlogSummary, presentBlog, presentBlogSummary } from '../shapes/blogs.ts';
-import { decidesAudience } from '../shapes/field-names.ts';
-import { choice, guid, label, storable, text } from '../shapes/fields.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const MOST_TAGS = 20;
 /** Beyond this a database index could not hold a tag. */
@@ -57,8 +57,8 @@ const cover = { field: COVER_FIELD, most: () => 1 };
 
 const published = list(BlogSummary, { sortBy: ['publishedAt'] });
 
-async function showBlog(stage: Stage, blogId: string): Promise<z.output<typeof Blog>> {
-  return presentBlog(stage, await readBlog(stage.view, blogId));
+async function showBlog(context: ViewContext, blogId: string): Promise<z.output<typeof Blog>> {
+  return presentBlog(context, await readBlog(context.view, blogId));
 }
 
 function statusRoute(verb: 'publish' | 'unpublish', wanted: Status, purpose: string): Route {

@@ -6,12 +6,12 @@ import {
   requireBlogComment,
 } from '../../projections/blogs/comment-queries.ts';
 import { requireBlog } from '../../projections/blogs/queries.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { filledText, guid, id, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { filledText, guid, id, timestamp } from '../shapes/fields.ts';
-import { presentUser, UserSummary } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const BlogComment = z
   .object({
@@ -24,12 +24,12 @@ const BlogComment = z
   })
   .meta({ id: 'BlogComment' });
 
-function presentComment(stage: Stage, comment: BlogCommentRow): z.output<typeof BlogComment> {
-  return { ...comment, author: presentUser(stage, comment.author) };
+function presentComment(context: ViewContext, comment: BlogCommentRow): z.output<typeof BlogComment> {
+  return { ...comment, author: presentUser(context, comment.author) };
 }
 
-async function showComment(stage: Stage, commentId: string): Promise<z.output<typeof BlogComment>> {
-  return presentComment(stage, await requireBlogComment(stage.view, commentId));
+async function showComment(context: ViewContext, commentId: string): Promise<z.output<typeof BlogComment>> {
+  return presentComment(context, await requireBlogComment(context.view, commentId));
 }
 
 export const blogCommentRoutes: Route[] = [

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Platform } from '../../commands/command.ts';
 import { MINUTE } from '../../platform/clock.ts';
 import {
   type Part,
@@ -9,6 +8,7 @@ import {
   type SliceSize,
   sliceSizes,
 } from '../../projections/blogs/sitemap-queries.ts';
+import type { Platform } from '../../services.ts';
 
 /** A part is planned short of its limit, since it may grow before it is fetched. */
 const FULLNESS = 0.9;

@@ -1,8 +1,8 @@
 import { pipeline } from 'node:stream/promises';
-import type { Platform } from '../../commands/command.ts';
-import { type Html, html } from '../../platform/html.ts';
 import { clientUrl, type Settings } from '../../platform/settings.ts';
+import { type Html, html } from '../../platform/text/html.ts';
 import { type Part, pagesOf, SECTIONS } from '../../projections/blogs/sitemap-queries.ts';
+import type { Platform } from '../../services.ts';
 import { type Writer, written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { HOME, nameOf, partName, planParts } from './sitemap-parts.ts';

@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { acceptCall, declineCall, endCall, startCall } from '../../commands/calls/calls.ts';
-import type { Command } from '../../commands/command.ts';
+import type { Command } from '../../commands/engine/command.ts';
 import { CALL_TYPES } from '../../domain/calls/events.ts';
-import { iceConfiguration } from '../../platform/turn.ts';
+import { iceConfiguration } from '../../platform/concurrency/turn.ts';
 import { findCurrentCall, listCalls, requireCall } from '../../projections/calls/queries.ts';
+import { Call, presentCall } from '../../wire/calls.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, guid, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { Call, presentCall } from '../shapes/calls.ts';
-import { choice, guid, timestamp } from '../shapes/fields.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const IceConfiguration = z.object({
   iceServers: z.array(
@@ -22,8 +22,8 @@ const IceConfiguration = z.object({
   expiresAt: timestamp.nullable().meta({ description: 'When the TURN credentials stop working.' }),
 });
 
-async function showCall(stage: Stage, callId: string): Promise<z.output<typeof Call>> {
-  return presentCall(stage, await requireCall(stage.view, callId));
+async function showCall(context: ViewContext, callId: string): Promise<z.output<typeof Call>> {
+  return presentCall(context, await requireCall(context.view, callId));
 }
 
 function responseRoute(

@@ -12,13 +12,13 @@ import {
 import { campaignMail } from '../../commands/campaigns/mail.ts';
 import { STATUSES } from '../../domain/campaigns/campaign.ts';
 import { compose } from '../../platform/mail/message.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
 import { figuresOf, listCampaigns, requireCampaign } from '../../projections/campaigns/queries.ts';
 import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
-import { requireMember } from '../../projections/members/queries.ts';
+import { choice, instant } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, instant } from '../shapes/fields.ts';
 import { Campaign, CampaignFigures, draft } from './shapes.ts';
 
 function transition(

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { audience, type Draft, STATUSES } from '../../domain/campaigns/campaign.ts';
+import { audience, type NewCampaign, STATUSES } from '../../domain/campaigns/campaign.ts';
 import { firstUnknownPlaceholder, PLACEHOLDERS } from '../../domain/campaigns/template.ts';
-import { decidesAudience } from '../shapes/field-names.ts';
-import { filledText, id, instant, label, timestamp } from '../shapes/fields.ts';
+import { decidesAudience } from '../../wire/field-names.ts';
+import { filledText, id, instant, label, timestamp } from '../../wire/fields.ts';
 
 const KNOWN = PLACEHOLDERS.map((name) => `{{${name}}}`).join(', ');
 
@@ -18,7 +18,7 @@ const bound = decidesAudience(instant)
   .transform((time) => time.toISOString())
   .optional();
 
-export const draft: z.ZodType<Draft> = z
+export const draft: z.ZodType<NewCampaign> = z
   .object({
     name: label(200).optional().describe('For the admins only. The subject, if left out.'),
     subject: template(label(200)),

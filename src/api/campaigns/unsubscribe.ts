@@ -1,9 +1,9 @@
 import { readUnsubscribeToken, unsubscribe } from '../../commands/campaigns/unsubscribe.ts';
-import { html } from '../../platform/html.ts';
-import { generous } from '../http/admission.ts';
+import { generous } from '../../operations/admission.ts';
+import { html } from '../../platform/text/html.ts';
+import { storable } from '../../wire/fields.ts';
 import { page, pageReply } from '../http/pages.ts';
 import { type Route, route } from '../http/route.ts';
-import { storable } from '../shapes/fields.ts';
 
 // A mail provider makes these calls for all of its users, from a few addresses.
 const rateLimit = generous('unsubscribe');

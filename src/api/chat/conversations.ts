@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { muteConversation, readConversation } from '../../commands/chat/conversations.ts';
+import { setApart } from '../../operations/admission.ts';
 import { countUnreadMessages, listConversations } from '../../projections/chat/conversation-queries.ts';
-import { setApart } from '../http/admission.ts';
+import { Conversation, presentConversation, showConversation } from '../../wire/chat.ts';
+import { presentEach } from '../../wire/context.ts';
+import { flag, wholeNumber } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { Conversation, presentConversation, showConversation } from '../shapes/chat.ts';
-import { flag, wholeNumber } from '../shapes/fields.ts';
-import { presentEach } from '../shapes/stage.ts';
 
 export const conversationRoutes: Route[] = [
   route('GET /api/Chat/conversations', {

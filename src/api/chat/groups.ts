@@ -8,10 +8,10 @@ import {
 } from '../../commands/chat/groups.ts';
 import { ROLES } from '../../domain/chat/group.ts';
 import type { Settings } from '../../platform/settings.ts';
+import { Conversation, showConversation } from '../../wire/chat.ts';
+import { choice, guids, label } from '../../wire/fields.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { Conversation, showConversation } from '../shapes/chat.ts';
-import { choice, guids, label } from '../shapes/fields.ts';
 
 const name = label(100);
 

@@ -7,25 +7,25 @@ import {
   sendMessage,
   unsendMessage,
 } from '../../commands/chat/messages.ts';
-import { REACTIONS } from '../../domain/reactions.ts';
+import { REACTIONS } from '../../domain/posts/reaction.ts';
 import { listMessageChanges, listMessages, requireMessage } from '../../projections/chat/message-queries.ts';
 import { requireSeat } from '../../projections/chat/queries.ts';
 import { currentMark } from '../../projections/paging.ts';
+import { clientMessageId, Message, newMessage, presentMessage } from '../../wire/chat.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { callerId, choice, filledText, text } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { createdOrRepeated, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { clientMessageId, Message, newMessage, presentMessage } from '../shapes/chat.ts';
-import { callerId, choice, filledText, text } from '../shapes/fields.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 type Shown = z.output<typeof Message>;
 
-async function showMessage(stage: Stage, messageId: string): Promise<Shown> {
-  return presentMessage(stage, await requireMessage(stage.view, messageId));
+async function showMessage(context: ViewContext, messageId: string): Promise<Shown> {
+  return presentMessage(context, await requireMessage(context.view, messageId));
 }
 
-function presentSent(stage: Stage, { message, isNew }: Sent): { isNew: boolean; data: Shown } {
-  return { isNew, data: presentMessage(stage, message) };
+function presentSent(context: ViewContext, { message, isNew }: Sent): { isNew: boolean; data: Shown } {
+  return { isNew, data: presentMessage(context, message) };
 }
 
 export const messageRoutes: Route[] = [

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { generous } from '../http/admission.ts';
+import { generous } from '../../operations/admission.ts';
 import { written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { serveWebFile } from './web-files.ts';

@@ -1,8 +1,9 @@
 import cors from 'cors';
 import express, { type Express, type NextFunction, type Request, type Response, Router } from 'express';
-import type { Services } from '../../commands/command.ts';
 import { invalid, notFound } from '../../domain/refusal.ts';
-import { generous } from './admission.ts';
+import { requireUnique } from '../../domain/unique.ts';
+import { generous } from '../../operations/admission.ts';
+import type { Services } from '../../services.ts';
 import { serveRoute } from './pipeline.ts';
 import { noContent } from './replies.ts';
 import { type Route, route } from './route.ts';
@@ -52,6 +53,10 @@ function routersByArea(services: Services, routes: readonly Route[]): Map<string
 }
 
 export function createHttpApp(services: Services, routes: readonly Route[]): Express {
+  requireUnique(
+    'route',
+    routes.map(({ method, path }) => `${method} ${path.toLowerCase().replace(/{\w+}/g, '{}')}`),
+  );
   const routers = routersByArea(services, routes);
   const servePreflight = serveRoute(services, preflight);
   const serveMalformed = serveRoute(services, malformed);

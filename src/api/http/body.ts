@@ -6,7 +6,7 @@ import { errorMessage } from '../../platform/errors.ts';
 import { UploadRefused } from '../../platform/media/errors.ts';
 import { receiveUpload, type Upload } from '../../platform/media/uploads.ts';
 import { perSettings, type Settings } from '../../platform/settings.ts';
-import { withoutBlanks } from '../shapes/input.ts';
+import { withoutBlanks } from '../../wire/input.ts';
 import type { Route } from './route.ts';
 
 export interface Received extends Omit<Upload, 'fields'> {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Paging, Slice } from '../../projections/paging.ts';
-import { encodeCursor } from '../shapes/cursors.ts';
-import { choice, wholeNumber } from '../shapes/fields.ts';
+import { encodeCursor } from '../../wire/cursors.ts';
+import { choice, wholeNumber } from '../../wire/fields.ts';
 import { envelopeOf, type Reply, success } from './replies.ts';
 
 export interface ListOptions {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
 import type { Settings } from '../../platform/settings.ts';
-import { Failure } from '../shapes/problems.ts';
+import { Failure } from '../../wire/problems.ts';
 import { idempotencyKey } from './pipeline.ts';
 import { type Route, takesIdempotencyKey } from './route.ts';
 import { inputSchemas } from './validation.ts';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { type Html, html } from '../../platform/html.ts';
 import type { Settings } from '../../platform/settings.ts';
-import { STATUSES } from '../shapes/problems.ts';
+import { type Html, html } from '../../platform/text/html.ts';
+import { STATUSES } from '../../wire/problems.ts';
 import { type Reply, type Writer, written } from './replies.ts';
 
 // The pages that mailed links open. Mail scanners open links too, so only a page's form changes anything.

@@ -1,20 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import type { ServerResponse } from 'node:http';
 import type { Request, Response } from 'express';
-import { newCommand, type Services } from '../../commands/command.ts';
-import { type Attempt, answerOnce } from '../../commands/idempotency.ts';
-import type { Caller } from '../../commands/sessions.ts';
+import { newCommand } from '../../commands/engine/command.ts';
+import { type Attempt, answerOnce } from '../../commands/engine/idempotency.ts';
 import { Refusal } from '../../domain/refusal.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
+import { clientAddress } from '../../operations/admission.ts';
 import { SECOND } from '../../platform/clock.ts';
-import { overloaded } from '../../platform/overload.ts';
 import { perSettings } from '../../platform/settings.ts';
-import { label } from '../shapes/fields.ts';
-import { parseInput } from '../shapes/input.ts';
-import { failure, problemOf } from '../shapes/problems.ts';
-import { admit, clientAddress } from './admission.ts';
+import type { Services } from '../../services.ts';
+import { label } from '../../wire/fields.ts';
+import { parseInput } from '../../wire/input.ts';
+import { failure, problemOf } from '../../wire/problems.ts';
+import { send, sendFailure } from '../../wire/responses.ts';
+import { admit } from './admit.ts';
 import { receive } from './body.ts';
 import { pagingOf } from './lists.ts';
-import type { Answer, Reply, Writer } from './replies.ts';
+import type { Answer, Writer } from './replies.ts';
 import { type Route, takesIdempotencyKey } from './route.ts';
 import { type InputSchemas, inputSchemas, readAddress, readBody } from './validation.ts';
 
@@ -91,32 +92,6 @@ function refusalAsAnswer(error: unknown, { reply }: Route, { stored = [] }: Atte
   return (stored.length > 0 && reply.fixedAnswer) || failure(problemOf(error));
 }
 
-function send(response: ServerResponse, { status, body }: Answer): void {
-  if (body !== '') response.setHeader('Content-Type', 'application/json; charset=utf-8');
-  response.statusCode = status;
-  response.end(body);
-}
-
-export function sendFailure(
-  { logger, storage, settings }: Services,
-  response: ServerResponse,
-  requestId: string,
-  error: unknown,
-  reply?: Reply<never>,
-): void {
-  storage.note(error);
-  const problem = problemOf(error);
-  if (problem.code === 'INTERNAL_ERROR') logger.error({ err: error, requestId }, 'request failed');
-  if (problem.code === 'SERVICE_UNAVAILABLE' && error !== overloaded) {
-    logger.warn({ err: error, requestId }, 'request put off');
-  }
-  if (response.headersSent) return void response.destroy();
-  if (problem.retryAfter) response.setHeader('Retry-After', problem.retryAfter);
-  if (problem.code === 'UNAUTHORIZED') response.setHeader('WWW-Authenticate', 'Bearer');
-  if (reply?.failure) reply.failure(problem, settings)(response);
-  else send(response, failure(problem));
-}
-
 /** Takes a request through everything that routes have in common. */
 export function serveRoute(
   services: Services,
@@ -141,7 +116,7 @@ export function serveRoute(
       if (typeof answer === 'function') await answer(response);
       else send(response, answer);
     } catch (error) {
-      sendFailure(services, response, requestId, error, route.reply);
+      sendFailure(services, response, requestId, error, route.reply.failure);
     }
     // The route's pattern, never the address as sent: that can hold tokens and what members searched for.
     const { method } = request;

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Settings } from '../../platform/settings.ts';
 import type { Paging } from '../../projections/paging.ts';
-import type { Problem } from '../shapes/problems.ts';
+import type { Problem } from '../../wire/problems.ts';
 
 export interface Answer {
   readonly status: number;

@@ -1,13 +1,14 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import type { z } from 'zod';
-import type { Command } from '../../commands/command.ts';
-import type { Caller, Device } from '../../commands/sessions.ts';
-import type { Role } from '../../domain/roles.ts';
+import type { Device } from '../../commands/accounts/sessions.ts';
+import type { Command } from '../../commands/engine/command.ts';
+import type { Role } from '../../domain/accounts/roles.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
+import type { Bucket } from '../../platform/cluster/rate-limits.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
-import type { Bucket } from '../../platform/rate-limits.ts';
 import type { Settings } from '../../platform/settings.ts';
 import type { Paging } from '../../projections/paging.ts';
-import type { Stage } from '../shapes/stage.ts';
+import type { ViewContext } from '../../wire/context.ts';
 import type { Reply } from './replies.ts';
 
 /** `public` ignores any token; `optional` checks one if it is sent; a role requires one. */
@@ -16,7 +17,7 @@ export type Access = 'public' | 'optional' | Role;
 type Fields = Record<string, z.ZodType>;
 type Parsed<Shape extends Fields> = z.output<z.ZodObject<Shape>>;
 
-export interface Call<Params, Query, Body, Level extends Access> extends Stage {
+export interface Call<Params, Query, Body, Level extends Access> extends ViewContext {
   readonly params: Params;
   readonly query: Query;
   readonly body: Body;

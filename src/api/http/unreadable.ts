@@ -1,7 +1,7 @@
 import { maxHeaderSize, STATUS_CODES } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { errorCode } from '../../platform/errors.ts';
-import { failure } from '../shapes/problems.ts';
+import { failure } from '../../wire/problems.ts';
 
 const REFUSALS: Readonly<Record<string, [status: number, message: string]>> = {
   HPE_HEADER_OVERFLOW: [431, `The address and headers are over the limit of ${maxHeaderSize} bytes.`],

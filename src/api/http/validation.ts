@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import type { Caller } from '../../commands/sessions.ts';
-import { forbidden, invalid } from '../../domain/refusal.ts';
+import { invalid } from '../../domain/refusal.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
+import { requireOwn } from '../../operations/accounts/authentication.ts';
 import type { Settings } from '../../platform/settings.ts';
-import { audienceFieldLike, declaredFields, requireKnownField } from '../shapes/field-names.ts';
-import { callerId, guid } from '../shapes/fields.ts';
-import { parseInput, withoutBlanks } from '../shapes/input.ts';
+import { audienceFieldLike, declaredFields, requireKnownField } from '../../wire/field-names.ts';
+import { callerId, guid } from '../../wire/fields.ts';
+import { parseInput, withoutBlanks } from '../../wire/input.ts';
 import type { Route } from './route.ts';
 
 export interface InputSchemas {
@@ -23,11 +24,6 @@ export function inputSchemas({ path, params, query, body, reply }: Route, settin
 }
 
 type Values = Record<string, unknown>;
-
-export function requireOwn(claimed: unknown, caller: Caller | undefined): void {
-  if (claimed === caller?.id) return;
-  throw forbidden('The user named in the request is not the one that the token belongs to.');
-}
 
 /** Wherever a route does not give these a meaning of its own, they can only name the caller. */
 const CLAIMS = z.object({ userId: guid, requestingUserId: guid });

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import type { Command } from '../../commands/command.ts';
-import { signLicense } from '../../commands/licenses/keys.ts';
+import type { Command } from '../../commands/engine/command.ts';
 import { issueLicense, revokeLicense } from '../../commands/licenses/licenses.ts';
 import { STATUSES } from '../../domain/licenses/license.ts';
+import { signLicense } from '../../operations/licenses/keys.ts';
 import { listLicenses, requireLicense } from '../../projections/licenses/queries.ts';
+import { choice, label, lastInstant } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, label, lastInstant } from '../shapes/fields.ts';
 import { IssuedLicense, License } from './shapes.ts';
 
 const MOST_FEATURES = 50;

@@ -1,11 +1,11 @@
 import { z } from 'zod';
-import { ALGORITHM, publicKey } from '../../commands/licenses/keys.ts';
 import { activateLicense, validateKey } from '../../commands/licenses/licenses.ts';
 import { FAULTS } from '../../domain/licenses/license.ts';
+import { ALGORITHM, publicKey } from '../../operations/licenses/keys.ts';
 import { ownLicenses, requireLicense } from '../../projections/licenses/queries.ts';
+import { storable } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { storable } from '../shapes/fields.ts';
 import { License, LicenseTerms, LicenseVerdict } from './shapes.ts';
 
 // A key that came by mail is often broken over lines.

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { FAULTS, type Fault, STATUSES } from '../../domain/licenses/license.ts';
-import { id, timestamp } from '../shapes/fields.ts';
+import { id, timestamp } from '../../wire/fields.ts';
 
 /** What the key itself says. */
 export const LicenseTerms = z

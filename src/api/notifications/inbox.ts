@@ -9,29 +9,29 @@ import {
 } from '../../projections/notifications/inbox-queries.ts';
 import { countUnread, tallyNotifications } from '../../projections/notifications/queries.ts';
 import type { Paging, Slice } from '../../projections/paging.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, flag, guid, id, instant, lastInstant } from '../../wire/fields.ts';
+import { Notification, presentNotification, rowVersion, showNotification } from '../../wire/notifications.ts';
 import { list, page } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, flag, guid, id, instant, lastInstant } from '../shapes/fields.ts';
-import { Notification, presentNotification, rowVersion, showNotification } from '../shapes/notifications.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const includeExpired = flag.default(false);
 const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
 const LISTING = { cursors: true, changes: true };
 
 function showInbox(
-  stage: Stage,
+  context: ViewContext,
   filter: InboxFilter,
   paging: Paging,
 ): Promise<Slice<z.output<typeof Listed>>> {
   const { changedSince, limit } = paging;
   if (changedSince === undefined)
-    return presentEach(stage, presentNotification, listInbox(stage.view, filter, paging));
+    return presentEach(context, presentNotification, listInbox(context.view, filter, paging));
   return presentEach(
-    stage,
-    (_, row) => (row.deleted ? { id: row.id, isDeleted: true as const } : presentNotification(stage, row)),
-    listInboxChanges(stage.view, changedSince, limit),
+    context,
+    (_, row) => (row.deleted ? { id: row.id, isDeleted: true as const } : presentNotification(context, row)),
+    listInboxChanges(context.view, changedSince, limit),
   );
 }
 

@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { changePreferences } from '../../commands/notifications.ts';
 import { preferences } from '../../domain/notifications/preferences.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
+import { flag, timeOfDay, timeZone } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { flag, timeOfDay, timeZone } from '../shapes/fields.ts';
 
 const Preferences = preferences.meta({ id: 'Preferences' });
 

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import { sendNotification } from '../../commands/notifications.ts';
 import { TYPES } from '../../domain/notifications/types.ts';
-import { created } from '../http/replies.ts';
-import { type Route, route } from '../http/route.ts';
 import {
   choice,
   filledText,
@@ -13,8 +11,10 @@ import {
   label,
   storable,
   text,
-} from '../shapes/fields.ts';
-import { Notification, showNotification } from '../shapes/notifications.ts';
+} from '../../wire/fields.ts';
+import { Notification, showNotification } from '../../wire/notifications.ts';
+import { created } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
 
 function isJsonObject(json: string): boolean {
   try {

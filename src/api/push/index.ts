@@ -1,15 +1,15 @@
 import { z } from 'zod';
 import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
-import type { Command } from '../../commands/command.ts';
+import type { Command } from '../../commands/engine/command.ts';
+import { invalid } from '../../domain/refusal.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import {
   ownDevices,
   type PushAddress,
   registerDevice,
   sendTestPush,
   unregisterDevice,
-} from '../../commands/push.ts';
-import type { Caller } from '../../commands/sessions.ts';
-import { invalid } from '../../domain/refusal.ts';
+} from '../../operations/push.ts';
 import { createdOrRepeated, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { PushAddress, PushDevice, PushResult } from '../../commands/push.ts';
+import type { PushAddress, PushDevice, PushResult } from '../../operations/push.ts';
 import { isAuthSecret, isExpoToken, isP256dhKey, isPushEndpoint } from '../../platform/push/devices.ts';
-import { id, label, timestamp } from '../shapes/fields.ts';
-import { withoutBlanks } from '../shapes/input.ts';
+import { id, label, timestamp } from '../../wire/fields.ts';
+import { withoutBlanks } from '../../wire/input.ts';
 
 /** In one spelling, so that a device cannot be registered twice. */
 export const endpoint: z.ZodType<string> = label(2048)

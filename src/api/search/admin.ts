@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { searchIndexProgress, startSearchRebuild } from '../../commands/search.ts';
+import { searchIndexProgress, startSearchRebuild } from '../../operations/search.ts';
 import { measureIndex } from '../../projections/search/queries.ts';
 import { done, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';

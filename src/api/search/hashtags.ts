@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { found } from '../../domain/refusal.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
 import { findTag, findTags, listTaggedPosts, listTrends } from '../../projections/search/tag-queries.ts';
+import { presentEach } from '../../wire/context.ts';
+import { choice, label, timestamp } from '../../wire/fields.ts';
+import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, label, timestamp } from '../shapes/fields.ts';
-import { Post, presentPost } from '../shapes/posts.ts';
-import { presentEach } from '../shapes/stage.ts';
 import { BY_RELEVANCE, Hashtag, q } from './shapes.ts';
 
 const PERIODS_MS = { hour: HOUR, day: DAY, week: 7 * DAY, month: 30 * DAY } as const;

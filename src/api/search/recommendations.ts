@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { listSuggestions } from '../../projections/graph/suggestion-queries.ts';
+import { listSuggestions } from '../../projections/friendships/suggestion-queries.ts';
 import { listRecommendations } from '../../projections/search/recommendation-queries.ts';
+import { presentEach } from '../../wire/context.ts';
+import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
 import { type Route, route } from '../http/route.ts';
-import { Post, presentPost } from '../shapes/posts.ts';
-import { presentEach } from '../shapes/stage.ts';
 import { BY_RELEVANCE, FriendSuggestion, presentSuggestion, reasonFields } from './shapes.ts';
 
 const RecommendedPost = Post.extend({ recommendationScore: z.number(), ...reasonFields }).meta({
@@ -20,8 +20,8 @@ export const recommendationRoutes: Route[] = [
     handle: (call) =>
       presentEach(
         call,
-        (stage, { post, score, ...reason }) => ({
-          ...presentPost(stage, post),
+        (context, { post, score, ...reason }) => ({
+          ...presentPost(context, post),
           recommendationScore: score,
           ...reason,
         }),

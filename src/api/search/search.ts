@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { findBlogs, findPeople, findPosts } from '../../projections/search/queries.ts';
-import type { SearchPaging } from '../../projections/search/shelf-queries.ts';
+import type { SearchPaging } from '../../projections/search/segment-queries.ts';
 import { findTags } from '../../projections/search/tag-queries.ts';
+import { BlogSummary, presentBlogSummary } from '../../wire/blogs.ts';
+import { presentEach } from '../../wire/context.ts';
+import { wholeNumber } from '../../wire/fields.ts';
+import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { BlogSummary, presentBlogSummary } from '../shapes/blogs.ts';
-import { wholeNumber } from '../shapes/fields.ts';
-import { Post, presentPost } from '../shapes/posts.ts';
-import { presentEach } from '../shapes/stage.ts';
 import { BY_RELEVANCE, FoundUser, Hashtag, presentFoundUser, q } from './shapes.ts';
 
 /** A preview of several kinds shows no totals, so it ranks fewer matches of each. */

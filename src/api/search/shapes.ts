@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { REASON_TYPES, reasonToBefriend } from '../../domain/search/recommendations.ts';
-import type { SuggestionRow } from '../../projections/graph/suggestion-queries.ts';
+import type { SuggestionRow } from '../../projections/friendships/suggestion-queries.ts';
 import type { FoundMember } from '../../projections/search/queries.ts';
-import { label } from '../shapes/fields.ts';
-import { FriendItem, presentPerson, presentUser, UserSummary } from '../shapes/members.ts';
-import type { Stage } from '../shapes/stage.ts';
+import { FriendItem, presentPerson, presentUser, UserSummary } from '../../wire/accounts.ts';
+import type { ViewContext } from '../../wire/context.ts';
+import { label } from '../../wire/fields.ts';
 
 export const q = label(200).meta({ description: 'Plain text: no character in it is an operator.' });
 export const BY_RELEVANCE = { sortBy: ['relevance'] } as const;
@@ -15,8 +15,11 @@ export const Hashtag = z
 
 export const FoundUser = UserSummary.extend({ isFriend: z.boolean() }).meta({ id: 'FoundUser' });
 
-export function presentFoundUser(stage: Stage, { card, isFriend }: FoundMember): z.output<typeof FoundUser> {
-  return { ...presentUser(stage, card), isFriend };
+export function presentFoundUser(
+  context: ViewContext,
+  { card, isFriend }: FoundMember,
+): z.output<typeof FoundUser> {
+  return { ...presentUser(context, card), isFriend };
 }
 
 export const reasonFields = { reasonType: z.enum(REASON_TYPES), reason: z.string() };
@@ -25,7 +28,10 @@ export const FriendSuggestion = FriendItem.extend({ mutualFriendsCount: z.int(),
   id: 'FriendSuggestion',
 });
 
-export function presentSuggestion(stage: Stage, person: SuggestionRow): z.output<typeof FriendSuggestion> {
+export function presentSuggestion(
+  context: ViewContext,
+  person: SuggestionRow,
+): z.output<typeof FriendSuggestion> {
   const count = person.mutual_friends;
-  return { ...presentPerson(stage, person), mutualFriendsCount: count, ...reasonToBefriend(count) };
+  return { ...presentPerson(context, person), mutualFriendsCount: count, ...reasonToBefriend(count) };
 }

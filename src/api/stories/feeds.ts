@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { mapSlice } from '../../projections/paging.ts';
 import { readStoryFeed } from '../../projections/stories/feed-queries.ts';
+import { encodeCursor } from '../../wire/cursors.ts';
+import { callerId, flag } from '../../wire/fields.ts';
+import { presentScore, ScoreDetails } from '../../wire/ranking.ts';
+import { presentStory, Story } from '../../wire/stories.ts';
 import { list } from '../http/lists.ts';
 import { envelopeOf, success } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { encodeCursor } from '../shapes/cursors.ts';
-import { callerId, flag } from '../shapes/fields.ts';
-import { presentScore, ScoreDetails } from '../shapes/ranking.ts';
-import { presentStory, Story } from '../shapes/stories.ts';
 
 const RankedStory = Story.extend({
   recommendationScore: z.number(),

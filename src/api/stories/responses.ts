@@ -2,15 +2,15 @@ import { z } from 'zod';
 import { reactToStory, viewStory } from '../../commands/stories.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import { QUALITIES, REACTIONS } from '../../domain/stories/response.ts';
+import { generous } from '../../operations/admission.ts';
 import { listViewers, requireStory, type ViewerRow } from '../../projections/stories/queries.ts';
-import { generous } from '../http/admission.ts';
+import { presentUser } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { callerId, choice, id, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { done } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { beside } from '../http/siblings.ts';
-import { callerId, choice, id, timestamp, wholeNumber } from '../shapes/fields.ts';
-import { presentUser } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const Viewer = z
   .object({
@@ -27,8 +27,8 @@ const Viewer = z
   })
   .meta({ id: 'StoryViewer' });
 
-function presentViewer(stage: Stage, viewer: ViewerRow): z.output<typeof Viewer> {
-  const { id, username, fullName, profilePicture } = presentUser(stage, viewer.member);
+function presentViewer(context: ViewContext, viewer: ViewerRow): z.output<typeof Viewer> {
+  const { id, username, fullName, profilePicture } = presentUser(context, viewer.member);
   return {
     userId: id,
     username,

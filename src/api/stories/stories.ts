@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { archiveStory, createStory, deleteStory } from '../../commands/stories.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { LIFETIME_HOURS, PRIVACIES, TYPES } from '../../domain/stories/story.ts';
-import { requireMember } from '../../projections/members/queries.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
 import { listStoriesBy, membersWithStories, requireStory } from '../../projections/stories/queries.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { decidesAudience } from '../../wire/field-names.ts';
+import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
+import { mediaUrl } from '../../wire/media.ts';
+import { presentStory, Story } from '../../wire/stories.ts';
 import { list, page } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { decidesAudience } from '../shapes/field-names.ts';
-import { callerId, choice, guids, id, text } from '../shapes/fields.ts';
-import { mediaUrl } from '../shapes/media.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
-import { presentStory, Story } from '../shapes/stories.ts';
 
 const privacy = decidesAudience(choice(PRIVACIES, { private: 'OnlyMe' }));
 const requestingUserId = callerId.optional();
@@ -31,19 +31,19 @@ const NewStory = Story.extend({
   expiresInHours: z.int(),
 });
 
-async function showStory(stage: Stage, storyId: string): Promise<z.output<typeof Story>> {
-  return presentStory(stage, await requireStory(stage.view, storyId));
+async function showStory(context: ViewContext, storyId: string): Promise<z.output<typeof Story>> {
+  return presentStory(context, await requireStory(context.view, storyId));
 }
 
-async function showNewStory(stage: Stage, storyId: string): Promise<z.output<typeof NewStory>> {
-  const story = await requireStory(stage.view, storyId);
+async function showNewStory(context: ViewContext, storyId: string): Promise<z.output<typeof NewStory>> {
+  const story = await requireStory(context.view, storyId);
   const { media_id } = story;
   return {
-    ...presentStory(stage, story),
+    ...presentStory(context, story),
     // Fixed, however quick the processing was, so that a client can rely on it.
     status: media_id ? 'Processing' : 'Active',
     mediaFileId: media_id,
-    tempUrl: media_id && mediaUrl(stage, media_id),
+    tempUrl: media_id && mediaUrl(context, media_id),
     message: media_id || story.held ? 'Your story is being prepared.' : 'Your story is live.',
     expiresInHours: LIFETIME_HOURS,
   };

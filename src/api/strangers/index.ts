@@ -1,20 +1,20 @@
 import { z } from 'zod';
-import type { Command } from '../../commands/command.ts';
+import type { Command } from '../../commands/engine/command.ts';
 import { joinStrangers, leaveStrangers, nextStranger } from '../../commands/strangers/lobby.ts';
 import { reportStranger, writeToStranger } from '../../commands/strangers/pairs.ts';
 import { found } from '../../domain/refusal.ts';
+import { setApart } from '../../operations/admission.ts';
 import { findSide, findWait, listStrangerMessages } from '../../projections/strangers/queries.ts';
-import { setApart } from '../http/admission.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { filledText, guid, id } from '../../wire/fields.ts';
+import { presentStrangerMessage, StrangerMessage, StrangerStatus } from '../../wire/strangers.ts';
 import { list } from '../http/lists.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { filledText, guid, id } from '../shapes/fields.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
-import { presentStrangerMessage, StrangerMessage, StrangerStatus } from '../shapes/strangers.ts';
 
 const pairId = guid.optional().meta({ description: 'The latest pair, if left out.' });
 
-async function showStatus({ view }: Stage): Promise<z.output<typeof StrangerStatus>> {
+async function showStatus({ view }: ViewContext): Promise<z.output<typeof StrangerStatus>> {
   // In this order, a match between the two reads cannot make the member look idle.
   const wait = await findWait(view);
   const side = await findSide(view);

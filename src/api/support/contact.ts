@@ -5,13 +5,13 @@ import {
   replyToContactMessage,
 } from '../../commands/support/contact.ts';
 import { REPLY_STATUSES } from '../../domain/support/contact.ts';
-import type { Bucket } from '../../platform/rate-limits.ts';
+import type { Bucket } from '../../platform/cluster/rate-limits.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { listContactMessages, requireContactMessage } from '../../projections/support/contact-queries.ts';
+import { email, filledText, flag, id, label, text, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { email, filledText, flag, id, label, text, timestamp } from '../shapes/fields.ts';
 
 const ContactMessage = z
   .object({

@@ -6,13 +6,13 @@ import {
   requireTicketComment,
   type TicketCommentRow,
 } from '../../projections/support/ticket-queries.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { decidesAudience } from '../../wire/field-names.ts';
+import { filledText, flag, guid, id, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { decidesAudience } from '../shapes/field-names.ts';
-import { filledText, flag, guid, id, timestamp } from '../shapes/fields.ts';
-import { presentUser, UserSummary } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 import { readerOf } from './tickets.ts';
 
 const TicketComment = z
@@ -27,8 +27,8 @@ const TicketComment = z
   })
   .meta({ id: 'TicketComment' });
 
-function presentComment(stage: Stage, comment: TicketCommentRow): z.output<typeof TicketComment> {
-  return { ...comment, author: comment.author && presentUser(stage, comment.author) };
+function presentComment(context: ViewContext, comment: TicketCommentRow): z.output<typeof TicketComment> {
+  return { ...comment, author: comment.author && presentUser(context, comment.author) };
 }
 
 export const ticketCommentRoutes: Route[] = [

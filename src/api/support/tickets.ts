@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Command } from '../../commands/command.ts';
-import type { Caller } from '../../commands/sessions.ts';
+import type { Command } from '../../commands/engine/command.ts';
 import {
   assignTicket,
   openTicket,
@@ -8,17 +7,18 @@ import {
   reopenTicket,
   resolveTicket,
 } from '../../commands/support/tickets.ts';
+import { mayActAs } from '../../domain/accounts/roles.ts';
 import { PRIORITIES } from '../../domain/notifications/types.ts';
-import { mayActAs } from '../../domain/roles.ts';
 import { STATUSES } from '../../domain/support/ticket.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import type { Reader } from '../../projections/support/audience.ts';
 import { listTickets, requireTicket, type TicketRow } from '../../projections/support/ticket-queries.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, filledText, guid, id, label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, filledText, guid, id, label, timestamp } from '../shapes/fields.ts';
-import { presentUser, UserSummary } from '../shapes/members.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const Ticket = z
   .object({
@@ -39,14 +39,18 @@ type Ticket = z.output<typeof Ticket>;
 
 const priority = choice(PRIORITIES, { medium: 'Normal' });
 
-type SignedIn = Stage & { readonly caller: Caller };
+type SignedIn = ViewContext & { readonly caller: Caller };
 
 export function readerOf({ view, caller }: SignedIn): Reader {
   return { db: view.db, id: caller.id, isStaff: mayActAs(caller.roles, 'Moderator') };
 }
 
-function presentTicket(stage: Stage, { author, assignee, ...plain }: TicketRow): Ticket {
-  return { ...plain, author: presentUser(stage, author), assignee: assignee && presentUser(stage, assignee) };
+function presentTicket(context: ViewContext, { author, assignee, ...plain }: TicketRow): Ticket {
+  return {
+    ...plain,
+    author: presentUser(context, author),
+    assignee: assignee && presentUser(context, assignee),
+  };
 }
 
 async function showTicket(call: SignedIn, ticketId: string): Promise<Ticket> {

@@ -9,11 +9,11 @@ import {
   requireWebhook,
   type WebhookRow,
 } from '../../projections/webhooks/queries.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, filledText, id, label, timestamp } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, filledText, id, label, timestamp } from '../shapes/fields.ts';
-import { presentEach, type Stage } from '../shapes/stage.ts';
 
 const topic = choice(TOPICS);
 
@@ -55,12 +55,12 @@ const Attempt = z
   })
   .meta({ id: 'WebhookAttempt' });
 
-function presentWebhook(_stage: Stage, row: WebhookRow): z.output<typeof Webhook> {
+function presentWebhook(_stage: ViewContext, row: WebhookRow): z.output<typeof Webhook> {
   return { id: row.id, url: row.url, events: row.topics, status: row.status, createdAt: row.created_at };
 }
 
-async function showWebhook(stage: Stage, webhookId: string): Promise<z.output<typeof Webhook>> {
-  return presentWebhook(stage, await requireWebhook(stage.view.db, webhookId));
+async function showWebhook(context: ViewContext, webhookId: string): Promise<z.output<typeof Webhook>> {
+  return presentWebhook(context, await requireWebhook(context.view.db, webhookId));
 }
 
 export const webhookRoutes: Route[] = [

@@ -1,8 +1,8 @@
 import { systemClock } from '../../platform/clock.ts';
-import { countJobs } from '../../platform/job-records.ts';
+import { countJobs } from '../../platform/queue/records.ts';
 import { describeHalt } from '../../projections/engine/faults.ts';
 import { type FollowerStatus, status } from '../../projections/engine/status.ts';
-import { tracks } from '../../projections/tracks.ts';
+import { groups } from '../../projections/index.ts';
 import type { Stores } from '../../stores.ts';
 import { type Finding, fine, problem, warning } from './findings.ts';
 
@@ -20,10 +20,10 @@ function faultOf({ name, state, lag, halt }: FollowerStatus, role: 'projector' |
 }
 
 async function checkLag({ db, store }: Stores): Promise<Finding[]> {
-  const found = await status({ db, store, clock: systemClock }, tracks);
+  const found = await status({ db, store, clock: systemClock }, groups);
   if (found.head === '0') return [];
   const faults = [
-    ...found.tracks.flatMap((track) => faultOf(track, 'projector')),
+    ...found.tracks.flatMap((group) => faultOf(group, 'projector')),
     ...found.reactors.flatMap((reactor) => faultOf(reactor, 'worker')),
   ];
   const allWell = `No read model or reactor is over ${TOLERATED_LAG_SECONDS} s behind.`;

@@ -1,11 +1,11 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { checkedIdentity, requireMasterKey } from '../../eventstore/vault/identity.ts';
-import { Shutdown } from '../../platform/background.ts';
-import { onlyRow, sql } from '../../platform/database.ts';
+import { checkedIdentity, requireMasterKey } from '../../eventstore/identity.ts';
+import { Shutdown } from '../../platform/concurrency/background.ts';
 import { newId } from '../../platform/ids.ts';
 import { createLogger } from '../../platform/logger.ts';
-import { openRedis } from '../../platform/redis.ts';
+import { onlyRow, sql } from '../../platform/postgres/database.ts';
+import { openRedis } from '../../platform/redis/client.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { requireCheckpointsInLog } from '../../projections/engine/rewind.ts';
 import type { Stores } from '../../stores.ts';

@@ -1,12 +1,12 @@
-import { type PublicPositions, publicPositions } from '../../backup/positions.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
+import { checkedIdentity, requireMasterKey } from '../../eventstore/identity.ts';
 import { percentScanned, scan } from '../../eventstore/scan.ts';
-import { type EventStore, type Position, START, type StoredRecord } from '../../eventstore/store.ts';
-import { checkedIdentity, requireMasterKey } from '../../eventstore/vault/identity.ts';
-import { Keys } from '../../eventstore/vault/keys.ts';
+import { type Position, type ReadableLog, START, type StoredRecord } from '../../eventstore/store.ts';
+import { type PublicPositions, publicPositions } from '../../operations/backups/positions.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import type { Stores } from '../../stores.ts';
+import { Keys } from '../../vault/keys.ts';
 import type { ShowStage } from '../progress.ts';
 import { type Filters, passes } from './filters.ts';
 
@@ -17,12 +17,12 @@ export interface Selection extends Filters {
   readonly follow?: boolean;
 }
 
-async function* oneStream(store: EventStore, name: string, after: Position): AsyncGenerator<StoredRecord[]> {
+async function* oneStream(store: ReadableLog, name: string, after: Position): AsyncGenerator<StoredRecord[]> {
   yield (await store.readStream(name)).filter(({ position }) => position > after);
 }
 
 async function* records(
-  store: EventStore,
+  store: ReadableLog,
   { after = START, follow, stream = [] }: Selection,
   signal: AbortSignal,
   show?: ShowStage,

@@ -1,18 +1,18 @@
 import { Command } from 'commander';
-import { noteOlderLog } from '../../backup/positions.ts';
-import type { Services } from '../../commands/command.ts';
-import { checkedIdentity } from '../../eventstore/vault/identity.ts';
+import { checkedIdentity } from '../../eventstore/identity.ts';
+import { noteOlderLog } from '../../operations/backups/positions.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { readSettings } from '../../platform/settings.ts';
 import { rebuild } from '../../projections/engine/rebuild.ts';
-import type { Oversight } from '../../projections/engine/replay.ts';
+import type { ProgressOptions } from '../../projections/engine/replay.ts';
 import { rewind } from '../../projections/engine/rewind.ts';
 import { select } from '../../projections/engine/selection.ts';
 import { snapshot } from '../../projections/engine/snapshot.ts';
 import { status } from '../../projections/engine/status.ts';
 import { verify } from '../../projections/engine/verify.ts';
-import { tracks } from '../../projections/tracks.ts';
+import { groups } from '../../projections/index.ts';
+import type { Services } from '../../services.ts';
 import { withStages } from '../progress.ts';
 import { withKith } from '../run.ts';
 import { withStores } from '../stores.ts';
@@ -30,18 +30,18 @@ function chosen(words: readonly string[], { all }: Flags): string[] | undefined 
   const names = words.flatMap((word) => word.split(',')).filter(Boolean);
   if (names.length > 0 && all) throw new OperatorError('Give either names or --all.');
   if (names.length === 0) return undefined;
-  select(tracks, names);
+  select(groups, names);
   return names;
 }
 
 function replaying<Result>(
-  work: (services: Services, oversight: Oversight) => Promise<Result>,
+  work: (services: Services, progressOptions: ProgressOptions) => Promise<Result>,
 ): Promise<Result> {
   return withKith([], (services, signal) =>
     withStages((show) =>
       work(services, {
         signal,
-        onProgress: ({ track, fraction }) => show({ stage: track, percent: Math.floor(100 * fraction) }),
+        onProgress: ({ group, fraction }) => show({ stage: group, percent: Math.floor(100 * fraction) }),
       }),
     ),
   );
@@ -65,7 +65,7 @@ const statusCommand = naming(
 ).action(async (words: string[], flags: Flags) => {
   const names = chosen(words, flags);
   print(
-    await withKith([], (services, signal) => status(services, tracks, { names, signal })),
+    await withKith([], (services, signal) => status(services, groups, { names, signal })),
     flags,
     statusReport,
   );
@@ -77,8 +77,8 @@ const rebuildCommand = naming(
 ).action(async (words: string[], flags: Flags) => {
   const names = chosen(words, flags);
   if (!names && !flags.all) throw new OperatorError('Name the projections to rebuild, or give --all.');
-  const rebuilt = await replaying((services, oversight) =>
-    rebuild(services, tracks, { names, ...oversight }),
+  const rebuilt = await replaying((services, progressOptions) =>
+    rebuild(services, groups, { names, ...progressOptions }),
   );
   print({ tracks: rebuilt }, flags, rebuildReport);
 });
@@ -88,8 +88,8 @@ const verifyCommand = naming(
   'replay the log and compare the live read models with it, row for row',
 ).action(async (words: string[], flags: Flags) => {
   const names = chosen(words, flags);
-  const verified = await replaying((services, oversight) =>
-    verify(services, tracks, { names, ...oversight }),
+  const verified = await replaying((services, progressOptions) =>
+    verify(services, groups, { names, ...progressOptions }),
   );
   const damaged = verified.flatMap(({ differences }) => differences.map(({ projection }) => projection));
   print({ ok: damaged.length === 0, tracks: verified }, flags, verifyReport);
@@ -104,8 +104,8 @@ const snapshotCommand = new Command('snapshot')
   .requiredOption('--schema <name>', 'a new schema, or an earlier snapshot to replace')
   .option('--json', 'report as JSON')
   .action(async ({ at, schema, ...flags }: Flags & { at: number; schema: string }) => {
-    const taken = await replaying((services, oversight) =>
-      snapshot(services, tracks, { at: new Date(at), schema, ...oversight }),
+    const taken = await replaying((services, progressOptions) =>
+      snapshot(services, groups, { at: new Date(at), schema, ...progressOptions }),
     );
     print(taken, flags, snapshotReport);
   });

@@ -15,12 +15,12 @@ function followerLines(kind: string, { name, state, position, lag, halt }: Follo
   return halt ? [line, `  Halted at ${describeHalt(halt)}`] : [line];
 }
 
-export function statusReport({ head, tracks, reactors }: Status): string[] {
+export function statusReport({ head, tracks: groups, reactors }: Status): string[] {
   return [
     `The log's head is at position ${head}.`,
-    ...tracks.flatMap((track) => [
-      ...followerLines('track', track),
-      ...track.projections.map(
+    ...groups.flatMap((group) => [
+      ...followerLines('track', group),
+      ...group.projections.map(
         ({ name, version, isRebuilding }) =>
           `  ${name.padEnd(26)} version ${version}${isRebuilding ? ', being rebuilt' : ''}`,
       ),
@@ -29,8 +29,8 @@ export function statusReport({ head, tracks, reactors }: Status): string[] {
   ];
 }
 
-export function rebuildReport({ tracks }: { tracks: readonly Rebuilt[] }): string[] {
-  return tracks.map(
+export function rebuildReport({ tracks: groups }: { tracks: readonly Rebuilt[] }): string[] {
+  return groups.map(
     ({ projections, events, seconds }) =>
       `Rebuilt ${projections.join(', ')} from ${count(events, 'event')} in ${seconds.toFixed(1)} s.`,
   );
@@ -51,8 +51,8 @@ function tableLines({ table, missing, unexpected, changed, examples }: TableDiff
   ];
 }
 
-export function verifyReport({ tracks }: { tracks: readonly Verified[] }): string[] {
-  return tracks.flatMap(({ projections, events, differences }) => [
+export function verifyReport({ tracks: groups }: { tracks: readonly Verified[] }): string[] {
+  return groups.flatMap(({ projections, events, differences }) => [
     `${projections.join(', ')}: ${differences.length > 0 ? 'NOT the' : 'the'} same as a replay of ${count(events, 'event')}.`,
     ...differences.flatMap(tableLines),
   ]);

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { untilAborted } from '../../platform/connection.ts';
-import { useEmbeddedPostgres } from '../../platform/embedded-postgres/index.ts';
+import { untilAborted } from '../../platform/postgres/connection.ts';
+import { useEmbeddedPostgres } from '../../platform/postgres/embedded/index.ts';
 import { readSettings } from '../../platform/settings.ts';
 import { commandLogger, interruption } from '../run.ts';
 

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { Command } from 'commander';
-import { newPassword } from '../../api/shapes/fields.ts';
-import { parseInput } from '../../api/shapes/input.ts';
 import { errorMessage, OperatorError } from '../../platform/errors.ts';
-import { hasMembers } from '../../projections/members/queries.ts';
+import { hasMembers } from '../../projections/accounts/queries.ts';
+import { newPassword } from '../../wire/fields.ts';
+import { parseInput } from '../../wire/input.ts';
 import { countArgument, withKith } from '../run.ts';
 import { type Graph, readEdgeList } from './edge-list.ts';
 import { inventGraph, seededPick } from './invention.ts';

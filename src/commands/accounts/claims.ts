@@ -1,12 +1,12 @@
+import * as Member from '../../domain/accounts/member.ts';
 import * as Profile from '../../domain/accounts/profile.ts';
-import * as Member from '../../domain/members.ts';
 import { conflict, Refusal } from '../../domain/refusal.ts';
-import { type Claim, holderOf, release, stake } from '../../eventstore/vault/claims.ts';
-import { forgetMember } from '../../eventstore/vault/member-secrets.ts';
 import { earlier, MINUTE } from '../../platform/clock.ts';
-import type { Queryable } from '../../platform/database.ts';
-import { type AnyCommand, newCommand } from '../command.ts';
-import { execute } from '../execute.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
+import { type Claim, holderOf, release, stake } from '../../vault/claims.ts';
+import { forgetMember } from '../../vault/member-secrets.ts';
+import { type AnyCommand, newCommand } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 /** A sign-up or a change of username that has held a name this long without finishing has crashed. */
 const ABANDONED_AFTER_MS = MINUTE;

@@ -1,12 +1,13 @@
 import type * as Security from '../../domain/accounts/security.ts';
 import { unauthorized } from '../../domain/refusal.ts';
-import { credentialsOf, lockCredentials, raiseGeneration } from '../../eventstore/vault/credentials.ts';
-import { closeSessions, isOpen } from '../../eventstore/vault/sessions.ts';
-import { spendAllTokens } from '../../eventstore/vault/tokens.ts';
-import type { Queryable } from '../../platform/database.ts';
-import type { AnyCommand, Services } from '../command.ts';
-import { announceEnded } from '../sessions.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
+import type { Services } from '../../services.ts';
+import { credentialsOf, lockCredentials, raiseGeneration } from '../../vault/credentials.ts';
+import { closeSessions, isOpen } from '../../vault/sessions.ts';
+import { spendAllTokens } from '../../vault/tokens.ts';
+import type { AnyCommand } from '../engine/command.ts';
 import { reportIncident } from './incidents.ts';
+import { announceEnded } from './sessions.ts';
 
 /** Whose credentials, and from which session. A reset comes from none. */
 interface Owner {

@@ -1,20 +1,22 @@
 import { randomInt } from 'node:crypto';
+import * as Member from '../../domain/accounts/member.ts';
 import * as Profile from '../../domain/accounts/profile.ts';
-import * as Member from '../../domain/members.ts';
 import { conflict, found, invalid, notFound, Refusal, unauthorized } from '../../domain/refusal.ts';
-import { holderOf, identityClaim, releaseIdentities } from '../../eventstore/vault/claims.ts';
-import { credentialsOf, credentialsOfHolder } from '../../eventstore/vault/credentials.ts';
-import { spendIdToken, unspendIdToken } from '../../eventstore/vault/id-tokens.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { type Assertion, type ShownToken, verifyIdToken } from '../../platform/oidc.ts';
-import { type AnyCommand, type Services, stepOf } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
-import { register } from '../members.ts';
-import { type Caller, type Device, type Grant, startSession } from '../sessions.ts';
+import { type Assertion, type ShownToken, verifyIdToken } from '../../platform/oidc/verify.ts';
+import type { Services } from '../../services.ts';
+import { holderOf, identityClaim, releaseIdentities } from '../../vault/claims.ts';
+import { credentialsOf, credentialsOfHolder } from '../../vault/credentials.ts';
+import { spendIdToken, unspendIdToken } from '../../vault/id-tokens.ts';
+import { type AnyCommand, stepOf } from '../engine/command.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 import { freeIfAbandoned, requireClaim } from './claims.ts';
 import { changeCredentials, lockFor } from './credentials.ts';
 import { reportIncident } from './incidents.ts';
+import { register } from './members.ts';
 import { requireNotImpersonated } from './proof.ts';
+import { type Device, type Grant, startSession } from './sessions.ts';
 import { type Challenge, signIn } from './sign-in.ts';
 
 /** What is known of someone who may turn out to have no account yet. */

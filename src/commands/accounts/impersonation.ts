@@ -1,17 +1,14 @@
 import * as Impersonation from '../../domain/accounts/impersonation.ts';
 import { conflict, forbidden, found, unauthorized } from '../../domain/refusal.ts';
-import {
-  closeImpersonation,
-  lastRefreshOf,
-  openImpersonation,
-} from '../../eventstore/vault/impersonations.ts';
-import type { Session } from '../../eventstore/vault/sessions.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import { later, SECOND } from '../../platform/clock.ts';
-import { adminIds, findAddressee } from '../../projections/members/queries.ts';
-import { type AnyCommand, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
-import { announceEnded, type Caller, type Grant } from '../sessions.ts';
+import { adminIds, findAddressee } from '../../projections/accounts/queries.ts';
+import { closeImpersonation, lastRefreshOf, openImpersonation } from '../../vault/impersonations.ts';
+import type { Session } from '../../vault/sessions.ts';
+import { type AnyCommand, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 import { reportIncident } from './incidents.ts';
+import { announceEnded, type Grant } from './sessions.ts';
 
 /** An access token that cannot be refreshed. */
 export type Pass = Omit<Grant, 'refreshToken'>;

@@ -1,8 +1,8 @@
 import type * as Security from '../../domain/accounts/security.ts';
 import type { Origin } from '../../domain/events.ts';
-import type { Queryable } from '../../platform/database.ts';
-import { enqueue, type JobKind, job } from '../../platform/job-queue.ts';
-import { type AnyCommand, idFor } from '../command.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
+import { enqueue, type JobKind, job } from '../../platform/queue/queue.ts';
+import { type AnyCommand, idFor } from '../engine/command.ts';
 
 export interface Incident {
   readonly incidentId: string;
@@ -11,7 +11,7 @@ export interface Incident {
   readonly origin: Origin;
 }
 
-export const INCIDENT_JOB: JobKind<Incident> = { name: 'note-security-incident' };
+export const INCIDENT_JOB: JobKind<Incident> = { name: 'note-security-incident', onRestore: 'finish' };
 
 /** The log cannot share a transaction with the vault, but the queue can: the event and the alert follow from it. */
 export function reportIncident(

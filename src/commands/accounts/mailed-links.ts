@@ -1,20 +1,21 @@
 import * as Profile from '../../domain/accounts/profile.ts';
 import { conflict, invalid, type Refusal } from '../../domain/refusal.ts';
-import { holderOf } from '../../eventstore/vault/claims.ts';
-import { issuedSince, ownerOfToken, spendAllTokens } from '../../eventstore/vault/tokens.ts';
 import { earlier, HOUR, SECOND } from '../../platform/clock.ts';
-import type { Queryable } from '../../platform/database.ts';
-import { enqueue, type JobKind, job } from '../../platform/job-queue.ts';
-import { type Allowance, RateLimited } from '../../platform/rate-limits.ts';
-import { requireMember } from '../../projections/members/queries.ts';
-import type { AnyCommand, Command } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
+import { type Allowance, RateLimited } from '../../platform/cluster/rate-limits.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
+import { enqueue, type JobKind, job } from '../../platform/queue/queue.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
+import { holderOf } from '../../vault/claims.ts';
+import { issuedSince, ownerOfToken, spendAllTokens } from '../../vault/tokens.ts';
+import type { AnyCommand, Command } from '../engine/command.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 
 /** Each is also the last part of the path of the page that its link opens. */
 export type LinkPurpose = 'verify-email' | 'reset-password';
 
 export const LINK_MAIL_JOB: JobKind<{ purpose: LinkPurpose; memberId?: string }> = {
   name: 'send-account-link',
+  onRestore: 'drop',
   // Some 28 hours, which outlasts a provider's daily quota.
   maxAttempts: 14,
 };

@@ -1,13 +1,8 @@
-import { releaseIdentities } from '../../eventstore/vault/claims.ts';
-import {
-  credentialsOf,
-  hashPassword,
-  passwordMatches,
-  storePassword,
-} from '../../eventstore/vault/credentials.ts';
-import { ownerOfToken, spendToken } from '../../eventstore/vault/tokens.ts';
-import type { AnyCommand } from '../command.ts';
-import type { Caller } from '../sessions.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
+import { releaseIdentities } from '../../vault/claims.ts';
+import { credentialsOf, hashPassword, passwordMatches, storePassword } from '../../vault/credentials.ts';
+import { ownerOfToken, spendToken } from '../../vault/tokens.ts';
+import type { AnyCommand } from '../engine/command.ts';
 import { changeCredentials } from './credentials.ts';
 import { deadLink, requireOwnerOfLink } from './mailed-links.ts';
 import { type Proof, requireFreshProof } from './proof.ts';

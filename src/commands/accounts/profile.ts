@@ -1,8 +1,8 @@
 import * as Profile from '../../domain/accounts/profile.ts';
-import { type Claim, type Holder, holderOf, release } from '../../eventstore/vault/claims.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
-import { type Command, idFor } from '../command.ts';
-import { changes, requireWritable, stateOf } from '../execute.ts';
+import { type Claim, type Holder, holderOf, release } from '../../vault/claims.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { changes, requireWritable, stateOf } from '../engine/execute.ts';
 import { changePreferences, notify } from '../notifications.ts';
 import { freeIfAbandoned, requireClaim } from './claims.ts';
 

@@ -1,11 +1,11 @@
 import { forbidden, invalid, unauthorized } from '../../domain/refusal.ts';
-import { holderOf, identityClaim } from '../../eventstore/vault/claims.ts';
-import { type Credentials, credentialsOf, passwordMatches } from '../../eventstore/vault/credentials.ts';
-import { spendIdToken } from '../../eventstore/vault/id-tokens.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import { earlier, MINUTE } from '../../platform/clock.ts';
-import { type ShownToken, verifyIdToken } from '../../platform/oidc.ts';
-import type { AnyCommand } from '../command.ts';
-import type { Caller } from '../sessions.ts';
+import { type ShownToken, verifyIdToken } from '../../platform/oidc/verify.ts';
+import { holderOf, identityClaim } from '../../vault/claims.ts';
+import { type Credentials, credentialsOf, passwordMatches } from '../../vault/credentials.ts';
+import { spendIdToken } from '../../vault/id-tokens.ts';
+import type { AnyCommand } from '../engine/command.ts';
 
 export interface Proof extends Partial<ShownToken> {
   readonly password?: string;

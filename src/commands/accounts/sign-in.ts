@@ -1,12 +1,8 @@
 import { unauthorized } from '../../domain/refusal.ts';
-import {
-  type Credentials,
-  credentialsOfHolder,
-  passwordMatches,
-} from '../../eventstore/vault/credentials.ts';
-import { issueToken } from '../../eventstore/vault/tokens.ts';
-import type { AnyCommand } from '../command.ts';
-import { type Device, type Grant, requireUnchanged, startSession } from '../sessions.ts';
+import { type Credentials, credentialsOfHolder, passwordMatches } from '../../vault/credentials.ts';
+import { issueToken } from '../../vault/tokens.ts';
+import type { AnyCommand } from '../engine/command.ts';
+import { type Device, type Grant, requireUnchanged, startSession } from './sessions.ts';
 
 /** What a member with a second factor gets in place of a session. */
 export interface Challenge {

@@ -1,16 +1,17 @@
 import { TOTP } from 'otpauth';
 import { conflict, type Refusal, unauthorized } from '../../domain/refusal.ts';
-import { credentialsOf } from '../../eventstore/vault/credentials.ts';
-import { enableSecret, proposeSecret, removeSecret, tryCode } from '../../eventstore/vault/second-factors.ts';
-import { ownerOfToken, spendToken, type Token } from '../../eventstore/vault/tokens.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import { SECOND } from '../../platform/clock.ts';
-import { RateLimited } from '../../platform/rate-limits.ts';
-import { requireMember } from '../../projections/members/queries.ts';
-import type { AnyCommand } from '../command.ts';
-import { type Caller, type Device, type Grant, startSession } from '../sessions.ts';
+import { RateLimited } from '../../platform/cluster/rate-limits.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
+import { credentialsOf } from '../../vault/credentials.ts';
+import { enableSecret, proposeSecret, removeSecret, tryCode } from '../../vault/second-factors.ts';
+import { ownerOfToken, spendToken, type Token } from '../../vault/tokens.ts';
+import type { AnyCommand } from '../engine/command.ts';
 import { changeCredentials, waysIn } from './credentials.ts';
 import { reportIncident } from './incidents.ts';
 import { type Proof, requireFreshProof, requireNotImpersonated } from './proof.ts';
+import { type Device, type Grant, startSession } from './sessions.ts';
 
 const alreadyOn = (): Refusal => conflict('Two-factor sign-in is on already.');
 const notSetUp = (): Refusal => conflict('Two-factor sign-in has not been set up. Call setup-2fa first.');

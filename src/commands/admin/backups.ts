@@ -1,14 +1,18 @@
 import { type FileHandle, open, readdir, rm, stat } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { backUp } from '../../backup/backup.ts';
-import { type MirrorStatus, readMirrorStatus } from '../../backup/mirror/status.ts';
-import { requireBackupFolder, stopWatchingIfUnused } from '../../backup/mirror/update.ts';
-import { ARCHIVE_NAME, ownArchives, pruneArchives, removeDrafts } from '../../backup/retention.ts';
 import { notFound } from '../../domain/refusal.ts';
+import { backUp } from '../../operations/backups/backup.ts';
+import { requireBackupFolder, stopWatchingIfUnused } from '../../operations/backups/mirror/update.ts';
+import {
+  ARCHIVE_NAME,
+  ownArchives,
+  pruneArchives,
+  removeDrafts,
+} from '../../operations/backups/retention.ts';
 import { HOUR } from '../../platform/clock.ts';
-import { unlessMissing } from '../../platform/files.ts';
+import { unlessMissing } from '../../platform/disk/files.ts';
 import type { Settings } from '../../platform/settings.ts';
-import type { AnyCommand, Services } from '../command.ts';
+import type { AnyCommand } from '../engine/command.ts';
 import { recordAct } from './acts.ts';
 import { type Run, requestRun, type Task } from './upkeep.ts';
 
@@ -87,10 +91,6 @@ export const takeBackup: Task = async ({ services, now }, _request, { signal, re
   await pruneArchives(db, folder, { newest: file, kept: settings.BACKUPS_KEPT });
   return { file };
 };
-
-export function mirrorStatus({ db, settings }: Services): Promise<MirrorStatus | undefined> {
-  return settings.BACKUP_DIR ? readMirrorStatus(db) : Promise.resolve(undefined);
-}
 
 export async function stopUnusedMirror({ services, now }: AnyCommand): Promise<void> {
   if (!services.settings.BACKUP_DIR) await stopWatchingIfUnused(services.db, now);

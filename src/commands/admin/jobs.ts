@@ -1,6 +1,6 @@
 import { conflict, found } from '../../domain/refusal.ts';
-import { findJob, removeJob, restartJob } from '../../platform/job-records.ts';
-import type { AnyCommand } from '../command.ts';
+import { findJob, removeJob, restartJob } from '../../platform/queue/records.ts';
+import type { AnyCommand } from '../engine/command.ts';
 import { recordAct } from './acts.ts';
 
 export async function retryJob(command: AnyCommand, jobId: string): Promise<void> {

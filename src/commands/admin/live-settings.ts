@@ -1,30 +1,18 @@
 import * as Chosen from '../../domain/admin/settings.ts';
-import { keepRunning, type Stoppable } from '../../platform/background.ts';
-import type { Command, Services } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
-import { asVariables, namesIn, type Offered, offeredOf, type SettingName } from './offered-settings.ts';
+import {
+  asVariables,
+  namesIn,
+  type Offered,
+  offeredOf,
+  type SettingName,
+} from '../../operations/admin/offered-settings.ts';
+import { keepRunning, type Stoppable } from '../../platform/concurrency/background.ts';
+import type { Services } from '../../services.ts';
+import type { Command } from '../engine/command.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 
-interface Node {
-  /** What the node started with. */
-  readonly environment: Offered;
-  /** Of the choices that it has adopted. */
-  revision: number;
-}
-
-const nodes = new WeakMap<Services, Node>();
-
-function nodeOf(services: Services): Node {
-  const node = nodes.get(services) ?? { environment: offeredOf(services.settings), revision: 0 };
-  nodes.set(services, node);
-  return node;
-}
-
-/** Commands and the follower both bring news, so it can come out of order. */
 function adopt(services: Services, { revision, chosen }: Chosen.State): void {
-  const node = nodeOf(services);
-  if (revision <= node.revision) return;
-  node.revision = revision;
-  services.overrideSettings(asVariables(chosen));
+  services.overrideSettings(asVariables(chosen), revision);
 }
 
 export async function adoptChosenSettings(services: Services): Promise<Chosen.State> {
@@ -54,14 +42,14 @@ export interface SettingsReport extends Offered {
 
 export async function readLiveSettings(services: Services): Promise<SettingsReport> {
   const { chosen } = await adoptChosenSettings(services);
-  const { environment } = nodeOf(services);
+  const environment = offeredOf(services.environment);
   return { ...offeredOf(services.settings), overridden: namesIn(chosen), environment };
 }
 
 /** A setting that is wanted as `undefined` goes back to the environment's value. */
 export async function changeSettings(command: Command, wanted: Partial<Offered>): Promise<void> {
   const { services, actorId } = command;
-  const { environment } = nodeOf(services);
+  const environment = offeredOf(services.environment);
   const { state } = await execute(command, Chosen.stream(), (current) =>
     Chosen.choose(current, actorId, wanted, environment),
   );

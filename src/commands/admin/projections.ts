@@ -3,14 +3,15 @@ import { Busy, excludingRebuilds } from '../../projections/engine/exclusion.ts';
 import { type RebuildOptions, rebuild } from '../../projections/engine/rebuild.ts';
 import { type Status, status } from '../../projections/engine/status.ts';
 import { verify } from '../../projections/engine/verify.ts';
-import { tracks } from '../../projections/tracks.ts';
-import type { Command, Services } from '../command.ts';
+import { groups } from '../../projections/index.ts';
+import type { Services } from '../../services.ts';
+import type { Command } from '../engine/command.ts';
 import { type Run, requestRun, type Task } from './upkeep.ts';
 
-const KNOWN = new Set(tracks.flatMap((track) => [track, ...track.projections].map(({ name }) => name)));
+const KNOWN = new Set(groups.flatMap((group) => [group, ...group.projections].map(({ name }) => name)));
 
 export function projectionStatus(services: Services): Promise<Status> {
-  return status(services, tracks);
+  return status(services, groups);
 }
 
 /** With no names, for every projection. */
@@ -35,20 +36,20 @@ function optionsFor(names: string[] | undefined, { signal, report }: Parameters<
   return {
     names,
     signal,
-    onProgress: ({ track, fraction, secondsLeft }) =>
-      report({ stage: track, percent: Math.floor(fraction * 100), secondsLeft }),
+    onProgress: ({ group, fraction, secondsLeft }) =>
+      report({ stage: group, percent: Math.floor(fraction * 100), secondsLeft }),
   };
 }
 
-export const rebuildProjections: Task = async ({ services }, { projections }, oversight) => {
-  await rebuild(services, tracks, optionsFor(projections, oversight));
+export const rebuildProjections: Task = async ({ services }, { projections }, progressOptions) => {
+  await rebuild(services, groups, optionsFor(projections, progressOptions));
   return {};
 };
 
-export const verifyProjections: Task = async ({ services }, { projections }, oversight) => {
-  const verified = await verify(services, tracks, optionsFor(projections, oversight));
+export const verifyProjections: Task = async ({ services }, { projections }, progressOptions) => {
+  const verified = await verify(services, groups, optionsFor(projections, progressOptions));
   // The examples are whole rows, with members' text in them.
   return {
-    differences: verified.flatMap((track) => track.differences.map(({ examples: _, ...counts }) => counts)),
+    differences: verified.flatMap((group) => group.differences.map(({ examples: _, ...counts }) => counts)),
   };
 };

@@ -2,12 +2,13 @@ import * as Upkeep from '../../domain/admin/upkeep.ts';
 import { conflict } from '../../domain/refusal.ts';
 import { encode } from '../../eventstore/codec.ts';
 import { NO_STREAM } from '../../eventstore/store.ts';
-import { sql } from '../../platform/database.ts';
 import { isOutage, OperatorError } from '../../platform/errors.ts';
-import { type Attempt, enqueue, type JobKind, job } from '../../platform/job-queue.ts';
-import { annotateJob, findLiveJob } from '../../platform/job-records.ts';
-import { type AnyCommand, idFor, type Services } from '../command.ts';
-import { stateOf } from '../execute.ts';
+import { sql } from '../../platform/postgres/database.ts';
+import { type Attempt, enqueue, type JobKind, job } from '../../platform/queue/queue.ts';
+import { annotateJob, findLiveJob } from '../../platform/queue/records.ts';
+import type { Services } from '../../services.ts';
+import { type AnyCommand, idFor } from '../engine/command.ts';
+import { append, stateOf } from '../engine/execute.ts';
 
 // A run is a job while it lasts, and an event once it is over. Any node can read both.
 
@@ -26,11 +27,15 @@ export type Run = Order & Partial<Upkeep.Finished> & { readonly state: (typeof R
 export type Task = (
   command: AnyCommand,
   request: Upkeep.Request,
-  oversight: { readonly signal: AbortSignal; report(progress: Progress): void },
+  progressOptions: { readonly signal: AbortSignal; report(progress: Progress): void },
 ) => Promise<Upkeep.Findings>;
 
 /** It is tried again only when it was cut short, by a restart or an outage. */
-export const upkeepJob = (kind: Upkeep.Kind): JobKind<Order> => ({ name: `upkeep-${kind}`, maxAttempts: 5 });
+export const upkeepJob = (kind: Upkeep.Kind): JobKind<Order> => ({
+  name: `upkeep-${kind}`,
+  onRestore: 'drop',
+  maxAttempts: 5,
+});
 
 /** Refuses while a run of one of the `rivals` is queued or running. */
 export async function requestRun(
@@ -75,7 +80,7 @@ async function record({ services, origin }: AnyCommand, data: Upkeep.Finished): 
   if (last?.id === data.runId) return;
   const stamp = { id: data.runId, time: new Date(data.finishedAt), origin };
   const finished = await encode({ type: 'UpkeepFinished', data }, stamp, vault.keys);
-  await store.append(name, last?.revision ?? NO_STREAM, [finished]);
+  await append(services, name, last?.revision ?? NO_STREAM, [finished]);
 }
 
 export async function carryOut(

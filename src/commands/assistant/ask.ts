@@ -1,11 +1,11 @@
 import * as Conversation from '../../domain/assistant/conversation.ts';
-import { type Message, requireModel, type ToolCall } from '../../platform/assistant.ts';
+import { runTool, toolDefinitions } from '../../operations/assistant/tools.ts';
+import { type Message, requireModel, type ToolCall } from '../../platform/assistant/client.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { type Command, idFor } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 import { chargeQuota, refundQuota } from './quota.ts';
-import { runTool, toolDefinitions } from './tools.ts';
 
 const MOST_TOOL_ROUNDS = 4;
 const MOST_CALLS_A_ROUND = 5;
@@ -19,7 +19,7 @@ export interface Listener {
 }
 
 /** An answer so far. */
-interface Draft {
+interface PartialAnswer {
   readonly messages: Message[];
   readonly toolsUsed: Set<string>;
   text: string;
@@ -38,7 +38,7 @@ function briefing({ services, now }: Command): Message {
 async function answerCalls(
   command: Command,
   calls: ToolCall[],
-  draft: Draft,
+  draft: PartialAnswer,
   listener: Listener,
 ): Promise<void> {
   for (const [index, call] of calls.entries()) {
@@ -53,7 +53,7 @@ async function answerCalls(
   }
 }
 
-async function compose(command: Command, draft: Draft, listener: Listener): Promise<void> {
+async function compose(command: Command, draft: PartialAnswer, listener: Listener): Promise<void> {
   const { settings } = command.services;
   const model = requireModel(settings);
   const deadline = new AbortController();
@@ -114,7 +114,7 @@ export async function ask(
     { role: 'assistant', content: exchange.answer },
   ]);
   const messages: Message[] = [briefing(command), ...history, { role: 'user', content: question }];
-  const draft: Draft = { messages, toolsUsed: new Set(), text: '' };
+  const draft: PartialAnswer = { messages, toolsUsed: new Set(), text: '' };
   await compose(command, draft, listener).catch(async (error: unknown) => {
     if (!listener.signal?.aborted)
       await refundQuota(command, { sawText: Boolean(listener.onText && draft.text) });

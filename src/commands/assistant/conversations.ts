@@ -1,7 +1,7 @@
 import * as Conversation from '../../domain/assistant/conversation.ts';
-import { requireModel } from '../../platform/assistant.ts';
-import { type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
+import { requireModel } from '../../platform/assistant/client.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 /** Gives the new conversation's id. */
 export async function startConversation(command: Command, title?: string): Promise<string> {

@@ -1,8 +1,8 @@
 import * as Quota from '../../domain/assistant/quota.ts';
 import { DAY, later, SECOND } from '../../platform/clock.ts';
-import { RateLimited } from '../../platform/rate-limits.ts';
-import { type Command, newCommand } from '../command.ts';
-import { changes, execute, stateOf } from '../execute.ts';
+import { RateLimited } from '../../platform/cluster/rate-limits.ts';
+import { type Command, newCommand } from '../engine/command.ts';
+import { changes, execute, stateOf } from '../engine/execute.ts';
 
 const idsOf = ({ actorId, now }: Command): Quota.Ids => ({
   memberId: actorId,

@@ -1,11 +1,14 @@
 import * as Blog from '../../domain/blogs/blog.ts';
 import * as Slug from '../../domain/blogs/slug.ts';
 import { invalid } from '../../domain/refusal.ts';
-import { isRenderable } from '../../platform/markdown.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
+import { isRenderable } from '../../platform/text/markdown.ts';
+import { canSeeBlog } from '../../projections/blogs/audience.ts';
 import { requireBlog } from '../../projections/blogs/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
+import { blogs } from '../../projections/blogs/tables.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { type Content, content } from '../engine/content.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 import { requireOneFile, storeMedia } from '../media.ts';
 
 export const COVER_FIELD = 'coverImage';
@@ -88,3 +91,12 @@ export async function deleteBlog(command: Command, blogId: string): Promise<void
 export async function discardBlog(command: AnyCommand, blogId: string): Promise<void> {
   await execute(command, Blog.stream(blogId), Blog.discard);
 }
+
+export const blogContent: Content = content({
+  type: 'Blog',
+  table: blogs,
+  audience: canSeeBlog,
+  text: ['title', 'summary', "array_to_string(tags, ', ')", 'content'],
+  media: 'array[item.cover_id]',
+  discard: discardBlog,
+});

@@ -1,9 +1,12 @@
 import * as Comment from '../../domain/blogs/comment.ts';
 import { conflict } from '../../domain/refusal.ts';
+import { canSeeBlogComment } from '../../projections/blogs/audience.ts';
 import { requireBlogComment } from '../../projections/blogs/comment-queries.ts';
 import { requireBlog } from '../../projections/blogs/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
+import { blogComments } from '../../projections/blogs/tables.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { type Content, content } from '../engine/content.ts';
+import { execute } from '../engine/execute.ts';
 
 /** Gives the new comment's id. */
 export async function addBlogComment(command: Command, blogId: string, content: string): Promise<string> {
@@ -30,3 +33,12 @@ export async function deleteBlogComment(command: Command, commentId: string): Pr
 export async function discardBlogComment(command: AnyCommand, commentId: string): Promise<void> {
   await execute(command, Comment.stream(commentId), Comment.discard);
 }
+
+export const blogCommentContent: Content = content({
+  type: 'BlogComment',
+  table: blogComments,
+  audience: canSeeBlogComment,
+  text: ['content'],
+  isGone: 'deleted',
+  discard: discardBlogComment,
+});

@@ -2,8 +2,8 @@ import * as Campaign from '../../domain/campaigns/campaign.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { type CampaignRow, requireCampaign } from '../../projections/campaigns/queries.ts';
 import { countAudience } from '../../projections/campaigns/recipient-queries.ts';
-import { type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 /** Gives the campaign as it is afterwards. */
 async function changeCampaign(
@@ -15,12 +15,16 @@ async function changeCampaign(
   return requireCampaign(command.services.db, id);
 }
 
-export function draftCampaign(command: Command, content: Campaign.Draft): Promise<CampaignRow> {
+export function draftCampaign(command: Command, content: Campaign.NewCampaign): Promise<CampaignRow> {
   const id = idFor(command, 'campaign');
   return changeCampaign(command, id, (state) => Campaign.draft(state, id, command.actorId, content));
 }
 
-export function editCampaign(command: Command, id: string, content: Campaign.Draft): Promise<CampaignRow> {
+export function editCampaign(
+  command: Command,
+  id: string,
+  content: Campaign.NewCampaign,
+): Promise<CampaignRow> {
   return changeCampaign(command, id, (state) => Campaign.edit(state, content));
 }
 

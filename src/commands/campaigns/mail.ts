@@ -1,9 +1,9 @@
 import { fill, paragraphsOf } from '../../domain/campaigns/template.ts';
-import { derivedId } from '../../platform/ids.ts';
+import { derivedId } from '../../domain/ids.ts';
 import type { MailMessage } from '../../platform/mail/index.ts';
+import type { MemberRow } from '../../projections/accounts/queries.ts';
 import type { CampaignRow } from '../../projections/campaigns/queries.ts';
-import type { MemberRow } from '../../projections/members/queries.ts';
-import type { Platform } from '../command.ts';
+import type { Platform } from '../../services.ts';
 import { unsubscribeUrl } from './unsubscribe.ts';
 
 export function campaignMail(platform: Platform, campaign: CampaignRow, member: MemberRow): MailMessage {

@@ -1,9 +1,10 @@
 import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { publicUrl } from '../../platform/settings.ts';
-import { hasAccount } from '../../projections/members/queries.ts';
-import { type AnyCommand, actingAs, type Platform } from '../command.ts';
-import { execute } from '../execute.ts';
+import { hasAccount } from '../../projections/accounts/queries.ts';
+import type { Platform } from '../../services.ts';
+import { type AnyCommand, actingAs } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 import { changePreferences } from '../notifications.ts';
 
 const PURPOSE = 'unsubscribe';

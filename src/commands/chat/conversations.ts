@@ -1,8 +1,8 @@
 import * as Seat from '../../domain/chat/seat.ts';
-import type { Topic } from '../../platform/bus.ts';
+import type { Topic } from '../../platform/cluster/bus.ts';
 import { requireConversationMembers, requireSeat } from '../../projections/chat/queries.ts';
-import type { Command } from '../command.ts';
-import { execute } from '../execute.ts';
+import type { Command } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 import { markAllRead } from '../notifications.ts';
 
 /** Up to a sequence, or else to the end. Nothing can be read ahead of its arrival. */

@@ -1,10 +1,10 @@
 import * as Group from '../../domain/chat/group.ts';
 import { notFound } from '../../domain/refusal.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
 import { requireSeat } from '../../projections/chat/queries.ts';
-import { requireMember } from '../../projections/members/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
-import { requireAllMembers } from '../members.ts';
+import { requireAllMembers } from '../accounts/members.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 /** Gives the new conversation's id. */
 export async function createGroup(

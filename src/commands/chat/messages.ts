@@ -1,25 +1,20 @@
+import type { MessageInput } from '../../domain/chat/message.ts';
 import * as Message from '../../domain/chat/message.ts';
 import * as Reaction from '../../domain/chat/reaction.ts';
+import { derivedId } from '../../domain/ids.ts';
 import { conflict, invalid } from '../../domain/refusal.ts';
-import { derivedId } from '../../platform/ids.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
+import { requireMember } from '../../projections/accounts/queries.ts';
+import { canSeeMessage } from '../../projections/chat/audience.ts';
 import { findJustSent, type MessageRow, requireMessage } from '../../projections/chat/message-queries.ts';
 import { requireSeat } from '../../projections/chat/queries.ts';
-import { requireMember } from '../../projections/members/queries.ts';
+import { messages } from '../../projections/chat/tables.ts';
 import { requireStory } from '../../projections/stories/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
-import { changes, execute, stateOf } from '../execute.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { type Content, content } from '../engine/content.ts';
+import { changes, execute, stateOf } from '../engine/execute.ts';
 import { storeMedia } from '../media.ts';
 import { countStoryReply } from '../stories.ts';
-
-export interface MessageInput {
-  readonly recipientId?: string;
-  readonly conversationId?: string;
-  readonly content: string;
-  readonly type?: Message.MessageType;
-  readonly clientMessageId?: string;
-  readonly replyToId?: string;
-}
 
 export interface Sent {
   readonly message: MessageRow;
@@ -35,7 +30,7 @@ function directConversationId(memberId: string, otherId: string): string {
 async function destinationOf(
   { view, actorId }: Command,
   { recipientId, conversationId }: MessageInput,
-): Promise<Pick<Message.Draft, 'conversationId' | 'recipientId'>> {
+): Promise<Pick<Message.NewMessage, 'conversationId' | 'recipientId'>> {
   if (conversationId) {
     const { partnerId } = await requireSeat(view, conversationId);
     if (recipientId && recipientId !== partnerId)
@@ -80,7 +75,7 @@ export async function sendMessage(
       itemStream: stream.name,
     });
     const ids = { messageId, conversationId, senderId, recipientId, replyToId, storyId };
-    const draft: Message.Draft = { ...ids, type, content, mediaIds, clientMessageId };
+    const draft: Message.NewMessage = { ...ids, type, content, mediaIds, clientMessageId };
     return changes(command, stream, (state) => Message.send(state, draft));
   }
 
@@ -132,3 +127,13 @@ export async function reactToMessage(
   const ids = { messageId, conversationId, memberId: command.actorId };
   await execute(command, Reaction.stream(ids), (current) => Reaction.react(current, ids, reaction));
 }
+
+export const messageContent: Content = content({
+  type: 'Message',
+  table: messages,
+  audience: canSeeMessage,
+  text: ['content'],
+  media: 'item.media_ids',
+  isGone: 'deleted',
+  discard: discardMessage,
+});

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import * as Lobby from '../../domain/strangers/lobby.ts';
 import { later, MINUTE } from '../../platform/clock.ts';
 import { findCandidateId, findSide, findWait } from '../../projections/strangers/queries.ts';
-import { type Command, storedEarlier } from '../command.ts';
-import { executeInTurn } from '../execute.ts';
+import { type Command, storedEarlier } from '../engine/command.ts';
+import { executeInTurn } from '../engine/execute.ts';
 import { endPair, leavePair, sideToLeave } from './pairs.ts';
 
 /** Whoever does not ask again within this time is taken to have gone. */

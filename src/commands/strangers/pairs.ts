@@ -1,7 +1,7 @@
 import { found } from '../../domain/refusal.ts';
+import { keyIdOf } from '../../domain/strangers/events.ts';
 import * as Pair from '../../domain/strangers/pair.ts';
 import { withTranscript } from '../../domain/strangers/transcript.ts';
-import { derivedId } from '../../platform/ids.ts';
 import type { Paging } from '../../projections/paging.ts';
 import {
   findSide,
@@ -9,16 +9,11 @@ import {
   type SideRow,
   type StrangerMessageRow,
 } from '../../projections/strangers/queries.ts';
-import { type AnyCommand, type Command, idFor, storedEarlier } from '../command.ts';
-import { execute } from '../execute.ts';
-import { fileReport } from '../moderation.ts';
+import { type AnyCommand, type Command, idFor, storedEarlier } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
+import { fileReport } from '../moderation/moderation.ts';
 
 const QUOTED_IN_A_REPORT: Paging = { offset: 0, limit: 200, sortBy: 'createdAt', sortOrder: 'desc' };
-
-/** Seals all that one side writes. Either side could test guesses against it, so neither may see it. */
-export function keyIdOf(pairId: string, memberId: string): string {
-  return derivedId('stranger text', pairId, memberId);
-}
 
 export async function endPair(command: AnyCommand, side: SideRow, leaverId?: string): Promise<void> {
   if (side.hasParted) return;

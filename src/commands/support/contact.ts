@@ -1,6 +1,6 @@
 import * as Contact from '../../domain/support/contact.ts';
-import { type AnyCommand, type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 /** Gives the new message's id. */
 export async function receiveContactMessage(command: AnyCommand, message: Contact.Message): Promise<string> {

@@ -4,8 +4,8 @@ import * as Ticket from '../../domain/support/ticket.ts';
 import * as TicketComment from '../../domain/support/ticket-comment.ts';
 import type { Reader } from '../../projections/support/audience.ts';
 import { isOnStaff, requireTicket } from '../../projections/support/ticket-queries.ts';
-import { type Command, idFor } from '../command.ts';
-import { execute, stateOf } from '../execute.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 
 /** Gives the new ticket's id. */
 export async function openTicket(command: Command, request: Ticket.Request): Promise<string> {

@@ -1,24 +1,25 @@
 import { createHmac } from 'node:crypto';
 import * as Delivery from '../../domain/webhooks/delivery.ts';
 import * as Webhook from '../../domain/webhooks/webhook.ts';
+import { publicDataOf, sampleDataOf, type WebhookEvent } from '../../operations/webhooks/payloads.ts';
 import { later, SECOND } from '../../platform/clock.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { RefusedAddress } from '../../platform/outbound.ts';
+import { RefusedAddress } from '../../platform/http/outbound.ts';
 import { requireWebhook, type WebhookRow } from '../../projections/webhooks/queries.ts';
-import { type AnyCommand, type Command, idFor, type Services } from '../command.ts';
-import { execute, requireWritable } from '../execute.ts';
-import { type Happening, publicDataOf, sampleDataOf } from './payloads.ts';
+import type { Services } from '../../services.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { execute, requireWritable } from '../engine/execute.ts';
 
 const TIMEOUT_MS = 15 * SECOND;
 const GONE = 410;
 
-export interface Parcel {
+export interface WebhookDelivery {
   readonly webhookId: string;
   readonly deliveryId: string;
   readonly attempt: number;
   /** When it happened. */
   readonly timestamp: string;
-  readonly happening: Happening;
+  readonly happening: WebhookEvent;
 }
 
 type Label = Pick<Delivery.Attempt, 'deliveryId' | 'topic' | 'attempt' | 'isTest'>;
@@ -78,14 +79,17 @@ async function attemptDelivery(
 }
 
 /** Sends nothing if the webhook no longer wants it, or the public can no longer see it. */
-export async function deliver(command: AnyCommand, parcel: Parcel): Promise<Delivery.Attempt | undefined> {
-  const { webhookId, deliveryId, attempt, timestamp, happening } = parcel;
+export async function deliver(
+  command: AnyCommand,
+  delivery: WebhookDelivery,
+): Promise<Delivery.Attempt | undefined> {
+  const { webhookId, deliveryId, attempt, timestamp, happening: webhookEvent } = delivery;
   const webhook = await requireWebhook(command.view.db, webhookId);
-  if (webhook.status !== 'active' || !webhook.topics.includes(happening.topic)) return undefined;
-  const label = { deliveryId, topic: happening.topic, attempt, isTest: false };
+  if (webhook.status !== 'active' || !webhook.topics.includes(webhookEvent.topic)) return undefined;
+  const label = { deliveryId, topic: webhookEvent.topic, attempt, isTest: false };
   return attemptDelivery(command, webhook, label, {
     timestamp,
-    data: await publicDataOf(command, happening),
+    data: await publicDataOf(command, webhookEvent),
   });
 }
 

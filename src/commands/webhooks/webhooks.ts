@@ -1,10 +1,10 @@
 import { conflict, invalid } from '../../domain/refusal.ts';
 import * as Webhook from '../../domain/webhooks/webhook.ts';
-import { storeGivenKey } from '../../eventstore/vault/given-keys.ts';
-import { RefusedAddress } from '../../platform/outbound.ts';
+import { RefusedAddress } from '../../platform/http/outbound.ts';
 import { allWebhooks, requireWebhook } from '../../projections/webhooks/queries.ts';
-import { type Command, idFor } from '../command.ts';
-import { execute } from '../execute.ts';
+import { storeGivenKey } from '../../vault/given-keys.ts';
+import { type Command, idFor } from '../engine/command.ts';
+import { execute } from '../engine/execute.ts';
 
 const MOST_WEBHOOKS = 20;
 

@@ -1,5 +1,6 @@
+import { catalogue } from '../schema.ts';
 import * as impersonation from './impersonation.ts';
 import * as profile from './profile.ts';
 import * as security from './security.ts';
 
-export const events = { ...profile.events, ...security.events, ...impersonation.events };
+export const events = catalogue([profile.events, security.events, impersonation.events]);

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import * as Member from '../members.ts';
+import { writing } from '../moderation/targets.ts';
 import { conflict, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
-import { writing } from '../targets.ts';
+import * as Member from './member.ts';
 
 /** The member's own stream, read for more than their standing: a closing and a change cannot cross. */
 export const stream = (memberId: string): Aggregate<State, Event> => ({

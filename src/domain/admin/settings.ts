@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { invalid } from '../refusal.ts';
-import { type Aggregate, type EventOf, event, id } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, notPersonal } from '../schema.ts';
 
 export const stream = (): Aggregate<State, Event> => ({
   name: 'application-settings',
@@ -8,12 +8,12 @@ export const stream = (): Aggregate<State, Event> => ({
   evolve,
 });
 
-export const value = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
+export const value = z.union([notPersonal, z.number(), z.boolean(), z.array(notPersonal)]);
 export type Value = z.output<typeof value>;
 export type Values = Readonly<Partial<Record<string, Value>>>;
 
 /** A side that is absent stands for the environment's value. */
-const change = z.object({ name: z.string(), from: value.optional(), to: value.optional() });
+const change = z.object({ name: notPersonal, from: value.optional(), to: value.optional() });
 export type Change = z.output<typeof change>;
 
 export const events = {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type Aggregate, type EventOf, event, id, instant } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, instant, notPersonal } from '../schema.ts';
 
 /** Long work on the data as a whole. */
 export const KINDS = ['backup', 'rebuild', 'verify'] as const;
@@ -13,8 +13,8 @@ export const stream = (kind: Kind): Aggregate<Finished | null, Event> => ({
 });
 
 export const difference = z.object({
-  projection: z.string(),
-  table: z.string(),
+  projection: notPersonal,
+  table: notPersonal,
   missing: z.int(),
   unexpected: z.int(),
   changed: z.int(),
@@ -24,13 +24,13 @@ const request = {
   runId: id,
   adminId: id.optional(),
   requestedAt: instant,
-  projections: z.array(z.string()).optional(),
+  projections: z.array(notPersonal).optional(),
 };
 export type Request = z.output<z.ZodObject<typeof request>>;
 
 const findings = {
-  failure: z.string().optional(),
-  file: z.string().optional(),
+  failure: notPersonal.optional(),
+  file: notPersonal.optional(),
   differences: z.array(difference).optional(),
 };
 export type Findings = z.output<z.ZodObject<typeof findings>>;

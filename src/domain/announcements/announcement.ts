@@ -23,7 +23,11 @@ export const events = {
       key: ({ announcementId }) => memberKey(announcementId),
     },
   }),
-  AnnouncementDeleted: event({ summary: 'An announcement was withdrawn.', facts: { announcementId: id } }),
+  AnnouncementDeleted: event({
+    summary: 'An announcement was withdrawn.',
+    facts: { announcementId: id },
+    erases: ({ announcementId }) => [announcementId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 

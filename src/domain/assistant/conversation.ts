@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conflict, notFound } from '../refusal.ts';
-import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, instant, itemKey, notPersonal } from '../schema.ts';
 
 const MOST_EXCHANGES = 100;
 /** How much of a conversation the model is reminded of, in characters. */
@@ -17,7 +17,7 @@ export type Ids = z.output<z.ZodObject<typeof ids>>;
 const key = ({ conversationId, memberId }: Ids) => itemKey(conversationId, memberId);
 const title = { fields: { title: z.string() }, key };
 
-const facts = { questionId: id, answerId: id, askedAt: instant, toolsUsed: z.array(z.string()) };
+const facts = { questionId: id, answerId: id, askedAt: instant, toolsUsed: z.array(notPersonal) };
 const words = { question: z.string(), answer: z.string() };
 export type Exchange = z.output<z.ZodObject<typeof facts & typeof words>>;
 
@@ -40,6 +40,7 @@ export const events = {
   AssistantConversationDeleted: event({
     summary: 'A member deleted a conversation with the assistant.',
     facts: ids,
+    erases: ({ conversationId }) => [conversationId],
   }),
 };
 export type Event = EventOf<typeof events>;

@@ -1,4 +1,5 @@
+import { catalogue } from '../schema.ts';
 import * as conversation from './conversation.ts';
 import * as quota from './quota.ts';
 
-export const events = { ...conversation.events, ...quota.events };
+export const events = catalogue([conversation.events, quota.events]);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { writing } from '../moderation/targets.ts';
 import { conflict, forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
-import { writing } from '../targets.ts';
 import { retitled } from './slug.ts';
 
 export const STATUSES = ['Draft', 'Published'] as const;
@@ -39,7 +39,11 @@ export const events = {
         ? writing('Blog', blogId, authorId, { title, summary, content, tags })
         : undefined,
   }),
-  BlogDeleted: event({ summary: 'A blog was deleted, with its comments and cover.', facts: blog }),
+  BlogDeleted: event({
+    summary: 'A blog was deleted, with its comments and cover.',
+    facts: blog,
+    erases: ({ blogId }) => [blogId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 

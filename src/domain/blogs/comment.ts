@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { type Writing, writing } from '../moderation/targets.ts';
 import { forbidden, found } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
-import { type Writing, writing } from '../targets.ts';
 
 export const stream = (commentId: string): Aggregate<State, Event> => ({
   name: `blogComment-${commentId}`,
@@ -33,7 +33,11 @@ export const events = {
     personal: text,
     forOthers,
   }),
-  BlogCommentDeleted: event({ summary: 'A comment on a blog was deleted.', facts: comment }),
+  BlogCommentDeleted: event({
+    summary: 'A comment on a blog was deleted.',
+    facts: comment,
+    erases: ({ commentId }) => [commentId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 

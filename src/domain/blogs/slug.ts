@@ -1,5 +1,4 @@
-import { z } from 'zod';
-import { type Aggregate, type EventOf, event, id } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, notPersonal } from '../schema.ts';
 
 // A slug is the words of a title and then a code. The code alone makes it unique, so the words never
 // have to be claimed, and no slug tells whether someone else has a draft of the same name.
@@ -13,7 +12,7 @@ export const stream = (code: string): Aggregate<Holder, Event> => ({
 export const events = {
   BlogCodeTaken: event({
     summary: "The code that ends a blog's slug was set aside, for good. It owes nothing to the title.",
-    facts: { code: z.string(), blogId: id },
+    facts: { code: notPersonal, blogId: id },
   }),
 };
 export type Event = EventOf<typeof events>;

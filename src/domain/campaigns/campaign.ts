@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conflict, notFound } from '../refusal.ts';
-import { type Aggregate, type EventOf, event, id, instant, memberKey } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, instant, memberKey, notPersonal } from '../schema.ts';
 
 export const STATUSES = ['Draft', 'Scheduled', 'Sending', 'Paused', 'Sent', 'Cancelled'] as const;
 export type Status = (typeof STATUSES)[number];
@@ -20,7 +20,7 @@ export const audience = z
   .partial();
 export type Audience = z.output<typeof audience>;
 
-export interface Draft {
+export interface NewCampaign {
   readonly name: string;
   readonly subject: string;
   readonly body: string;
@@ -57,7 +57,7 @@ export const events = {
   }),
   CampaignPaused: event({
     summary: "The mail server would take none of a campaign's mail. It is tried again at `resumesAt`.",
-    facts: { ...ids, reason: z.string(), resumesAt: instant },
+    facts: { ...ids, reason: notPersonal, resumesAt: instant },
   }),
   CampaignResumed: event({
     summary: 'A new run began of a campaign that was paused or going out.',
@@ -65,7 +65,11 @@ export const events = {
   }),
   CampaignFinished: event({ summary: 'A campaign had nobody left to mail.', facts: ids }),
   CampaignCancelled: event({ summary: 'A campaign was stopped for good.', facts: ids }),
-  CampaignDeleted: event({ summary: 'A campaign was deleted.', facts: ids }),
+  CampaignDeleted: event({
+    summary: 'A campaign was deleted.',
+    facts: ids,
+    erases: ({ campaignId }) => [campaignId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 
@@ -104,11 +108,11 @@ function being(state: State, allowed: readonly Status[], done: string): Campaign
   return state;
 }
 
-export function draft(state: State, campaignId: string, adminId: string, content: Draft): Event[] {
+export function draft(state: State, campaignId: string, adminId: string, content: NewCampaign): Event[] {
   return state ? [] : [{ type: 'CampaignDrafted', data: { campaignId, adminId, ...content } }];
 }
 
-export function edit(state: State, content: Draft): Event[] {
+export function edit(state: State, content: NewCampaign): Event[] {
   const { campaignId } = being(state, ['Draft'], 'edited');
   return [{ type: 'CampaignEdited', data: { campaignId, ...content } }];
 }

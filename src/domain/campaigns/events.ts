@@ -1,4 +1,5 @@
+import { catalogue } from '../schema.ts';
 import * as campaign from './campaign.ts';
 import * as mailing from './mailing.ts';
 
-export const events = { ...campaign.events, ...mailing.events };
+export const events = catalogue([campaign.events, mailing.events]);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { type Writing, writing } from '../moderation/targets.ts';
 import { forbidden, found, invalid, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
-import { type Writing, writing } from '../targets.ts';
 
 /** Highest first. */
 export const ROLES = ['Owner', 'Admin', 'Member'] as const;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { type Writing, writing } from '../moderation/targets.ts';
 import { forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
-import { type Writing, writing } from '../targets.ts';
 
 export const MESSAGE_TYPES = ['text', 'image', 'video'] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];
@@ -25,7 +25,7 @@ const sent = {
 const key = ({ messageId, senderId }: Ids) => itemKey(messageId, senderId);
 
 export type Ids = z.output<z.ZodObject<typeof ids>>;
-export type Draft = z.output<z.ZodObject<typeof sent>> & { content: string; clientMessageId?: string };
+export type NewMessage = z.output<z.ZodObject<typeof sent>> & { content: string; clientMessageId?: string };
 
 const forOthers = ({ messageId, senderId, content }: Ids & { content?: string }): Writing =>
   writing('Message', messageId, senderId, { content });
@@ -44,7 +44,11 @@ export const events = {
     personal: { fields: { content: z.string() }, key },
     forOthers,
   }),
-  MessageDeleted: event({ summary: 'A message was unsent, or deleted by a moderator.', facts: ids }),
+  MessageDeleted: event({
+    summary: 'A message was unsent, or deleted by a moderator.',
+    facts: ids,
+    erases: ({ messageId }) => [messageId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 
@@ -69,7 +73,7 @@ export function requireSubstance(content: string, hasFiles: boolean): void {
 }
 
 /** A resend changes nothing, even of a message that has since been unsent. */
-export function send(state: State, draft: Draft): Event[] {
+export function send(state: State, draft: NewMessage): Event[] {
   requireSubstance(draft.content, draft.mediaIds.length > 0);
   return state ? [] : [{ type: 'MessageSent', data: draft }];
 }
@@ -90,4 +94,13 @@ export function unsend(state: State, memberId: string): Event[] {
 export function discard(state: State): Event[] {
   const message = standing(state);
   return message ? [{ type: 'MessageDeleted', data: message.ids }] : [];
+}
+
+export interface MessageInput {
+  readonly recipientId?: string;
+  readonly conversationId?: string;
+  readonly content: string;
+  readonly type?: MessageType;
+  readonly clientMessageId?: string;
+  readonly replyToId?: string;
 }

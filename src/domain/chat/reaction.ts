@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REACTIONS, type Reaction } from '../reactions.ts';
+import { REACTIONS, type Reaction } from '../posts/reaction.ts';
 import { type Aggregate, type EventOf, event, id } from '../schema.ts';
 
 export const stream = ({ messageId, memberId }: Ids): Aggregate<State, Event> => ({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { conflict, notFound } from '../refusal.ts';
-import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { type Aggregate, type EventOf, event, id, instant, itemKey, notPersonal } from '../schema.ts';
 import { STATUSES, type Status, TYPES } from './types.ts';
 
 export const stream = (notificationId: string): Aggregate<State, Event> => ({
@@ -11,9 +11,9 @@ export const stream = (notificationId: string): Aggregate<State, Event> => ({
 
 /** What a notification is about, by id. Clients get it as `actionData`. */
 const context = z
-  .object({ postId: id, shareId: id, commentId: id, storyId: id, conversationId: id, kind: z.string() })
+  .object({ postId: id, shareId: id, commentId: id, storyId: id, conversationId: id, kind: notPersonal })
   .partial()
-  .catchall(z.union([z.string(), z.number()]).optional());
+  .catchall(z.union([notPersonal, z.number()]).optional());
 export type Context = z.output<typeof context>;
 
 /** The post that the recipient must be allowed to see. Seeing a share implies seeing its original. */
@@ -43,7 +43,7 @@ const created = {
   isPersistent: z.boolean().optional(),
 };
 type Ids = z.output<z.ZodObject<typeof ids>>;
-export type Draft = z.output<z.ZodObject<typeof created>> & { custom?: Custom };
+export type NewNotification = z.output<z.ZodObject<typeof created>> & { custom?: Custom };
 
 export const events = {
   NotificationCreated: event({
@@ -58,7 +58,12 @@ export const events = {
     summary: 'A notification was read, dismissed, archived or made unread again.',
     facts: { ...ids, status: z.enum(STATUSES), inBulk: z.boolean() },
   }),
-  NotificationDeleted: event({ summary: 'A notification was deleted.', facts: ids }),
+  NotificationDeleted: event({
+    summary: 'A notification was deleted.',
+    facts: ids,
+    // Those that Kith itself takes back have no text and so no key, and can come by the thousand.
+    erases: ({ notificationId }, { actorId }) => [actorId && notificationId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 
@@ -82,7 +87,7 @@ function existing(state: State): Notification {
 }
 
 /** One that was deleted is not made again. */
-export function create(state: State, draft: Draft): Event[] {
+export function create(state: State, draft: NewNotification): Event[] {
   return state ? [] : [{ type: 'NotificationCreated', data: draft }];
 }
 

@@ -1,4 +1,4 @@
-import { explain } from '../ranking.ts';
+import { explain } from '../feed/ranking.ts';
 
 export const REASON_TYPES = [
   'FriendsReacted',

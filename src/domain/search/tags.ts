@@ -1,4 +1,4 @@
-import { canonicalTag } from '../tags.ts';
+import { canonicalTag } from '../posts/tags.ts';
 import { fold } from './text.ts';
 
 export interface TagCount {

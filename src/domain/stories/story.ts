@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { writing } from '../moderation/targets.ts';
 import { conflict, forbidden, found, invalid } from '../refusal.ts';
-import { type Aggregate, type EventOf, event, id, instant, itemKey } from '../schema.ts';
-import { writing } from '../targets.ts';
+import { type Aggregate, type EventOf, event, id, instant, itemKey, notPersonal } from '../schema.ts';
 
 export const TYPES = ['text', 'image', 'video'] as const;
 export const PRIVACIES = ['Public', 'Friends', 'OnlyMe', 'Custom'] as const;
@@ -23,13 +23,13 @@ const created = {
   privacy: z.enum(PRIVACIES),
   allowedIds: z.array(id),
   mediaId: id.optional(),
-  backgroundColor: z.string().optional(),
+  backgroundColor: notPersonal.optional(),
   expiresAt: instant,
   held: z.boolean(),
 };
 const text = { caption: z.string(), content: z.string() };
 type Ids = z.output<z.ZodObject<typeof ids>>;
-export type Draft = Omit<z.output<z.ZodObject<typeof created & typeof text>>, 'expiresAt'>;
+export type NewStory = Omit<z.output<z.ZodObject<typeof created & typeof text>>, 'expiresAt'>;
 
 export const events = {
   StoryCreated: event({
@@ -47,7 +47,11 @@ export const events = {
     summary: "An archived story's viewer list was dropped. Its totals stay.",
     facts: ids,
   }),
-  StoryDeleted: event({ summary: 'A story was deleted, with its media.', facts: ids }),
+  StoryDeleted: event({
+    summary: 'A story was deleted, with its media.',
+    facts: ids,
+    erases: ({ storyId }) => [storyId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 
@@ -69,14 +73,14 @@ function requireOwner(state: State, memberId: string): NonNullable<State> {
   return story;
 }
 
-export function requireComplete({ type, content, privacy, allowedIds }: Omit<Draft, 'mediaId'>): void {
+export function requireComplete({ type, content, privacy, allowedIds }: Omit<NewStory, 'mediaId'>): void {
   if (type === 'text' && content.trim() === '')
     throw invalid('content', 'A story needs content, or a file in "media".');
   if (privacy === 'Custom' && allowedIds.length === 0)
     throw invalid('allowedUserIds', 'A custom audience needs members.');
 }
 
-export function create(state: State, draft: Draft, now: Date): Event[] {
+export function create(state: State, draft: NewStory, now: Date): Event[] {
   requireComplete(draft);
   const expiresAt = new Date(now.getTime() + LIFETIME_HOURS * 3_600_000).toISOString();
   const allowedIds = draft.privacy === 'Custom' ? draft.allowedIds : [];

@@ -1,8 +1,13 @@
 import { z } from 'zod';
+import { derivedId } from '../ids.ts';
+import { writing } from '../moderation/targets.ts';
 import { type EventOf, event, id, instant, itemKey } from '../schema.ts';
-import { writing } from '../targets.ts';
 
 const pair = { pairId: id, memberIds: z.array(id) };
+
+/** Seals all that one side writes. Either side could test guesses against it, so neither may see it. */
+export const keyIdOf = (pairId: string, memberId: string): string =>
+  derivedId('stranger text', pairId, memberId);
 
 export const events = {
   StrangerQueued: event({
@@ -24,6 +29,11 @@ export const events = {
     summary: 'A pair ended: one of them left, or else it fell silent or was ended for them.',
     facts: { ...pair, leaverId: id.optional() },
   }),
-  StrangersForgotten: event({ summary: 'An ended pair was dropped, with all that it wrote.', facts: pair }),
+  StrangersForgotten: event({
+    summary: 'An ended pair was dropped, with all that it wrote.',
+    facts: pair,
+    // The pair's own id finds the answers that were stored for retries, which hold text too.
+    erases: ({ pairId, memberIds }) => [pairId, ...memberIds.map((memberId) => keyIdOf(pairId, memberId))],
+  }),
 };
 export type Event = EventOf<typeof events>;

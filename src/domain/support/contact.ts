@@ -42,6 +42,7 @@ export const events = {
   ContactMessageDeleted: event({
     summary: 'A contact message was deleted, with its replies.',
     facts: { messageId: id },
+    erases: ({ messageId }) => [messageId],
   }),
 };
 export type Event = EventOf<typeof events>;

@@ -1,5 +1,6 @@
+import { catalogue } from '../schema.ts';
 import * as contact from './contact.ts';
 import * as ticket from './ticket.ts';
 import * as ticketComment from './ticket-comment.ts';
 
-export const events = { ...ticket.events, ...ticketComment.events, ...contact.events };
+export const events = catalogue([ticket.events, ticketComment.events, contact.events]);

@@ -1,5 +1,5 @@
-import type * as Moderation from '../moderation.ts';
-import type * as Post from '../posts.ts';
+import type * as Moderation from '../moderation/moderation.ts';
+import type * as Post from '../posts/post.ts';
 import type { Topic } from './webhook.ts';
 
 export type PostTopic = Extract<Topic, `post.${string}`>;

@@ -44,8 +44,13 @@ export const events = {
       'An admin changed a webhook, or its receiver disabled it. The event holds the whole new version.',
     facts: { ...facts, retiredSecretId: id.optional() },
     personal: address,
+    erases: ({ retiredSecretId }) => [retiredSecretId],
   }),
-  WebhookDeleted: event({ summary: 'An admin deleted a webhook.', facts: { webhookId: id, secretId: id } }),
+  WebhookDeleted: event({
+    summary: 'An admin deleted a webhook.',
+    facts: { webhookId: id, secretId: id },
+    erases: ({ webhookId, secretId }) => [webhookId, secretId],
+  }),
 };
 export type Event = EventOf<typeof events>;
 

@@ -1,6 +1,6 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import type { ServiceError } from '@grpc/grpc-js';
-import { pause, unlessAborted } from '../../platform/background.ts';
+import { pause, unlessAborted } from '../../platform/concurrency/background.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import type { Logger } from '../../platform/logger.ts';
 import { BATCH_SIZE, Misconfigured, type Position, type StoredRecord } from '../store.ts';

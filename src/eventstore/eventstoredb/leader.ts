@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { pause } from '../../platform/background.ts';
+import { pause } from '../../platform/concurrency/background.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import { LogIsOlder, Misconfigured, type Position, START } from '../store.ts';
 import type { Address } from './address.ts';

@@ -1,8 +1,8 @@
 import { INCIDENT_JOB, type Incident } from '../../commands/accounts/incidents.ts';
-import { execute, stateOf } from '../../commands/execute.ts';
+import { execute, stateOf } from '../../commands/engine/execute.ts';
 import { notify } from '../../commands/notifications.ts';
+import * as Member from '../../domain/accounts/member.ts';
 import * as Security from '../../domain/accounts/security.ts';
-import * as Member from '../../domain/members.ts';
 import type { Job } from '../engine/worker.ts';
 
 export const noteIncident: Job<Incident> = {

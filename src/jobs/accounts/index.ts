@@ -1,14 +1,15 @@
-import { forgetExpiredIdTokens } from '../../eventstore/vault/id-tokens.ts';
-import { forgetExpiredTokens } from '../../eventstore/vault/tokens.ts';
 import { HOUR } from '../../platform/clock.ts';
+import { forgetExpiredIdTokens } from '../../vault/id-tokens.ts';
+import { forgetExpiredTokens } from '../../vault/tokens.ts';
 import type { Schedule } from '../engine/schedule.ts';
-import type { Work } from '../work.ts';
+import type { Work } from '../engine/work.ts';
 import { noteIncident } from './incidents.ts';
 import { sendLinkMail } from './link-mail.ts';
 import { noticeReactor, sendNotice } from './notices.ts';
 
 const sweepTokens: Schedule = {
   name: 'sweep-tokens',
+  onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, { services, now }) {
     await forgetExpiredTokens(services.db, now);

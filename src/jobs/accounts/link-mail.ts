@@ -1,11 +1,11 @@
 import { LINK_MAIL_JOB, type LinkPurpose, linkAllowance } from '../../commands/accounts/mailed-links.ts';
-import type { AnyCommand } from '../../commands/command.ts';
-import { lockCredentials } from '../../eventstore/vault/credentials.ts';
-import { issueToken, type Token, withdrawToken } from '../../eventstore/vault/tokens.ts';
+import type { AnyCommand } from '../../commands/engine/command.ts';
 import { newId } from '../../platform/ids.ts';
 import type { MailMessage } from '../../platform/mail/index.ts';
 import { publicUrl, type Settings } from '../../platform/settings.ts';
-import { findAddressee } from '../../projections/members/queries.ts';
+import { findAddressee } from '../../projections/accounts/queries.ts';
+import { lockCredentials } from '../../vault/credentials.ts';
+import { issueToken, type Token, withdrawToken } from '../../vault/tokens.ts';
 import type { Job } from '../engine/worker.ts';
 import { sendMail } from '../mail.ts';
 

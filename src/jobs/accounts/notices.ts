@@ -1,7 +1,7 @@
 import { type Notice, noticeMail } from '../../commands/accounts/notices.ts';
-import * as Member from '../../domain/members.ts';
+import * as Member from '../../domain/accounts/member.ts';
 import { decode } from '../../eventstore/codec.ts';
-import { job } from '../../platform/job-queue.ts';
+import { job } from '../../platform/queue/queue.ts';
 import type { Reactor } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
 import { sendMail } from '../mail.ts';

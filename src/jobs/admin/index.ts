@@ -3,8 +3,8 @@ import { rebuildProjections, verifyProjections } from '../../commands/admin/proj
 import { carryOut, type Order, type Task, upkeepJob } from '../../commands/admin/upkeep.ts';
 import type { Kind } from '../../domain/admin/upkeep.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
+import type { Work } from '../engine/work.ts';
 import type { Job } from '../engine/worker.ts';
-import type { Work } from '../work.ts';
 
 const upkeep = (kind: Kind, task: Task): Job<Order> => ({
   ...upkeepJob(kind),
@@ -18,7 +18,17 @@ export const adminWork: Work = {
     upkeep('verify', verifyProjections),
   ],
   schedules: [
-    { name: 'back-up-if-due', everyMs: HOUR, run: (_period, command) => requestBackupIfDue(command) },
-    { name: 'stop-unused-mirror', everyMs: DAY, run: (_period, command) => stopUnusedMirror(command) },
+    {
+      name: 'back-up-if-due',
+      onRestore: 'keep',
+      everyMs: HOUR,
+      run: (_period, command) => requestBackupIfDue(command),
+    },
+    {
+      name: 'stop-unused-mirror',
+      onRestore: 'keep',
+      everyMs: DAY,
+      run: (_period, command) => stopUnusedMirror(command),
+    },
   ],
 };

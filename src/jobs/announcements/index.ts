@@ -1,10 +1,9 @@
 import { deliverBatch, withdrawBatch } from '../../commands/announcements/announcements.ts';
-import { newCommand } from '../../commands/command.ts';
-import { enqueue, job } from '../../platform/job-queue.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import { newCommand } from '../../commands/engine/command.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
+import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
+import type { Work } from '../engine/work.ts';
 import type { Job } from '../engine/worker.ts';
-import { eraseKeys } from '../erasure.ts';
-import type { Work } from '../work.ts';
 
 /** In one lane, a withdrawal cannot overtake the batch that is being delivered. */
 const lane = 'announcements';
@@ -12,6 +11,7 @@ const lane = 'announcements';
 // A job for each batch would wait behind the mail and pushes of the batch before, so one job does them all.
 const deliverAnnouncement: Job<{ announcementId: string }> = {
   name: 'deliver-announcement',
+  onRestore: 'keep',
   lane,
   async run({ announcementId }, { services }, { signal }) {
     while (!(await deliverBatch(newCommand(services, undefined), announcementId))) {
@@ -22,6 +22,7 @@ const deliverAnnouncement: Job<{ announcementId: string }> = {
 
 const withdrawAnnouncement: Job<{ announcementId: string; afterId?: string }> = {
   name: 'withdraw-announcement',
+  onRestore: 'keep',
   lane,
   async run({ announcementId, afterId }, command) {
     const lastId = await withdrawBatch(command, announcementId, afterId);
@@ -30,16 +31,16 @@ const withdrawAnnouncement: Job<{ announcementId: string; afterId?: string }> = 
   },
 };
 
+const handlers: ReactorHandlers = {
+  AnnouncementMade: ({ data: { announcementId } }, command) =>
+    command.enqueue(job(deliverAnnouncement, { announcementId })),
+  AnnouncementDeleted: ({ data: { announcementId } }, { enqueue }) =>
+    enqueue(job(withdrawAnnouncement, { announcementId })),
+};
+
 const announcementReactor: Reactor = {
   name: 'announcements',
-  on: {
-    AnnouncementMade: ({ data: { announcementId } }, reaction) =>
-      reaction.enqueue(job(deliverAnnouncement, { announcementId })),
-    AnnouncementDeleted({ data: { announcementId } }, reaction) {
-      reaction.enqueue(job(withdrawAnnouncement, { announcementId }));
-      reaction.enqueue(job(eraseKeys, { ids: [announcementId] }));
-    },
-  },
+  on: [handlers],
 };
 
 export const announcementWork: Work = {

@@ -1,15 +1,15 @@
-import type { AnyCommand } from '../../commands/command.ts';
-import { execute } from '../../commands/execute.ts';
+import type { AnyCommand } from '../../commands/engine/command.ts';
+import { execute } from '../../commands/engine/execute.ts';
 import { notify } from '../../commands/notifications.ts';
 import * as Call from '../../domain/calls/call.ts';
 import type { Event } from '../../domain/calls/events.ts';
 import { found } from '../../domain/refusal.ts';
 import { SECOND } from '../../platform/clock.ts';
-import { enqueue, type JobRequest, job } from '../../platform/job-queue.ts';
+import { enqueue, type JobRequest, job } from '../../platform/queue/queue.ts';
 import { findStart, openCallsOf } from '../../projections/calls/queries.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
+import type { Work } from '../engine/work.ts';
 import type { Job } from '../engine/worker.ts';
-import type { Work } from '../work.ts';
 
 /** Time for every node to tell its clients that a call is over. */
 const TELLING_MS = 10 * SECOND;
@@ -17,6 +17,7 @@ const TELLING_MS = 10 * SECOND;
 /** Records a deadline, so that clients hear of it. Reads and decisions go by the clock without it. */
 const timeCall: Job<{ callId: string }> = {
   name: 'time-call',
+  onRestore: 'keep',
   async run({ callId }, command) {
     const { services, now } = command;
     const start = found(await findStart(services.db, { callId }), 'Call');
@@ -32,6 +33,7 @@ function timing(callId: string, deadline: Date, now: Date): JobRequest {
 
 const forgetCalls: Job<{ memberId: string }> = {
   name: 'forget-calls',
+  onRestore: 'keep',
   async run({ memberId }, command) {
     await execute(command, Call.erasureStream(memberId), () => [
       { type: 'CallsForgotten', data: { memberId } },
@@ -63,24 +65,26 @@ function cutOff(command: AnyCommand, memberId: string): Promise<void> {
   return inOpenCallsOf(command, memberId, (call) => Call.cutOff(call, memberId, command.now));
 }
 
+const handlers: ReactorHandlers = {
+  CallStarted({ data }, command) {
+    if (data.calleeIds.length > 0)
+      command.enqueue(timing(data.callId, new Date(data.ringsUntil), command.now));
+    return tellOfMissing(command, data, data.busyIds);
+  },
+  CallMissed: ({ data }, command) => tellOfMissing(command, data, data.memberIds),
+  MemberBlocked: ({ data: { memberId, otherId } }, command) =>
+    inOpenCallsOf(command, memberId, (call) => Call.separate(call, memberId, otherId, command.now)),
+  ModeratorActed: ({ data }, command) => data.action === 'suspend' && cutOff(command, data.targetId),
+  AccountClosed: ({ data }, command) => cutOff(command, data.memberId),
+  MemberDataPurged({ data: { memberId } }, command) {
+    command.enqueue(job(forgetCalls, { memberId }, TELLING_MS));
+    return cutOff(command, memberId);
+  },
+};
+
 const callReactor: Reactor = {
   name: 'calls',
-  on: {
-    CallStarted({ data }, reaction) {
-      if (data.calleeIds.length > 0)
-        reaction.enqueue(timing(data.callId, new Date(data.ringsUntil), reaction.now));
-      return tellOfMissing(reaction, data, data.busyIds);
-    },
-    CallMissed: ({ data }, reaction) => tellOfMissing(reaction, data, data.memberIds),
-    MemberBlocked: ({ data: { memberId, otherId } }, reaction) =>
-      inOpenCallsOf(reaction, memberId, (call) => Call.separate(call, memberId, otherId, reaction.now)),
-    ModeratorActed: ({ data }, reaction) => data.action === 'suspend' && cutOff(reaction, data.targetId),
-    AccountClosed: ({ data }, reaction) => cutOff(reaction, data.memberId),
-    MemberDataPurged({ data: { memberId } }, reaction) {
-      reaction.enqueue(job(forgetCalls, { memberId }, TELLING_MS));
-      return cutOff(reaction, memberId);
-    },
-  },
+  on: [handlers],
 };
 
 export const callWork: Work = { reactors: [callReactor], jobs: [timeCall, forgetCalls] };

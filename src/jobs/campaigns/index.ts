@@ -1,18 +1,18 @@
-import { job } from '../../platform/job-queue.ts';
-import type { Reactor } from '../engine/reactor.ts';
-import { eraseKeys } from '../erasure.ts';
-import type { Work } from '../work.ts';
+import { job } from '../../platform/queue/queue.ts';
+import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
+import type { Work } from '../engine/work.ts';
 import { sendCampaign } from './sending.ts';
+
+const handlers: ReactorHandlers = {
+  // The job itself waits for the campaign's time.
+  CampaignScheduled: ({ data: { campaignId, run } }, { enqueue }) =>
+    enqueue(job(sendCampaign, { campaignId, run })),
+  CampaignResumed: ({ data }, { enqueue }) => enqueue(job(sendCampaign, data)),
+};
 
 const campaignReactor: Reactor = {
   name: 'campaigns',
-  on: {
-    // The job itself waits for the campaign's time.
-    CampaignScheduled: ({ data: { campaignId, run } }, { enqueue }) =>
-      enqueue(job(sendCampaign, { campaignId, run })),
-    CampaignResumed: ({ data }, { enqueue }) => enqueue(job(sendCampaign, data)),
-    CampaignDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.campaignId] })),
-  },
+  on: [handlers],
 };
 
 export const campaignWork: Work = { reactors: [campaignReactor], jobs: [sendCampaign] };

@@ -1,12 +1,13 @@
 import { campaignMail } from '../../commands/campaigns/mail.ts';
-import { type AnyCommand, newCommand, type Services } from '../../commands/command.ts';
-import { execute, stateOf } from '../../commands/execute.ts';
+import { type AnyCommand, newCommand } from '../../commands/engine/command.ts';
+import { execute, stateOf } from '../../commands/engine/execute.ts';
 import * as Campaign from '../../domain/campaigns/campaign.ts';
 import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { earlier, later, MINUTE } from '../../platform/clock.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { enqueue, job } from '../../platform/job-queue.ts';
 import { MailboxUnavailable } from '../../platform/mail/index.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
+import type { MemberRow } from '../../projections/accounts/queries.ts';
 import { type CampaignRow, requireCampaign } from '../../projections/campaigns/queries.ts';
 import {
   attemptsSince,
@@ -14,7 +15,7 @@ import {
   dueRecipients,
   nextRetry,
 } from '../../projections/campaigns/recipient-queries.ts';
-import type { MemberRow } from '../../projections/members/queries.ts';
+import type { Services } from '../../services.ts';
 import type { Job } from '../engine/worker.ts';
 import { sendMail } from '../mail.ts';
 
@@ -114,6 +115,7 @@ async function step(command: AnyCommand, { campaignId, run }: Run): Promise<Next
 
 export const sendCampaign: Job<Run> = {
   name: 'send-campaign',
+  onRestore: 'drop',
   lane: 'campaigns',
   async run(run, { services }, { signal }) {
     let next: Next = 'now';

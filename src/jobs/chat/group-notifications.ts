@@ -1,8 +1,8 @@
-import type { AnyCommand } from '../../commands/command.ts';
+import type { AnyCommand } from '../../commands/engine/command.ts';
 import { type Notice, notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { type RosterEntry, rosterOf } from '../../projections/chat/queries.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { ReactorHandlers } from '../engine/reactor.ts';
 
 type Change = Recorded<'GroupCreated' | 'GroupMembersAdded' | 'GroupMemberRemoved' | 'GroupRoleChanged'>;
 
@@ -24,7 +24,7 @@ function invite(event: Recorded<'GroupCreated' | 'GroupMembersAdded'>, command: 
   return tell(command, event, ({ id }) => memberIds.includes(id), { type: 'GroupInvite', senderId: byId });
 }
 
-export const groupNotifications: Reactor['on'] = {
+export const groupNotifications: ReactorHandlers = {
   GroupCreated: invite,
   GroupMembersAdded(event, command) {
     const { memberIds } = event.data;

@@ -1,5 +1,5 @@
-import { type AnyCommand, stepOf, viewAs } from '../../commands/command.ts';
-import { execute } from '../../commands/execute.ts';
+import { type AnyCommand, stepOf, viewAs } from '../../commands/engine/command.ts';
+import { execute } from '../../commands/engine/execute.ts';
 import { type Notice, notificationIdOf, notify } from '../../commands/notifications.ts';
 import type { Ids } from '../../domain/chat/message.ts';
 import * as Notification from '../../domain/notifications/notification.ts';

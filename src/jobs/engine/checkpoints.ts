@@ -1,8 +1,8 @@
 import type { Position } from '../../eventstore/store.ts';
-import { batched } from '../../platform/batched.ts';
-import { type Database, onlyRow, type Queryable, sql } from '../../platform/database.ts';
+import { batched } from '../../platform/concurrency/batched.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import { enqueue, type JobRequest } from '../../platform/job-queue.ts';
+import { type Database, onlyRow, type Queryable, sql } from '../../platform/postgres/database.ts';
+import { enqueue, type JobRequest } from '../../platform/queue/queue.ts';
 
 interface Move {
   readonly name: string;
@@ -13,13 +13,16 @@ interface Move {
 /** One that a release adds starts at the head of the log: it must not act on history. A retired one is forgotten. */
 export async function registerReactors(
   db: Queryable,
-  reactors: readonly { name: string }[],
+  reactors: readonly { name: string; isRepeatable?: boolean }[],
   head: Position,
 ): Promise<void> {
   const names = reactors.map(({ name }) => name);
+  const repeatable = reactors.filter(({ isRepeatable }) => isRepeatable).map(({ name }) => name);
   await db.query(sql`
     with retired as (delete from reactor_checkpoints where name <> all(${names}))
-    insert into reactor_checkpoints (name, position) select unnest(${names}::text[]), ${head}
+    insert into reactor_checkpoints (name, position) 
+    select name, least(${head}, case when name = any(${repeatable}) then (select min(position) from reactor_checkpoints) end)
+    from unnest(${names}::text[]) name
     on conflict do nothing`);
 }
 

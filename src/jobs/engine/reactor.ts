@@ -1,17 +1,20 @@
-import { type AnyCommand, newCommand, type Services } from '../../commands/command.ts';
+import { type AnyCommand, newCommand } from '../../commands/engine/command.ts';
 import { type Handlers, handle, type Recorded } from '../../domain/events.ts';
+import { derivedId } from '../../domain/ids.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import { keepRunning, type Stoppable } from '../../platform/background.ts';
-import { whileLeading } from '../../platform/connection.ts';
+import { keepRunning, type Stoppable } from '../../platform/concurrency/background.ts';
 import { errorMessage, isOutage } from '../../platform/errors.ts';
-import { derivedId } from '../../platform/ids.ts';
-import type { JobRequest } from '../../platform/job-queue.ts';
+import { whileLeading } from '../../platform/postgres/connection.ts';
+import type { JobRequest } from '../../platform/queue/queue.ts';
+import type { Services } from '../../services.ts';
 import { Checkpoints, recordHalt } from './checkpoints.ts';
 
-export interface Reaction extends AnyCommand {
+export interface ReactorCommand extends AnyCommand {
   /** The job is added in the transaction that moves the reactor's checkpoint, so exactly once. */
   enqueue(request: JobRequest): void;
 }
+
+export type ReactorHandlers = Handlers<ReactorCommand, unknown>;
 
 /**
  * Follows the core and causes side effects. The events of a batch are handled side by side, and after a
@@ -19,7 +22,9 @@ export interface Reaction extends AnyCommand {
  */
 export interface Reactor {
   readonly name: string;
-  readonly on: Handlers<Reaction, unknown>;
+  /** Handling an event again does no harm, so when it is new it starts where the slowest reactor stands. */
+  readonly isRepeatable?: boolean;
+  readonly on: readonly ReactorHandlers[];
 }
 
 /** A checkpoint with no job to add waits for the next of these beats, when all that are waiting share a commit. */
@@ -41,10 +46,11 @@ async function reactTo(
     impersonatorId,
   };
   try {
-    await handle(reactor.on, event, {
+    const context: ReactorCommand = {
       ...newCommand(services, undefined, origin, { since: event.position }),
       enqueue: (job) => jobs.push(job),
-    });
+    };
+    await Promise.all(handle<ReactorCommand, unknown, unknown>(reactor.on, event, context));
   } catch (error) {
     // The world has moved on since the event, and what it called for no longer applies.
     if (error instanceof Refusal) return;
@@ -67,7 +73,7 @@ async function follow(
   let saveAt: number | undefined;
   for await (const events of core.follow(saved, signal)) {
     const jobs: JobRequest[] = [];
-    const concerning = events.filter(({ type }) => type in reactor.on);
+    const concerning = events.filter(({ type }) => reactor.on.some((handlers) => type in handlers));
     await Promise.all(concerning.map((event) => reactTo(services, reactor, event, jobs)));
 
     const position = events.at(-1)?.position ?? saved;

@@ -1,8 +1,8 @@
 import cron from 'node-cron';
-import type { Services } from '../../commands/command.ts';
-import type { Stoppable } from '../../platform/background.ts';
-import { sql } from '../../platform/database.ts';
-import { enqueue, job } from '../../platform/job-queue.ts';
+import type { Stoppable } from '../../platform/concurrency/background.ts';
+import { sql } from '../../platform/postgres/database.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
+import type { Services } from '../../services.ts';
 import type { Job } from './worker.ts';
 
 /** A job that runs once in each period, whichever node notices first. Periods start on the hour or day in UTC. */

@@ -1,7 +1,8 @@
-import { type AnyCommand, newCommand, type Services } from '../../commands/command.ts';
+import { type AnyCommand, newCommand } from '../../commands/engine/command.ts';
 import { Refusal } from '../../domain/refusal.ts';
-import type { Stoppable } from '../../platform/background.ts';
-import { type Attempt, type JobKind, startWorkers } from '../../platform/job-queue.ts';
+import type { Stoppable } from '../../platform/concurrency/background.ts';
+import { type Attempt, type JobKind, startWorkers } from '../../platform/queue/queue.ts';
+import type { Services } from '../../services.ts';
 
 /** Work from the queue. It runs at least once: to be tried again later, it throws. */
 export interface Job<Payload = unknown> extends JobKind<Payload> {

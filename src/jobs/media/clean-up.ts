@@ -1,16 +1,16 @@
 import pMap from 'p-map';
-import type { Services } from '../../commands/command.ts';
-import { stateOf } from '../../commands/execute.ts';
+import { stateOf } from '../../commands/engine/execute.ts';
 import { discardMedia, ERASE_FILES_JOB, ORPHANED_AFTER_MS } from '../../commands/media.ts';
 import * as Media from '../../domain/media.ts';
 import { id } from '../../domain/schema.ts';
-import { erasing } from '../../eventstore/vault/erasure.ts';
 import type { BlobEntry } from '../../platform/blobs/store.ts';
 import { DAY, earlier } from '../../platform/clock.ts';
-import { clearAbandoned } from '../../platform/scratch.ts';
+import { clearAbandoned } from '../../platform/disk/scratch.ts';
+import type { Services } from '../../services.ts';
+import { erasing } from '../../vault/erasure.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Job } from '../engine/worker.ts';
-import { scratchFolder } from './workbench.ts';
+import { scratchFolder } from './local-copy.ts';
 
 // These ask the log, never a read model, which might be in the middle of a rebuild.
 
@@ -36,6 +36,7 @@ export const eraseFiles: Job<{ mediaId: string }> = {
 
 export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = {
   name: 'drop-unclaimed-media',
+  onRestore: 'keep',
   async run({ mediaId, itemStream }, command) {
     const records = await command.services.store.readStream(itemStream);
     const isClaimed = records.some(({ data }) => Object.values(data).flat().includes(mediaId));
@@ -45,6 +46,7 @@ export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = 
 
 export const sweepMedia: Schedule = {
   name: 'sweep-media',
+  onRestore: 'keep',
   everyMs: DAY,
   async run(_period, { services, now }, { signal }) {
     const before = earlier(now, ORPHANED_AFTER_MS);

@@ -1,4 +1,4 @@
-import type { Work } from '../work.ts';
+import type { Work } from '../engine/work.ts';
 import { dropUnclaimedMedia, eraseFiles, sweepMedia } from './clean-up.ts';
 import { processMedia } from './processing.ts';
 import { mediaReactor } from './reactor.ts';

@@ -1,14 +1,14 @@
-import type { Services } from '../../commands/command.ts';
-import { execute, stateOf } from '../../commands/execute.ts';
+import { execute, stateOf } from '../../commands/engine/execute.ts';
 import * as Media from '../../domain/media.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { UnreadableMedia } from '../../platform/media/errors.ts';
 import { processImage } from '../../platform/media/images.ts';
 import type { ProcessedMedia } from '../../platform/media/rendition.ts';
 import { processVideo } from '../../platform/media/videos.ts';
+import type { Services } from '../../services.ts';
 import type { Job } from '../engine/worker.ts';
 import { removeUnkeptFiles } from './clean-up.ts';
-import { withLocalCopy } from './workbench.ts';
+import { withLocalCopy } from './local-copy.ts';
 
 function render(
   services: Services,
@@ -45,6 +45,7 @@ function render(
 function processing(kind: Media.Kind): Job<{ mediaId: string }> {
   return {
     name: `process-${kind}`,
+    onRestore: 'keep',
     lane: kind,
     maxAttempts: 8,
     async run({ mediaId }, command, { isLast, signal }) {

@@ -1,39 +1,39 @@
-import { discardMedia, discardMediaOf, ORPHANED_AFTER_MS, withdrawPicture } from '../../commands/media.ts';
+import { discardMedia, ORPHANED_AFTER_MS, withdrawPicture } from '../../commands/media.ts';
 import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
-import { job } from '../../platform/job-queue.ts';
-import type { Reaction, Reactor } from '../engine/reactor.ts';
+import { job } from '../../platform/queue/queue.ts';
+import type { Reactor, ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
 import { dropUnclaimedMedia, eraseFiles } from './clean-up.ts';
 import { processMedia } from './processing.ts';
 
 function tidy(
   { data: { mediaId } }: Recorded<'MediaProcessed' | 'MediaFailed' | 'MediaDeleted'>,
-  { enqueue }: Reaction,
+  { enqueue }: ReactorCommand,
 ): void {
   enqueue(job(eraseFiles, { mediaId }));
 }
 
+const handlers: ReactorHandlers = {
+  MediaUploaded({ data: { mediaId, kind, itemStream } }, { enqueue }) {
+    enqueue(job(processMedia[kind], { mediaId }));
+    if (itemStream) enqueue(job(dropUnclaimedMedia, { mediaId, itemStream }, ORPHANED_AFTER_MS));
+  },
+  MediaProcessed: tidy,
+  MediaDeleted: tidy,
+  async MediaFailed(event, command) {
+    const { mediaId, ownerId, use, itemId, reason } = event.data;
+    tidy(event, command);
+    await withdrawPicture(command, event.data);
+    await notify(command, {
+      type: 'General',
+      memberId: ownerId,
+      context: { kind: 'mediaFailed', mediaId, use, itemId, reason },
+    });
+  },
+  PictureChanged: ({ data: { replaces } }, command) => replaces && discardMedia(command, replaces),
+};
+
 export const mediaReactor: Reactor = {
   name: 'media',
-  on: {
-    MediaUploaded({ data: { mediaId, kind, itemStream } }, { enqueue }) {
-      enqueue(job(processMedia[kind], { mediaId }));
-      if (itemStream) enqueue(job(dropUnclaimedMedia, { mediaId, itemStream }, ORPHANED_AFTER_MS));
-    },
-    MediaProcessed: tidy,
-    MediaDeleted: tidy,
-    async MediaFailed(event, reaction) {
-      const { mediaId, ownerId, use, itemId, reason } = event.data;
-      tidy(event, reaction);
-      await withdrawPicture(reaction, event.data);
-      await notify(reaction, {
-        type: 'General',
-        memberId: ownerId,
-        context: { kind: 'mediaFailed', mediaId, use, itemId, reason },
-      });
-    },
-    PictureChanged: ({ data: { replaces } }, reaction) => replaces && discardMedia(reaction, replaces),
-    PostDeleted: ({ data }, reaction) => discardMediaOf(reaction, data.postId),
-    StoryDeleted: ({ data }, reaction) => discardMediaOf(reaction, data.storyId),
-  },
+  on: [handlers],
 };

@@ -1,10 +1,8 @@
-import type { Work } from '../work.ts';
-import { contentNotifications } from './content.ts';
-import { graphNotifications } from './graph.ts';
+import type { Work } from '../engine/work.ts';
+import { friendshipNotifications } from './friendships.ts';
+import { postNotifications } from './posts.ts';
 import { storyNotifications } from './stories.ts';
 
 export const notificationWork: Work = {
-  reactors: [
-    { name: 'notifications', on: { ...graphNotifications, ...contentNotifications, ...storyNotifications } },
-  ],
+  reactors: [{ name: 'notifications', on: [friendshipNotifications, postNotifications, storyNotifications] }],
 };

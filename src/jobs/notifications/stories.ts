@@ -1,7 +1,7 @@
 import { notify } from '../../commands/notifications.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { ReactorHandlers } from '../engine/reactor.ts';
 
-export const storyNotifications: Reactor['on'] = {
+export const storyNotifications: ReactorHandlers = {
   StoryViewed: ({ data: { storyId, authorId, memberId, improves } }, command) =>
     improves ||
     notify(command, { type: 'StoryViewed', memberId: authorId, senderId: memberId, context: { storyId } }),

@@ -1,14 +1,13 @@
-import { type AnyCommand, viewAs } from '../../commands/command.ts';
-import { execute } from '../../commands/execute.ts';
-import { endPair, keyIdOf } from '../../commands/strangers/pairs.ts';
+import { type AnyCommand, viewAs } from '../../commands/engine/command.ts';
+import { execute } from '../../commands/engine/execute.ts';
+import { endPair } from '../../commands/strangers/pairs.ts';
 import * as Pair from '../../domain/strangers/pair.ts';
 import { MINUTE } from '../../platform/clock.ts';
-import { enqueue, job } from '../../platform/job-queue.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
 import { findSide } from '../../projections/strangers/queries.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
+import type { Work } from '../engine/work.ts';
 import type { Job } from '../engine/worker.ts';
-import { eraseKeys } from '../erasure.ts';
-import type { Work } from '../work.ts';
 
 /** Leaving must not be a way to escape a report. */
 const REPORTABLE_FOR_MS = 10 * MINUTE;
@@ -16,6 +15,7 @@ const REPORTABLE_FOR_MS = 10 * MINUTE;
 /** Records the end of a pair that has fallen silent, or looks again when it next could have. */
 const timePair: Job<{ pairId: string; memberId: string }> = {
   name: 'time-stranger-pair',
+  onRestore: 'keep',
   async run(payload, command) {
     const side = await findSide(viewAs(command, payload.memberId), payload.pairId);
     if (!side) return;
@@ -27,6 +27,7 @@ const timePair: Job<{ pairId: string; memberId: string }> = {
 
 const forgetPair: Job<Pair.Pair> = {
   name: 'forget-stranger-pair',
+  onRestore: 'keep',
   maxAttempts: 1000,
   async run(pair, command) {
     await execute(command, Pair.stream(pair.pairId), (state) => Pair.forget(state, pair));
@@ -38,26 +39,25 @@ async function endPairOf(command: AnyCommand, memberId: string): Promise<void> {
   if (side) await endPair(command, side);
 }
 
+const handlers: ReactorHandlers = {
+  StrangersMatched({ data: { pairId, memberIds } }, { enqueue }) {
+    const [memberId] = memberIds;
+    if (memberId) enqueue(job(timePair, { pairId, memberId }, Pair.SILENT_MINUTES * MINUTE));
+  },
+  StrangersParted: ({ data: { pairId, memberIds } }, { enqueue }) =>
+    enqueue(job(forgetPair, { pairId, memberIds }, REPORTABLE_FOR_MS)),
+  async MemberBlocked({ data, time }, command) {
+    const side = await findSide(viewAs(command, data.memberId));
+    if (side && side.matchedAt <= time) await endPair(command, side);
+  },
+  ModeratorActed: ({ data }, command) => data.action === 'suspend' && endPairOf(command, data.targetId),
+  AccountClosed: ({ data }, command) => endPairOf(command, data.memberId),
+  MemberDataPurged: ({ data }, command) => endPairOf(command, data.memberId),
+};
+
 const strangerReactor: Reactor = {
   name: 'strangers',
-  on: {
-    StrangersMatched({ data: { pairId, memberIds } }, { enqueue }) {
-      const [memberId] = memberIds;
-      if (memberId) enqueue(job(timePair, { pairId, memberId }, Pair.SILENT_MINUTES * MINUTE));
-    },
-    StrangersParted: ({ data: { pairId, memberIds } }, { enqueue }) =>
-      enqueue(job(forgetPair, { pairId, memberIds }, REPORTABLE_FOR_MS)),
-    // The pair's own id finds the answers that were stored for retries, which hold text too.
-    StrangersForgotten: ({ data: { pairId, memberIds } }, { enqueue }) =>
-      enqueue(job(eraseKeys, { ids: [pairId, ...memberIds.map((memberId) => keyIdOf(pairId, memberId))] })),
-    async MemberBlocked({ data, time }, reaction) {
-      const side = await findSide(viewAs(reaction, data.memberId));
-      if (side && side.matchedAt <= time) await endPair(reaction, side);
-    },
-    ModeratorActed: ({ data }, reaction) => data.action === 'suspend' && endPairOf(reaction, data.targetId),
-    AccountClosed: ({ data }, reaction) => endPairOf(reaction, data.memberId),
-    MemberDataPurged: ({ data }, reaction) => endPairOf(reaction, data.memberId),
-  },
+  on: [handlers],
 };
 
 export const strangerWork: Work = { reactors: [strangerReactor], jobs: [timePair, forgetPair] };

@@ -1,16 +1,16 @@
-import { execute } from '../../commands/execute.ts';
+import { execute } from '../../commands/engine/execute.ts';
 import { notify } from '../../commands/notifications.ts';
 import * as Contact from '../../domain/support/contact.ts';
-import { job } from '../../platform/job-queue.ts';
-import { adminIds } from '../../projections/members/queries.ts';
+import { job } from '../../platform/queue/queue.ts';
+import { adminIds } from '../../projections/accounts/queries.ts';
 import { requireContactMessage } from '../../projections/support/contact-queries.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { ReactorHandlers } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
-import { eraseKeys } from '../erasure.ts';
 import { sendMail } from '../mail.ts';
 
 export const sendContactReply: Job<Contact.ReplyIds> = {
   name: 'send-contact-reply',
+  onRestore: 'drop',
   async run(ids, command) {
     const { services } = command;
     const { email, replies } = await requireContactMessage(services.db, ids.messageId);
@@ -29,8 +29,8 @@ export const sendContactReply: Job<Contact.ReplyIds> = {
   },
 };
 
-export const contactReactions: Reactor['on'] = {
-  async ContactMessageReceived({ data: { messageId } }, reaction) {
+export const contactHandlers: ReactorHandlers = {
+  async ContactMessageReceived({ data: { messageId } }, command) {
     const notice = {
       type: 'General' as const,
       context: { kind: 'contactMessage', contactMessageId: messageId },
@@ -40,10 +40,9 @@ export const contactReactions: Reactor['on'] = {
         actionUrl: `/admin/contact/${messageId}`,
       },
     };
-    const admins = await adminIds(reaction.services.db);
-    await Promise.all(admins.map((memberId) => notify(reaction, { ...notice, memberId })));
+    const admins = await adminIds(command.services.db);
+    await Promise.all(admins.map((memberId) => notify(command, { ...notice, memberId })));
   },
   ContactReplyWritten: ({ data: { messageId, replyId } }, { enqueue }) =>
     enqueue(job(sendContactReply, { messageId, replyId })),
-  ContactMessageDeleted: ({ data }, { enqueue }) => enqueue(job(eraseKeys, { ids: [data.messageId] })),
 };

@@ -1,8 +1,8 @@
-import type { Work } from '../work.ts';
-import { contactReactions, sendContactReply } from './contact.ts';
-import { ticketReactions } from './tickets.ts';
+import type { Work } from '../engine/work.ts';
+import { contactHandlers, sendContactReply } from './contact.ts';
+import { ticketHandlers } from './tickets.ts';
 
 export const supportWork: Work = {
-  reactors: [{ name: 'support', on: { ...ticketReactions, ...contactReactions } }],
+  reactors: [{ name: 'support', on: [ticketHandlers, contactHandlers] }],
   jobs: [sendContactReply],
 };

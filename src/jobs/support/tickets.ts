@@ -2,7 +2,7 @@ import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
 import type { Ids } from '../../domain/support/ticket.ts';
 import { caretakerIds } from '../../projections/support/ticket-queries.ts';
-import type { Reaction, Reactor } from '../engine/reactor.ts';
+import type { ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
 
 const WORDING = {
   ticketOpened: { title: 'New ticket', message: 'A member has asked for help.' },
@@ -17,7 +17,12 @@ type Kind = keyof typeof WORDING;
 type TicketEvent = Pick<Recorded, 'id' | 'metadata'> & { readonly data: Ids };
 
 /** It names no sender, so that neither a block nor a closed account can hide it. */
-async function tell(reaction: Reaction, event: TicketEvent, kind: Kind, memberIds: string[]): Promise<void> {
+async function tell(
+  command: ReactorCommand,
+  event: TicketEvent,
+  kind: Kind,
+  memberIds: string[],
+): Promise<void> {
   const { ticketId } = event.data;
   const notice = {
     type: 'General' as const,
@@ -25,27 +30,27 @@ async function tell(reaction: Reaction, event: TicketEvent, kind: Kind, memberId
     custom: { ...WORDING[kind], actionUrl: `/tickets/${ticketId}` },
   };
   const others = memberIds.filter((memberId) => memberId !== event.metadata.actorId);
-  await Promise.all(others.map((memberId) => notify(reaction, { ...notice, memberId })));
+  await Promise.all(others.map((memberId) => notify(command, { ...notice, memberId })));
 }
 
-async function tellStaff(reaction: Reaction, event: TicketEvent, kind: Kind): Promise<void> {
-  await tell(reaction, event, kind, await caretakerIds(reaction.services.db, event.data.ticketId));
+async function tellStaff(command: ReactorCommand, event: TicketEvent, kind: Kind): Promise<void> {
+  await tell(command, event, kind, await caretakerIds(command.services.db, event.data.ticketId));
 }
 
-function tellOtherSide(reaction: Reaction, event: TicketEvent, kind: Kind): Promise<void> {
+function tellOtherSide(command: ReactorCommand, event: TicketEvent, kind: Kind): Promise<void> {
   const { authorId } = event.data;
-  if (event.metadata.actorId === authorId) return tellStaff(reaction, event, kind);
-  return tell(reaction, event, kind, [authorId]);
+  if (event.metadata.actorId === authorId) return tellStaff(command, event, kind);
+  return tell(command, event, kind, [authorId]);
 }
 
-export const ticketReactions: Reactor['on'] = {
-  TicketOpened: (event, reaction) => tellStaff(reaction, event, 'ticketOpened'),
-  TicketAssigned: (event, reaction) =>
-    event.data.assigneeId && tell(reaction, event, 'ticketAssigned', [event.data.assigneeId]),
-  TicketCommentAdded: (event, reaction) =>
+export const ticketHandlers: ReactorHandlers = {
+  TicketOpened: (event, command) => tellStaff(command, event, 'ticketOpened'),
+  TicketAssigned: (event, command) =>
+    event.data.assigneeId && tell(command, event, 'ticketAssigned', [event.data.assigneeId]),
+  TicketCommentAdded: (event, command) =>
     event.data.isInternal
-      ? tellStaff(reaction, event, 'ticketNote')
-      : tellOtherSide(reaction, event, 'ticketComment'),
-  TicketResolved: (event, reaction) => tellOtherSide(reaction, event, 'ticketResolved'),
-  TicketReopened: (event, reaction) => tellOtherSide(reaction, event, 'ticketReopened'),
+      ? tellStaff(command, event, 'ticketNote')
+      : tellOtherSide(command, event, 'ticketComment'),
+  TicketResolved: (event, command) => tellOtherSide(command, event, 'ticketResolved'),
+  TicketReopened: (event, command) => tellOtherSide(command, event, 'ticketReopened'),
 };

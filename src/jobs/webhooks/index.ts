@@ -1,4 +1,4 @@
-import type { Work } from '../work.ts';
+import type { Work } from '../engine/work.ts';
 import { webhookReactor } from './reactor.ts';
 import { sendWebhook } from './send.ts';
 

@@ -1,50 +1,30 @@
-import type { Services } from '../../commands/command.ts';
-import { type Happening, historyOfPosts } from '../../commands/webhooks/payloads.ts';
 import type { Recorded } from '../../domain/events.ts';
+import { derivedId } from '../../domain/ids.ts';
 import { newsIn, werePublicTogether } from '../../domain/webhooks/post-news.ts';
-import { SECOND } from '../../platform/clock.ts';
-import { derivedId } from '../../platform/ids.ts';
-import { job } from '../../platform/job-queue.ts';
+import { historyOfPosts, type WebhookEvent } from '../../operations/webhooks/payloads.ts';
 import { allWebhooks, type WebhookRow } from '../../projections/webhooks/queries.ts';
-import type { Reaction, Reactor } from '../engine/reactor.ts';
-import { eraseKeys } from '../erasure.ts';
+import type { Services } from '../../services.ts';
+import type { Reactor, ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
 import { sending } from './send.ts';
 
-/** The reactor hears of every change to the list, except while another process has taken its place. */
-const REMEMBERED_MS = 2 * SECOND;
-
-const remembered = new WeakMap<Services, { readonly until: number; readonly list: Promise<WebhookRow[]> }>();
-
-async function activeWebhooks(services: Services): Promise<WebhookRow[]> {
-  let known = remembered.get(services);
-  if (!known || known.until < performance.now()) {
-    known = { until: performance.now() + REMEMBERED_MS, list: allWebhooks(services.db) };
-    known.list.catch(() => remembered.delete(services));
-    remembered.set(services, known);
-  }
-  return (await known.list).filter(({ status }) => status === 'active');
-}
-
-function onWebhookChange({ services, enqueue }: Reaction, ...retiredKeys: (string | undefined)[]): void {
-  remembered.delete(services);
-  const ids = retiredKeys.filter((id) => id !== undefined);
-  if (ids.length > 0) enqueue(job(eraseKeys, { ids }));
+async function activeWebhooks({ db }: Services): Promise<WebhookRow[]> {
+  return (await allWebhooks(db)).filter(({ status }) => status === 'active');
 }
 
 async function announce(
-  { services, enqueue }: Reaction,
+  { services, enqueue }: ReactorCommand,
   event: Recorded,
-  happening: Happening,
+  webhookEvent: WebhookEvent,
 ): Promise<void> {
   for (const { id: webhookId, topics, created_at } of await activeWebhooks(services)) {
-    if (!topics.includes(happening.topic) || created_at > event.time) continue;
+    if (!topics.includes(webhookEvent.topic) || created_at > event.time) continue;
     const deliveryId = derivedId('delivery', webhookId, event.id);
-    enqueue(sending({ webhookId, deliveryId, attempt: 1, timestamp: event.time, happening }));
+    enqueue(sending({ webhookId, deliveryId, attempt: 1, timestamp: event.time, happening: webhookEvent }));
   }
 }
 
-async function announcePost(reaction: Reaction, event: Recorded, postId: string): Promise<void> {
-  const { services } = reaction;
+async function announcePost(command: ReactorCommand, event: Recorded, postId: string): Promise<void> {
+  const { services } = command;
   const listeners = await activeWebhooks(services);
   if (!listeners.some(({ topics }) => topics.some((topic) => topic.startsWith('post.')))) return;
   const topic = newsIn(await historyOfPosts(services, [postId])).get(event.id);
@@ -54,36 +34,33 @@ async function announcePost(reaction: Reaction, event: Recorded, postId: string)
     const both = [postId, event.data.sharedPostId];
     if (!werePublicTogether(both, await historyOfPosts(services, both))) return;
   }
-  await announce(reaction, event, { topic, postId });
+  await announce(command, event, { topic, postId });
 }
+
+const handlers: ReactorHandlers = {
+  PostEdited: (event, command) => announcePost(command, event, event.data.postId),
+  PostDeleted: (event, command) => announcePost(command, event, event.data.postId),
+  ItemScreened: (event, command) =>
+    event.data.targetType === 'Post' && announcePost(command, event, event.data.targetId),
+  CommentAdded: (event, command) =>
+    announce(command, event, { topic: 'comment.created', commentId: event.data.commentId }),
+  ReactionAdded(event, command) {
+    const { reaction: type, replaces: _, ...ids } = event.data;
+    return announce(command, event, { topic: 'reaction.added', ids, reaction: type });
+  },
+  MemberRegistered: (event, command) =>
+    announce(command, event, { topic: 'user.registered', memberId: event.data.memberId }),
+  FriendRequestSent(event, command) {
+    const { friendshipId, memberId: fromId, otherId: toId } = event.data;
+    return announce(command, event, { topic: 'friend.request.sent', friendshipId, fromId, toId });
+  },
+  FriendRequestAccepted(event, command) {
+    const { friendshipId, memberId: toId, otherId: fromId } = event.data;
+    return announce(command, event, { topic: 'friend.request.accepted', friendshipId, fromId, toId });
+  },
+};
 
 export const webhookReactor: Reactor = {
   name: 'webhooks',
-  on: {
-    WebhookRegistered: (_event, reaction) => onWebhookChange(reaction),
-    WebhookChanged: ({ data }, reaction) => onWebhookChange(reaction, data.retiredSecretId),
-    WebhookDeleted: ({ data }, reaction) => onWebhookChange(reaction, data.webhookId, data.secretId),
-
-    PostCreated: (event, reaction) => announcePost(reaction, event, event.data.postId),
-    PostEdited: (event, reaction) => announcePost(reaction, event, event.data.postId),
-    PostDeleted: (event, reaction) => announcePost(reaction, event, event.data.postId),
-    ItemScreened: (event, reaction) =>
-      event.data.targetType === 'Post' && announcePost(reaction, event, event.data.targetId),
-    CommentAdded: (event, reaction) =>
-      announce(reaction, event, { topic: 'comment.created', commentId: event.data.commentId }),
-    ReactionAdded(event, reaction) {
-      const { reaction: type, replaces: _, ...ids } = event.data;
-      return announce(reaction, event, { topic: 'reaction.added', ids, reaction: type });
-    },
-    MemberRegistered: (event, reaction) =>
-      announce(reaction, event, { topic: 'user.registered', memberId: event.data.memberId }),
-    FriendRequestSent(event, reaction) {
-      const { friendshipId, memberId: fromId, otherId: toId } = event.data;
-      return announce(reaction, event, { topic: 'friend.request.sent', friendshipId, fromId, toId });
-    },
-    FriendRequestAccepted(event, reaction) {
-      const { friendshipId, memberId: toId, otherId: fromId } = event.data;
-      return announce(reaction, event, { topic: 'friend.request.accepted', friendshipId, fromId, toId });
-    },
-  },
+  on: [handlers],
 };

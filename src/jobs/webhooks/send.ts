@@ -1,20 +1,21 @@
-import { deliver, type Parcel } from '../../commands/webhooks/deliveries.ts';
-import { enqueue, type JobRequest, job } from '../../platform/job-queue.ts';
+import { deliver, type WebhookDelivery } from '../../commands/webhooks/deliveries.ts';
+import { enqueue, type JobRequest, job } from '../../platform/queue/queue.ts';
 import type { Job } from '../engine/worker.ts';
 
 /** A receiver's failure is not the job's: each retry is a job of its own, with a pause that the queue cannot give. */
-export const sendWebhook: Job<Parcel> = {
+export const sendWebhook: Job<WebhookDelivery> = {
   name: 'send-webhook',
-  async run(parcel, command) {
+  onRestore: 'drop',
+  async run(delivery, command) {
     const { db, clock } = command.services;
-    const retryAt = (await deliver(command, parcel))?.retryAt;
+    const retryAt = (await deliver(command, delivery))?.retryAt;
     if (!retryAt) return;
-    const retry = { ...parcel, attempt: parcel.attempt + 1 };
+    const retry = { ...delivery, attempt: delivery.attempt + 1 };
     await enqueue(db, [sending(retry, Date.parse(retryAt) - clock.now().getTime())]);
   },
 };
 
 /** Each webhook has a lane, so that a slow receiver holds one worker at most. */
-export function sending(parcel: Parcel, delayMs?: number): JobRequest {
-  return job({ ...sendWebhook, lane: `webhook-${parcel.webhookId}` }, parcel, delayMs);
+export function sending(delivery: WebhookDelivery, delayMs?: number): JobRequest {
+  return job({ ...sendWebhook, lane: `webhook-${delivery.webhookId}` }, delivery, delayMs);
 }

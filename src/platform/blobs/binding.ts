@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
-import { type Queryable, sql } from '../database.ts';
 import { OperatorError } from '../errors.ts';
 import { newId } from '../ids.ts';
+import { type Queryable, sql } from '../postgres/database.ts';
 import { type BlobStore, UNLISTED } from './store.ts';
 
 /**

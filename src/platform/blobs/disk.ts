@@ -2,8 +2,8 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { HOUR } from '../clock.ts';
+import { clearAbandoned } from '../disk/scratch.ts';
 import { errorCode, Unavailable } from '../errors.ts';
-import { clearAbandoned } from '../scratch.ts';
 import { withBytesOf } from './source.ts';
 import {
   type BlobContent,
@@ -17,7 +17,7 @@ import {
 } from './store.ts';
 
 const DISK_TROUBLE = /^(ENOSPC|EDQUOT|EROFS|EIO|EMFILE|ENFILE|ESTALE|EACCES|ENOTDIR)$/;
-const SHELF = /^[0-9a-f]{2}$/;
+const SHARD = /^[0-9a-f]{2}$/;
 
 function rethrow(error: unknown): never {
   const code = errorCode(error) ?? '';
@@ -41,7 +41,7 @@ async function makeFolder(folder: string): Promise<void> {
   for (let made = folder; made.startsWith(firstMade); made = dirname(made)) await flush(dirname(made));
 }
 
-/** Blobs as files that only their owner may read, spread over 256 shelves to keep folders small. */
+/** Blobs as files that only their owner may read, spread over 256 folders to keep folders small. */
 export class DiskBlobStore implements BlobStore {
   readonly #folder: string;
   readonly #drafts: string;
@@ -78,10 +78,10 @@ export class DiskBlobStore implements BlobStore {
 
   async *list(): AsyncGenerator<BlobEntry> {
     const names = (await readdir(this.#folder).catch(unlessMissing)) ?? [];
-    for (const shelf of names.filter((name) => SHELF.test(name))) {
-      const keys = await readdir(join(this.#folder, shelf)).catch(rethrow);
+    for (const shard of names.filter((name) => SHARD.test(name))) {
+      const keys = await readdir(join(this.#folder, shard)).catch(rethrow);
       for (const key of keys.filter(isKey)) {
-        const file = await stat(join(this.#folder, shelf, key)).catch(unlessMissing);
+        const file = await stat(join(this.#folder, shard, key)).catch(unlessMissing);
         if (file) yield { key, size: file.size, modifiedAt: file.mtime };
       }
     }
@@ -90,8 +90,8 @@ export class DiskBlobStore implements BlobStore {
   async stop(): Promise<void> {}
 
   #pathOf(key: string): string {
-    const shelf = createHash('sha256').update(checkedKey(key)).digest('hex').slice(0, 2);
-    return join(this.#folder, shelf, key);
+    const shard = createHash('sha256').update(checkedKey(key)).digest('hex').slice(0, 2);
+    return join(this.#folder, shard, key);
   }
 
   async #write(path: string, bytes: AsyncIterable<Buffer>): Promise<void> {

@@ -1,7 +1,7 @@
 import type { SendMailOptions } from 'nodemailer';
 import { encodeWord } from 'nodemailer/lib/mime-funcs';
 import { Unavailable } from '../errors.ts';
-import { type Html, html } from '../html.ts';
+import { type Html, html } from '../text/html.ts';
 
 export interface MailMessage {
   /** The same for every attempt at one message. It makes the Message-ID and the name of the file. */

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { join } from 'node:path';
-import { prepareScratch } from '../scratch.ts';
+import { prepareScratch } from '../disk/scratch.ts';
 import { UnreadableMedia, UploadRefused } from './errors.ts';
 import { MAX_PARTS, type PartHandlers, readParts } from './multipart.ts';
 import { type SpooledFile, spool } from './spool.ts';

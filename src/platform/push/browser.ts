@@ -1,6 +1,6 @@
 import { generateRequestDetails, generateVAPIDKeys } from 'web-push';
 import { errorMessage, Unavailable } from '../errors.ts';
-import type { Outbound, OutboundAnswer } from '../outbound.ts';
+import type { Outbound, OutboundAnswer } from '../http/outbound.ts';
 import { type BrowserSubscription, isAuthSecret, isP256dhKey, isPushEndpoint } from './devices.ts';
 import { fitted, type PushMessage, topicOf } from './message.ts';
 import { afterRefusal, type Delivered, TOO_LARGE, type Undelivered } from './outcome.ts';

@@ -1,7 +1,7 @@
 import { APIConnectionTimeoutError, APIError } from 'openai';
 import { z } from 'zod';
+import { openAiClient } from '../assistant/openai-client.ts';
 import { OperatorError, Unavailable } from '../errors.ts';
-import { openAiClient } from '../openai-client.ts';
 
 export interface EndpointOptions {
   /** What comes before `/moderations`, such as `https://moderation.example/v1`. */

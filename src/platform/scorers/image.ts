@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
-import type { Stoppable } from '../background.ts';
+import type { Stoppable } from '../concurrency/background.ts';
 import { errorMessage, OperatorError, Unavailable } from '../errors.ts';
 import { IMAGE_SIDE, type ImageCategory, type ImageScore } from './image-score.ts';
 

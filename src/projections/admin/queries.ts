@@ -1,8 +1,8 @@
+import type { StaffRole } from '../../domain/accounts/roles.ts';
 import type { Change } from '../../domain/admin/settings.ts';
 import { found } from '../../domain/refusal.ts';
-import type { StaffRole } from '../../domain/roles.ts';
-import { empty, type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
-import { cardFrom, cardOf, type MemberCard } from '../members/queries.ts';
+import { empty, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardFrom, cardOf, type MemberCard } from '../accounts/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 
 export interface SettingChangeRow {

@@ -5,4 +5,5 @@ export const settingChanges = table({
   name: 'setting_changes',
   columns: { ordinal: bigint, admin_id: uuid, changed_at: timestamp, changes: json<Change[]>() },
   key: ['ordinal'],
+  owner: { column: 'admin_id', purge: 'keep', exported: false },
 });

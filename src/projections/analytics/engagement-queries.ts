@@ -1,7 +1,7 @@
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeeInThread, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
-import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import type { Paging, Slice } from '../paging.ts';
+import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { calendarOf, isWithin, type Span } from './period-queries.ts';
 
 export const CHART_LENGTH = 100;

@@ -1,6 +1,5 @@
 import type { Recorded } from '../../domain/events.ts';
-import { sql } from '../../platform/database.ts';
-import type { Projection } from '../engine/projection.ts';
+import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { dayOf } from './period-queries.ts';
 import type { Activity } from './site-queries.ts';
@@ -20,40 +19,38 @@ function markActive({ data, time }: Recorded<'MemberRegistered' | 'MemberSeen'>,
   rows.put(memberDays, { day: dayOf(time), member_id: data.memberId });
 }
 
+const handlers: ProjectionHandlers = {
+  MemberRegistered(event, rows) {
+    count(rows, event.time, 'registrations');
+    markActive(event, rows);
+  },
+  MemberSeen: markActive,
+  PostCreated({ data: { postId, sharedPostId }, time }, rows) {
+    count(rows, time, sharedPostId ? 'shares' : 'posts');
+    rows.put(postDays, { day: dayOf(time), post_id: postId, shared_post_id: sharedPostId });
+  },
+  PostViewed({ data, time }, rows) {
+    count(rows, time, 'views');
+    rows.put(viewDays, { post_id: data.postId, member_id: data.memberId, day: dayOf(time) });
+  },
+  ReactionAdded({ data, time }, rows) {
+    if (!data.replaces) count(rows, time, 'reactions');
+  },
+  BlogWritten({ revision, time }, rows) {
+    if (revision === 0) count(rows, time, 'blogs');
+  },
+  AccountClosed: counting('closures'),
+  FriendRequestAccepted: counting('friendships'),
+  CommentAdded: counting('comments'),
+  StoryCreated: counting('stories'),
+  MessageSent: counting('messages'),
+  CallStarted: counting('calls'),
+  ReportFiled: counting('reports'),
+};
+
 export const analyticsProjection: Projection = {
   name: 'analytics',
   version: 1,
   tables: [dailyActivity, memberDays, postDays, viewDays],
-  on: {
-    MemberRegistered(event, rows) {
-      count(rows, event.time, 'registrations');
-      markActive(event, rows);
-    },
-    MemberSeen: markActive,
-    PostCreated({ data: { postId, sharedPostId }, time }, rows) {
-      count(rows, time, sharedPostId ? 'shares' : 'posts');
-      rows.put(postDays, { day: dayOf(time), post_id: postId, shared_post_id: sharedPostId });
-    },
-    PostViewed({ data, time }, rows) {
-      count(rows, time, 'views');
-      rows.put(viewDays, { post_id: data.postId, member_id: data.memberId, day: dayOf(time) });
-    },
-    ReactionAdded({ data, time }, rows) {
-      if (!data.replaces) count(rows, time, 'reactions');
-    },
-    BlogWritten({ revision, time }, rows) {
-      if (revision === 0) count(rows, time, 'blogs');
-    },
-    AccountClosed: counting('closures'),
-    FriendRequestAccepted: counting('friendships'),
-    CommentAdded: counting('comments'),
-    StoryCreated: counting('stories'),
-    MessageSent: counting('messages'),
-    CallStarted: counting('calls'),
-    ReportFiled: counting('reports'),
-    MemberDataPurged({ data: { memberId } }, rows) {
-      rows.run(sql`delete from member_days where member_id = ${memberId}`);
-      rows.run(sql`delete from view_days where member_id = ${memberId}`);
-    },
-  },
+  on: [handlers],
 };

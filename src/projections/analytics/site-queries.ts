@@ -1,5 +1,5 @@
-import type { Visibility } from '../../domain/posts.ts';
-import { type Database, onlyRow, raw, sql } from '../../platform/database.ts';
+import type { Visibility } from '../../domain/posts/post.ts';
+import { type Database, onlyRow, raw, sql } from '../../platform/postgres/database.ts';
 import { isTakenDown, screeningStatusOf } from '../audience.ts';
 import { isPublishedBlog } from '../blogs/audience.ts';
 import { calendarOf, isWithin, type Span } from './period-queries.ts';

@@ -20,6 +20,7 @@ export const dailyActivity = table({
     reports: counter,
   },
   key: ['day'],
+  owner: 'none',
 });
 
 export const memberDays = table({
@@ -27,6 +28,7 @@ export const memberDays = table({
   columns: { day: date, member_id: uuid },
   key: ['day', 'member_id'],
   indexes: ['(member_id)'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
 });
 
 // The rows of these two outlive their posts, so they mean something only when joined to `posts`.
@@ -37,6 +39,7 @@ export const postDays = table({
   columns: { day: date, post_id: uuid, shared_post_id: nullable(uuid) },
   key: ['day', 'post_id'],
   indexes: ['(shared_post_id) where shared_post_id is not null'],
+  owner: 'none',
 });
 
 export const viewDays = table({
@@ -44,4 +47,5 @@ export const viewDays = table({
   columns: { post_id: uuid, member_id: uuid, day: date },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id)'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
 });

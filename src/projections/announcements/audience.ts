@@ -1,11 +1,11 @@
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 
 // An announcement's notifications hold no text, only its id. These take the alias of a notification.
 
 function ofAnnouncement(notificationAlias: string, value: Sql): Sql {
   const notification = raw(notificationAlias);
   return sql`case when ${notification}.type = 'SystemAnnouncement' then (
-    select ${value} from announcements news where news.id = (${notification}.context ->> 'announcementId')::uuid) end`;
+    select ${value} from announcements announcement where announcement.id = (${notification}.context ->> 'announcementId')::uuid) end`;
 }
 
 /** The wording of the announcement that a notification stands for; null for any other notification. */
@@ -17,5 +17,5 @@ export function announcedWording(notificationAlias: string): Sql {
 }
 
 export function isNotWithdrawn(notificationAlias: string): Sql {
-  return sql`(${ofAnnouncement(notificationAlias, sql`news.deleted`)} is not true)`;
+  return sql`(${ofAnnouncement(notificationAlias, sql`announcement.deleted`)} is not true)`;
 }

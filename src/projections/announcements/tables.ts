@@ -16,4 +16,9 @@ export const announcements = table({
   },
   key: ['id'],
   indexes: ['(ordinal) where not deleted'],
+  owner: {
+    column: 'admin_id',
+    purge: 'keep',
+    exported: { as: 'announcements', select: 'id, title, message, created_at', where: 'not deleted' },
+  },
 });

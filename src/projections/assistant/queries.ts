@@ -1,6 +1,6 @@
 import { splitGraphemes } from 'unicode-segmenter/grapheme';
 import { found } from '../../domain/refusal.ts';
-import { type Sql, sql } from '../../platform/database.ts';
+import { type Sql, sql } from '../../platform/postgres/database.ts';
 import type { View } from '../audience.ts';
 import { mapSlice, type Paging, type Slice, slice } from '../paging.ts';
 

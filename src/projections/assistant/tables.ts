@@ -13,6 +13,11 @@ export const assistantConversations = table({
   },
   key: ['id'],
   indexes: ['(member_id, updated_ordinal)'],
+  owner: {
+    column: 'member_id',
+    purge: 'delete',
+    exported: { as: 'assistant-conversations', select: 'id, title, created_at' },
+  },
 });
 
 export const assistantExchanges = table({
@@ -31,4 +36,12 @@ export const assistantExchanges = table({
   },
   key: ['conversation_id', 'ordinal'],
   indexes: ['(member_id)'],
+  owner: {
+    column: 'member_id',
+    purge: 'delete',
+    exported: {
+      as: 'assistant-messages',
+      select: 'conversation_id, question, answer, tools_used, asked_at, answered_at',
+    },
+  },
 });

@@ -1,4 +1,4 @@
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeeInThread, canSeeMember, type Viewer } from '../audience.ts';
 import type { HolderRule } from '../media/holder-rule.ts';
 

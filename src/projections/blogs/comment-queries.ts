@@ -1,8 +1,7 @@
 import { found } from '../../domain/refusal.ts';
-import { type Queryable, raw, sql } from '../../platform/database.ts';
+import { raw, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeInThread, type View, viewerOf, viewLookup } from '../audience.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
-import { type FindSubject, subjectLookup } from '../moderation/subject-queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeBlogComment } from './audience.ts';
 
@@ -37,20 +36,3 @@ export function listBlogComments(view: View, blogId: string, paging: Paging): Pr
     orderBy: [sql`c.ordinal`],
   });
 }
-
-export async function deletedBlogCommentIds(
-  db: Queryable,
-  column: 'id' | 'blog_id' | 'blog_author_id',
-  value: string,
-): Promise<string[]> {
-  const rows = await db.query<{ id: string }>(
-    sql`select id from blog_comments where ${raw(column)} = ${value} and deleted`,
-  );
-  return rows.map(({ id }) => id);
-}
-
-export const findBlogCommentSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select author_id as "ownerId", content as text, null as media, hidden as "isHidden"
-    from blog_comments where id = ${id} and not deleted`,
-);

@@ -1,12 +1,11 @@
 import type { Status } from '../../domain/blogs/blog.ts';
 import { canonicalSlug } from '../../domain/blogs/slug.ts';
+import { canonicalTag } from '../../domain/posts/tags.ts';
 import { found } from '../../domain/refusal.ts';
-import { canonicalTag } from '../../domain/tags.ts';
-import { empty, type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { empty, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeInThread, type View, viewerOf, viewLookup } from '../audience.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
-import { type FindSubject, subjectLookup } from '../moderation/subject-queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeBlog, isPublishedBlog } from './audience.ts';
 
@@ -124,10 +123,3 @@ export function listOwnBlogs(
     orderBy: [paging.sortBy === 'updatedAt' ? sql`b.updated_at` : sql`b.created_at`, sql`b.ordinal`],
   });
 }
-
-export const findBlogSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select author_id as "ownerId", ${covers} as media, hidden as "isHidden",
-      concat_ws(e'\\n', title, nullif(summary, ''), nullif(array_to_string(tags, ', '), ''), content) as text
-    from blogs b where id = ${id}`,
-);

@@ -1,4 +1,4 @@
-import { type Database, type Sql, sql } from '../../platform/database.ts';
+import { type Database, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeePost, type Viewer } from '../audience.ts';
 import { canSeeBlog } from './audience.ts';
 

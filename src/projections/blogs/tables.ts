@@ -32,6 +32,14 @@ export const blogs = table({
     "(published_at, ordinal) where status = 'Published'",
     'using gin (canonical_tags)',
   ],
+  owner: {
+    column: 'author_id',
+    purge: 'delete',
+    exported: {
+      as: 'blogs',
+      select: `id, status, slug, title, summary, tags, content, cover_id, created_at, published_at`,
+    },
+  },
 });
 
 /** A deleted comment leaves a row without text, which tells what keys to destroy. */
@@ -51,4 +59,13 @@ export const blogComments = table({
   },
   key: ['id'],
   indexes: ['(blog_id, ordinal)', '(author_id)', '(blog_author_id)'],
+  owner: [
+    {
+      column: 'author_id',
+      purge: { set: `deleted = true, content = ''` },
+      exported: { as: 'blog-comments', select: 'id, blog_id, content, created_at', where: 'not deleted' },
+    },
+    { column: 'blog_author_id', purge: { set: `deleted = true, content = ''` }, exported: false },
+  ],
+  deletedWith: ['blog_id', 'blog_author_id'],
 });

@@ -1,10 +1,10 @@
 import type { Start } from '../../domain/calls/call.ts';
 import type { CallStatus, CallType, ParticipantStatus } from '../../domain/calls/events.ts';
 import { found } from '../../domain/refusal.ts';
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
-import { lookup, lookupOne } from '../../platform/lookup.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookup, lookupOne } from '../../platform/postgres/lookup.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 
 export interface CallRow {

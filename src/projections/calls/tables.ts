@@ -17,6 +17,7 @@ export const calls = table({
     ended_at: nullable(timestamp),
   },
   key: ['id'],
+  owner: { column: 'caller_id', purge: 'by events', exported: false },
 });
 
 export const callParticipants = table({
@@ -24,4 +25,13 @@ export const callParticipants = table({
   columns: { call_id: uuid, member_id: uuid, status: oneOf<ParticipantStatus>(), ordinal: bigint },
   key: ['call_id', 'member_id'],
   indexes: ['(member_id, ordinal)', "(member_id) where status in ('Ringing', 'Joined')"],
+  owner: {
+    column: 'member_id',
+    purge: 'by events',
+    exported: {
+      as: 'calls',
+      select: 'c.id, c.type, c.status, c.caller_id, c.created_at, c.answered_at, c.ended_at',
+      join: 'calls c on c.id = call_id',
+    },
+  },
 });

@@ -1,9 +1,9 @@
-import type { Draft, Status } from '../../domain/campaigns/campaign.ts';
+import type { NewCampaign, Status } from '../../domain/campaigns/campaign.ts';
 import { found } from '../../domain/refusal.ts';
-import { onlyRow, type Queryable, sql } from '../../platform/database.ts';
+import { onlyRow, type Queryable, sql } from '../../platform/postgres/database.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 
-export interface CampaignRow extends Draft {
+export interface CampaignRow extends NewCampaign {
   readonly id: string;
   readonly status: Status;
   readonly createdBy: string;

@@ -1,7 +1,7 @@
 import { NIL } from 'uuid';
 import { DEFAULTS } from '../../domain/notifications/preferences.ts';
-import { type Database, onlyRow, type Queryable, type Sql, sql } from '../../platform/database.ts';
-import type { MemberRow } from '../members/queries.ts';
+import { type Database, onlyRow, type Queryable, type Sql, sql } from '../../platform/postgres/database.ts';
+import type { MemberRow } from '../accounts/queries.ts';
 import type { CampaignRow } from './queries.ts';
 
 /** Whether the member `m` is to get the campaign, as things stand now. Those who joined after it began are not. */

@@ -23,6 +23,11 @@ export const campaigns = table({
   },
   key: ['id'],
   indexes: ['(ordinal)'],
+  owner: {
+    column: 'admin_id',
+    purge: 'keep',
+    exported: { as: 'campaigns', select: 'id, name, subject, body, created_at' },
+  },
 });
 
 // These two hold no address or name, so they stay when an account closes, and the figures with them.
@@ -38,10 +43,12 @@ export const campaignMails = table({
   },
   key: ['campaign_id', 'member_id'],
   indexes: ['(attempted_at)'],
+  owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 
 export const campaignUnsubscribes = table({
   name: 'campaign_unsubscribes',
   columns: { campaign_id: uuid, member_id: uuid, created_at: timestamp },
   key: ['campaign_id', 'member_id'],
+  owner: { column: 'member_id', purge: 'keep', exported: false },
 });

@@ -1,4 +1,4 @@
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeeMember, type Viewer } from '../audience.ts';
 import type { HolderRule } from '../media/holder-rule.ts';
 
@@ -35,6 +35,10 @@ export function canKnowOfMessage(viewer: Viewer, messageAlias: string): Sql {
     where own.conversation_id = ${raw(messageAlias)}.conversation_id and own.member_id = ${viewer.id}), false)`;
 }
 
+export function canSeeMessage(viewer: Viewer, messageAlias: string): Sql {
+  return sql`(${stands(messageAlias)} and ${canKnowOfMessage(viewer, messageAlias)})`;
+}
+
 export const canSeeMessageFile: HolderRule = (viewer, { id, itemId }) => sql`exists (
   select from messages m
-  where m.id = ${itemId} and ${id} = any(m.media_ids) and ${stands('m')} and ${canKnowOfMessage(viewer, 'm')})`;
+  where m.id = ${itemId} and ${id} = any(m.media_ids) and ${canSeeMessage(viewer, 'm')})`;

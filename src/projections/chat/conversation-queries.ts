@@ -1,8 +1,8 @@
 import type { Role } from '../../domain/chat/group.ts';
 import { found } from '../../domain/refusal.ts';
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeSeat, holdsSeat, reachesSeat, stands } from './audience.ts';
 import { countMessages, findMessage, type MessageRow } from './message-queries.ts';

@@ -3,7 +3,7 @@ import type { Ids } from '../../domain/chat/seat.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { KeyOf } from '../engine/table.ts';
-import type { Ledger } from './ledger.ts';
+import type { Sequences } from './sequences.ts';
 import { conversations, seats } from './tables.ts';
 
 interface Moment {
@@ -19,28 +19,34 @@ export const seatKey = ({ conversationId, memberId }: Ids): KeyOf<typeof seats> 
 /** Someone who comes back has a row already, whose counts go on. */
 function seat(
   rows: Rows,
-  ledger: Ledger,
+  sequences: Sequences,
   { time, ordinal }: Moment,
   ids: Ids,
   role: Role,
   partnerId?: string,
 ): void {
-  const joined_after = ledger.lastSequence(ids.conversationId);
+  const joined_after = sequences.lastSequence(ids.conversationId);
   const place = { role, joined_at: time, ordinal, has_left: false };
   rows.tally(seats, { ...seatKey(ids), ...place, partner_id: partnerId }, {});
   rows.patch(seats, seatKey(ids), { ...place, joined_after });
-  ledger.setSeated(ids.conversationId, ids.memberId, true);
+  sequences.setSeated(ids.conversationId, ids.memberId, true);
 }
 
 /** A direct conversation begins with whichever of its messages is first in the log. */
-export function openDirect(rows: Rows, ledger: Ledger, moment: Moment, ids: Ids, partnerId: string): void {
-  if (ledger.lastSequence(ids.conversationId) > 0) return;
+export function openDirect(
+  rows: Rows,
+  sequences: Sequences,
+  moment: Moment,
+  ids: Ids,
+  partnerId: string,
+): void {
+  if (sequences.lastSequence(ids.conversationId) > 0) return;
   rows.put(conversations, { id: ids.conversationId, type: 'direct', created_at: moment.time });
-  seat(rows, ledger, moment, ids, 'Member', partnerId);
-  seat(rows, ledger, moment, { ...ids, memberId: partnerId }, 'Member', ids.memberId);
+  seat(rows, sequences, moment, ids, 'Member', partnerId);
+  seat(rows, sequences, moment, { ...ids, memberId: partnerId }, 'Member', ids.memberId);
 }
 
-export const conversationHandlers = (ledger: Ledger): ProjectionHandlers => ({
+export const conversationHandlers = (sequences: Sequences): ProjectionHandlers => ({
   GroupCreated(event, rows) {
     const { conversationId, byId, memberIds, name } = event.data;
     rows.put(conversations, {
@@ -50,18 +56,18 @@ export const conversationHandlers = (ledger: Ledger): ProjectionHandlers => ({
       named_by: byId,
       created_at: event.time,
     });
-    seat(rows, ledger, event, { conversationId, memberId: byId }, 'Owner');
-    for (const memberId of memberIds) seat(rows, ledger, event, { conversationId, memberId }, 'Member');
+    seat(rows, sequences, event, { conversationId, memberId: byId }, 'Owner');
+    for (const memberId of memberIds) seat(rows, sequences, event, { conversationId, memberId }, 'Member');
   },
   GroupRenamed: ({ data }, rows) =>
     rows.patch(conversations, { id: data.conversationId }, { name: data.name ?? null, named_by: data.byId }),
   GroupMembersAdded(event, rows) {
     const { conversationId, memberIds } = event.data;
-    for (const memberId of memberIds) seat(rows, ledger, event, { conversationId, memberId }, 'Member');
+    for (const memberId of memberIds) seat(rows, sequences, event, { conversationId, memberId }, 'Member');
   },
   GroupMemberRemoved({ data }, rows) {
     rows.patch(seats, seatKey(data), { has_left: true });
-    ledger.setSeated(data.conversationId, data.memberId, false);
+    sequences.setSeated(data.conversationId, data.memberId, false);
   },
   GroupRoleChanged: ({ data }, rows) => rows.patch(seats, seatKey(data), { role: data.role }),
   ConversationRead: ({ data }, rows) => rows.patch(seats, seatKey(data), { read_sequence: data.sequence }),

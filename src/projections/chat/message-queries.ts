@@ -1,12 +1,11 @@
 import type { MessageType } from '../../domain/chat/message.ts';
-import type { Reaction } from '../../domain/reactions.ts';
+import type { Reaction } from '../../domain/posts/reaction.ts';
 import { found } from '../../domain/refusal.ts';
-import { empty, onlyRow, raw, type Sql, sql } from '../../platform/database.ts';
-import { lookupOne } from '../../platform/lookup.ts';
+import { empty, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
-import { type FindSubject, subjectLookup } from '../moderation/subject-queries.ts';
 import { changesSince, eventsSoFar, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { canKnowOfMessage, holdsSeat, reachesSeat, stands } from './audience.ts';
 
@@ -139,8 +138,3 @@ export const findPlaceOfMessage = lookupOne<{ id: string }, { conversationId: st
 );
 
 /** The one message, and nothing of the conversation around it. */
-export const findMessageSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select sender_id as "ownerId", content as text, ${mediaCardsOf(raw('m.media_ids'))} as media, hidden as "isHidden"
-    from messages m where id = ${id} and not deleted`,
-);

@@ -1,10 +1,10 @@
 import type { Recorded } from '../../domain/events.ts';
-import { sql } from '../../platform/database.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import type { Numbered, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { openDirect, seatKey } from './conversations.ts';
-import type { Ledger } from './ledger.ts';
+import type { Sequences } from './sequences.ts';
 import { conversations, messageReactions, messages, seats } from './tables.ts';
 
 /** An event changes one message at most, so `changed_ordinal` puts all changes in one order. */
@@ -19,12 +19,12 @@ function fileChanged(
   if (data.use === 'Message') change(rows, data.itemId, ordinal);
 }
 
-export const messageHandlers = (ledger: Ledger): ProjectionHandlers => ({
+export const messageHandlers = (sequences: Sequences): ProjectionHandlers => ({
   MessageSent(event, rows) {
     const { data, time, ordinal } = event;
     const sender = { conversationId: data.conversationId, memberId: data.senderId };
-    if (data.recipientId) openDirect(rows, ledger, event, sender, data.recipientId);
-    const numbers = ledger.number(data.conversationId, data.senderId);
+    if (data.recipientId) openDirect(rows, sequences, event, sender, data.recipientId);
+    const numbers = sequences.number(data.conversationId, data.senderId);
     if (!numbers) return;
 
     const { sequence, sentCount } = numbers;

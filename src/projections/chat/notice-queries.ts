@@ -1,5 +1,5 @@
-import { raw, sql } from '../../platform/database.ts';
-import { lookup } from '../../platform/lookup.ts';
+import { raw, sql } from '../../platform/postgres/database.ts';
+import { lookup } from '../../platform/postgres/lookup.ts';
 import type { Viewer } from '../audience.ts';
 import { holdsSeat, reachesSeat, stands } from './audience.ts';
 

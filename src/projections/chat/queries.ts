@@ -1,7 +1,7 @@
 import type { Role } from '../../domain/chat/group.ts';
 import { found } from '../../domain/refusal.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
-import { lookup } from '../../platform/lookup.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
+import { lookup } from '../../platform/postgres/lookup.ts';
 import { type View, viewLookup } from '../audience.ts';
 import { canSeeSeat, holdsSeat } from './audience.ts';
 

@@ -1,6 +1,7 @@
 import type { Role } from '../../domain/chat/group.ts';
 import type { MessageType } from '../../domain/chat/message.ts';
-import type { Reaction } from '../../domain/reactions.ts';
+import type { Reaction } from '../../domain/posts/reaction.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
   counter,
@@ -28,6 +29,11 @@ export const conversations = table({
   },
   key: ['id'],
   indexes: ['(named_by) where named_by is not null'],
+  owner: {
+    column: 'named_by',
+    purge: { set: 'name = null, named_by = null' },
+    exported: { as: 'groups', select: 'id, name, created_at' },
+  },
 });
 
 /** A member's place in a conversation. It outlasts their leaving, as their messages do. */
@@ -51,6 +57,7 @@ export const seats = table({
   },
   key: ['conversation_id', 'member_id'],
   indexes: ['(member_id)'],
+  owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 
 /** A deleted message leaves a row without text, so that a client can learn of the deletion. */
@@ -83,6 +90,19 @@ export const messages = table({
     '(sender_id, conversation_id, sequence)',
     '(sender_id, conversation_id, sequence) where deleted or hidden',
   ],
+  owner: {
+    column: 'sender_id',
+    purge: (memberId) => sql`
+      with emptied as (
+        update messages set deleted = true, content = '', client_message_id = null, media_ids = '{}'
+        where sender_id = ${memberId} returning id)
+      delete from message_reactions where message_id = any(array(select id from emptied))`,
+    exported: {
+      as: 'messages',
+      select: `id, conversation_id, type, content, reply_to_id, story_id, media_ids, created_at, edited_at`,
+      where: 'not deleted',
+    },
+  },
 });
 
 export const messageReactions = table({
@@ -90,4 +110,9 @@ export const messageReactions = table({
   columns: { message_id: uuid, member_id: uuid, ordinal: bigint, reaction: oneOf<Reaction>() },
   key: ['message_id', 'member_id'],
   indexes: ['(member_id)'],
+  owner: {
+    column: 'member_id',
+    purge: 'delete',
+    exported: { as: 'message-reactions', select: 'message_id, reaction' },
+  },
 });

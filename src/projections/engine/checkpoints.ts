@@ -1,11 +1,11 @@
 import type { Position } from '../../eventstore/store.ts';
-import { type Queryable, READ_SCHEMA, raw, sql } from '../../platform/database.ts';
 import { errorCode, Unavailable } from '../../platform/errors.ts';
-import { lookupOne } from '../../platform/lookup.ts';
-import { wakeOthers } from '../../platform/wakeups.ts';
+import { type Queryable, READ_SCHEMA, raw, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { wakeOthers } from '../../platform/postgres/wakeups.ts';
 import type { Halt } from './faults.ts';
-import { literal, tablesIn, tablesOf, versionOfTrack } from './layout.ts';
-import { CORE, type Track } from './projection.ts';
+import { literal, tablesIn, tablesOf, versionOfGroup } from './layout.ts';
+import { CORE, type ProjectionGroup } from './projection.ts';
 
 export const CHECKPOINTS = 'checkpoints';
 const LABEL = 'Kith checkpoints, version 1';
@@ -17,14 +17,14 @@ export interface Checkpoint {
   readonly eventCount: number;
 }
 
-/** Anything that follows the log: a track or a reactor. */
+/** Anything that follows the log: a group or a reactor. */
 export interface Follower {
   readonly name: string;
   readonly position: Position;
   readonly halt: Halt | null;
 }
 
-export interface TrackState extends Follower, Checkpoint {
+export interface GroupState extends Follower, Checkpoint {
   /** Stands for the versions of all its projections. */
   readonly version: string;
   /** None of its tables has been dropped. */
@@ -33,7 +33,7 @@ export interface TrackState extends Follower, Checkpoint {
 
 type Stored<State> = Omit<State, 'position'> & { position: string };
 
-/** Another runner has moved the checkpoint, or another release has taken the track over. */
+/** Another runner has moved the checkpoint, or another release has taken the group over. */
 export class Overtaken extends Unavailable {}
 
 export async function hasCheckpointTable(db: Queryable): Promise<boolean> {
@@ -52,9 +52,9 @@ export async function ensureCheckpointTable(db: Queryable): Promise<void> {
 }
 
 /** Gives none if their table has been dropped. */
-export async function readCheckpoints(db: Queryable): Promise<TrackState[]> {
+export async function readCheckpoints(db: Queryable): Promise<GroupState[]> {
   try {
-    const rows = await db.query<Stored<TrackState>>(sql`
+    const rows = await db.query<Stored<GroupState>>(sql`
       select name, position, event_count as "eventCount", halt, version, not exists (
         select from unnest(tables) own where to_regclass(${READ_SCHEMA}::text || '.' || own) is null
       ) as "isWhole"
@@ -66,24 +66,24 @@ export async function readCheckpoints(db: Queryable): Promise<TrackState[]> {
   }
 }
 
-export async function findCheckpoint(db: Queryable, track: string): Promise<TrackState | undefined> {
-  return (await readCheckpoints(db)).find(({ name }) => name === track);
+export async function findCheckpoint(db: Queryable, group: string): Promise<GroupState | undefined> {
+  return (await readCheckpoints(db)).find(({ name }) => name === group);
 }
 
-export async function readCheckpoint(db: Queryable, track: string): Promise<TrackState> {
-  const checkpoint = await findCheckpoint(db, track);
-  if (!checkpoint) throw new Unavailable(`The read models of ${track} are missing.`);
+export async function readCheckpoint(db: Queryable, group: string): Promise<GroupState> {
+  const checkpoint = await findCheckpoint(db, group);
+  if (!checkpoint) throw new Unavailable(`The read models of ${group} are missing.`);
   return checkpoint;
 }
 
-const positionOf = lookupOne<{ track: string }, { position: string }>(
-  { track: 'text' },
-  ({ track }) => sql`select position from ${checkpoints} where name = ${track}`,
+const positionOf = lookupOne<{ group: string }, { position: string }>(
+  { group: 'text' },
+  ({ group }) => sql`select position from ${checkpoints} where name = ${group}`,
 );
 
 /** Cheap enough for every request. */
-export async function readPosition(db: Queryable, track: string): Promise<Position> {
-  return BigInt((await positionOf(db, { track }))?.position ?? 0);
+export async function readPosition(db: Queryable, group: string): Promise<Position> {
+  return BigInt((await positionOf(db, { group }))?.position ?? 0);
 }
 
 export async function readReactorCheckpoints(db: Queryable): Promise<Follower[]> {
@@ -93,15 +93,15 @@ export async function readReactorCheckpoints(db: Queryable): Promise<Follower[]>
   return rows.map((row) => ({ ...row, position: BigInt(row.position) }));
 }
 
-/** Keeps the track's runner waiting until the transaction ends. */
-export async function holdCheckpoint(tx: Queryable, track: string): Promise<void> {
-  await tx.query(sql`select from ${checkpoints} where name = ${track} for update`);
+/** Keeps the group's runner waiting until the transaction ends. */
+export async function holdCheckpoint(tx: Queryable, group: string): Promise<void> {
+  await tx.query(sql`select from ${checkpoints} where name = ${group} for update`);
 }
 
 /** Succeeds only from the checkpoint and version that the runner knows, which fences off any other. */
 export async function moveCheckpoint(
   tx: Queryable,
-  { name, version, position }: TrackState,
+  { name, version, position }: GroupState,
   to: Checkpoint,
 ): Promise<void> {
   const moved = await tx.query(sql`
@@ -113,7 +113,7 @@ export async function moveCheckpoint(
 
 export async function recordHalt(
   db: Queryable,
-  { name, version, position }: TrackState,
+  { name, version, position }: GroupState,
   halt: Halt,
 ): Promise<void> {
   await db.query(sql`
@@ -121,28 +121,28 @@ export async function recordHalt(
     where name = ${name} and position = ${position} and version = ${version}`);
 }
 
-const tableNames = (track: Track): string[] => tablesOf(track.projections).map(({ name }) => name);
+const tableNames = (group: ProjectionGroup): string[] => tablesOf(group.projections).map(({ name }) => name);
 
-/** From now on only runners of this release can move the track. */
-export async function claimCheckpoint(db: Queryable, track: Track): Promise<void> {
+/** From now on only runners of this release can move the group. */
+export async function claimCheckpoint(db: Queryable, group: ProjectionGroup): Promise<void> {
   await db.query(sql`
-    update ${checkpoints} set version = ${versionOfTrack(track)}, tables = ${tableNames(track)}
-    where name = ${track.name}`);
+    update ${checkpoints} set version = ${versionOfGroup(group)}, tables = ${tableNames(group)}
+    where name = ${group.name}`);
 }
 
 export async function setCheckpoint(
   tx: Queryable,
-  track: Track,
+  group: ProjectionGroup,
   at: Checkpoint,
   halt: Halt | null,
 ): Promise<void> {
   await tx.query(sql`
     insert into ${checkpoints} (name, position, event_count, halt, version, tables)
-    values (${track.name}, ${at.position}, ${at.eventCount}, ${halt}, ${versionOfTrack(track)}, ${tableNames(track)})
+    values (${group.name}, ${at.position}, ${at.eventCount}, ${halt}, ${versionOfGroup(group)}, ${tableNames(group)})
     on conflict (name) do update set position = excluded.position, event_count = excluded.event_count,
       halt = excluded.halt, version = excluded.version, tables = excluded.tables`);
 }
 
-export async function forgetCheckpoint(db: Queryable, track: string): Promise<void> {
-  await db.query(sql`delete from ${checkpoints} where name = ${track}`);
+export async function forgetCheckpoint(db: Queryable, group: string): Promise<void> {
+  await db.query(sql`delete from ${checkpoints} where name = ${group}`);
 }

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Queryable, READ_SCHEMA, raw, type Sql, sql } from '../../platform/database.ts';
+import { type Queryable, READ_SCHEMA, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { identifier } from './layout.ts';
 import type { Table } from './table.ts';
 

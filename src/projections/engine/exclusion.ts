@@ -1,7 +1,7 @@
-import { pause } from '../../platform/background.ts';
-import { withConnection } from '../../platform/connection.ts';
-import type { Database } from '../../platform/database.ts';
+import { pause } from '../../platform/concurrency/background.ts';
 import { OperatorError } from '../../platform/errors.ts';
+import { withConnection } from '../../platform/postgres/connection.ts';
+import type { Database } from '../../platform/postgres/database.ts';
 
 const LOCK = 'replacing read models';
 const POLL_MS = 200;

@@ -1,7 +1,7 @@
 import type { StoredRecord } from '../../eventstore/store.ts';
 import { errorMessage, isOutage, OperatorError } from '../../platform/errors.ts';
 
-/** The event that a track or a reactor cannot get past. */
+/** The event that a group or a reactor cannot get past. */
 export interface Halt {
   readonly eventId: string;
   readonly type: string;

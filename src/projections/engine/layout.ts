@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import pg from 'pg';
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
-import type { Projection, Track } from './projection.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import type { Projection, ProjectionGroup } from './projection.ts';
 import { definitionOf, type Table } from './table.ts';
 
 const LABEL_PREFIX = 'Kith read model';
@@ -15,14 +15,14 @@ export function versionOf({ version, tables }: Projection): string {
 }
 
 /** Each table carries this as its comment, so what is known about a table cannot outlive it. */
-export function labelOf(track: Pick<Track, 'name'>, projection: Projection): string {
-  return `${LABEL_PREFIX} ${track.name}/${projection.name}, version ${versionOf(projection)}`;
+export function labelOf(group: Pick<ProjectionGroup, 'name'>, projection: Projection): string {
+  return `${LABEL_PREFIX} ${group.name}/${projection.name}, version ${versionOf(projection)}`;
 }
 
 export const isLabel = (comment: string | null): boolean => comment?.startsWith(LABEL_PREFIX) ?? false;
 
-export function versionOfTrack(track: Track): string {
-  return digest(track.projections.map((projection) => labelOf(track, projection)).sort());
+export function versionOfGroup(group: ProjectionGroup): string {
+  return digest(group.projections.map((projection) => labelOf(group, projection)).sort());
 }
 
 export const tablesOf = (projections: readonly Projection[]): Table[] =>

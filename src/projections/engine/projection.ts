@@ -1,14 +1,10 @@
-import { type Handlers, handle, type Recorded } from '../../domain/events.ts';
-import type { Queryable } from '../../platform/database.ts';
-import { Rows } from './rows.ts';
+import { handle, type Recorded } from '../../domain/events.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
+import { dutiesOf } from './duties.ts';
+import { type Numbered, type ProjectionHandlers, Rows } from './rows.ts';
 import type { Table } from './table.ts';
 
-export interface Numbered {
-  /** The event's number in the log, from 1. Unlike a position it is the same in every store. */
-  readonly ordinal: number;
-}
-
-export type ProjectionHandlers = Handlers<Rows, void, Numbered>;
+export type { Numbered, ProjectionHandlers };
 
 /** A function from the log to some tables. It may not use the clock, chance or any other projection's tables. */
 export interface Projection {
@@ -18,12 +14,12 @@ export interface Projection {
   readonly tables: readonly Table[];
   /** The handlers; or, if they depend on what the tables hold, a function that reads that once for a batch. */
   readonly on:
-    | ProjectionHandlers
-    | ((events: readonly Recorded[], tx: Queryable) => Promise<ProjectionHandlers>);
+    | readonly ProjectionHandlers[]
+    | ((events: readonly Recorded[], tx: Queryable) => Promise<ProjectionHandlers[]>);
 }
 
 /** Projections that advance together, in one transaction under one checkpoint. */
-export interface Track {
+export interface ProjectionGroup {
   readonly name: string;
   readonly projections: readonly Projection[];
 }
@@ -40,9 +36,14 @@ export async function project(
   const numbered = events.map((event, index) => Object.assign({ ordinal: eventsBefore + index + 1 }, event));
   const types = [...new Set(events.map(({ type }) => type))];
   const handlersOfEach = await Promise.all(
-    projections.map(({ on }) => (typeof on === 'function' ? on(events, tx) : on)),
+    projections.map(async ({ on, tables }) => [
+      ...(typeof on === 'function' ? await on(events, tx) : on),
+      ...tables.flatMap(dutiesOf),
+    ]),
   );
-  const concerned = handlersOfEach.filter((handlers) => types.some((type) => type in handlers));
+  const concerned = handlersOfEach
+    .map((sets) => sets.filter((handlers) => types.some((type) => type in handlers)))
+    .filter((sets) => sets.length > 0);
   // Each one's statements are sent at once, so that Postgres works on them while the next is worked out.
   await Promise.all(
     concerned.map(async (handlers) => {

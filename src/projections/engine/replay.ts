@@ -2,43 +2,43 @@ import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
 import {
   BATCH_SIZE,
-  type EventStore,
   type Position,
+  type ReadableLog,
   START,
   type StoredRecord,
 } from '../../eventstore/store.ts';
-import { Keys } from '../../eventstore/vault/keys.ts';
-import type { Vault } from '../../eventstore/vault/vault.ts';
-import { allEnded } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
-import type { Database, Queryable } from '../../platform/database.ts';
+import { allEnded } from '../../platform/concurrency/background.ts';
 import { errorMessage, isOutage, OperatorError } from '../../platform/errors.ts';
+import type { Database, Queryable } from '../../platform/postgres/database.ts';
+import { Keys } from '../../vault/keys.ts';
+import type { Vault } from '../../vault/vault.ts';
 import type { Checkpoint } from './checkpoints.ts';
 import { commitUpToFault } from './faults.ts';
 
 export interface ReplayParts {
   readonly db: Database;
-  readonly store: EventStore;
+  readonly store: ReadableLog;
   readonly vault: Vault;
 }
 
 export interface Progress {
-  readonly track: string;
-  /** How many events have been replayed for this track. */
+  readonly group: string;
+  /** How many events have been replayed for this group. */
   readonly events: number;
   /** From 0 to 1. */
   readonly fraction: number;
   readonly secondsLeft: number;
 }
 
-export interface Oversight {
+export interface ProgressOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
 
-interface Plan extends Oversight {
-  readonly track: string;
-  readonly store: EventStore;
+interface Plan extends ProgressOptions {
+  readonly group: string;
+  readonly store: ReadableLog;
   readonly keys: Pick<Keys, 'read'>;
   apply(events: readonly Recorded[], eventsBefore: number): Promise<void>;
   /** Each `apply` is a transaction of its own, so a failed batch can be tried in parts to find the fault. */
@@ -121,13 +121,13 @@ export class Replay {
 
   /** Positions stand in for a count, which no store gives cheaply. They grow about evenly. */
   #report(target: Position): void {
-    const { track, onProgress } = this.#plan;
+    const { group, onProgress } = this.#plan;
     const { position, eventCount } = this.#reached;
     const before = (this.#first ?? START) - 1n;
     const fraction = Number(position - before) / Number(target - before);
     const seconds = (performance.now() - this.#started) / SECOND;
     onProgress?.({
-      track,
+      group,
       events: eventCount,
       fraction,
       secondsLeft: Math.round(seconds / fraction - seconds),

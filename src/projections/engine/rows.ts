@@ -1,6 +1,14 @@
-import type { Sql } from '../../platform/database.ts';
+import type { Handlers } from '../../domain/events.ts';
+import type { Sql } from '../../platform/postgres/database.ts';
 import { type Operation, setBased } from './statements.ts';
 import { type Amounts, counter, type KeyOf, type NewRow, type Row, type Table } from './table.ts';
+
+export interface Numbered {
+  /** The event's number in the log, from 1. Unlike a position it is the same in every store. */
+  readonly ordinal: number;
+}
+
+export type ProjectionHandlers = Handlers<Rows, void, Numbered>;
 
 type Values = Record<string, unknown>;
 

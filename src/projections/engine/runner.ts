@@ -1,26 +1,26 @@
 import type { Recorded } from '../../domain/events.ts';
 import { decode } from '../../eventstore/codec.ts';
 import type { StoredRecord } from '../../eventstore/store.ts';
-import type { Vault } from '../../eventstore/vault/vault.ts';
-import { allEnded, keepRunning, pause, type Stoppable } from '../../platform/background.ts';
 import { SECOND } from '../../platform/clock.ts';
-import { whileLeading } from '../../platform/connection.ts';
+import { allEnded, keepRunning, pause, type Stoppable } from '../../platform/concurrency/background.ts';
 import { Unavailable } from '../../platform/errors.ts';
-import type { CoreProgress } from '../core-progress.ts';
+import { whileLeading } from '../../platform/postgres/connection.ts';
+import type { Vault } from '../../vault/vault.ts';
 import {
   findCheckpoint,
+  type GroupState,
   moveCheckpoint,
   Overtaken,
   readCheckpoint,
   recordHalt,
-  type TrackState,
 } from './checkpoints.ts';
+import type { CoreProgress } from './core-progress.ts';
 import { commitUpToFault, describeHalt, type Entry, Unappliable } from './faults.ts';
-import { type InstallParts, installTrack } from './install.ts';
-import { versionOfTrack } from './layout.ts';
-import { CORE, project, type Track } from './projection.ts';
+import { type InstallParts, installGroup } from './install.ts';
+import { versionOfGroup } from './layout.ts';
+import { CORE, type ProjectionGroup, project } from './projection.ts';
 
-/** Nobody waits for a trailing track, so it need not commit, and compete with the core, at every write. */
+/** Nobody waits for a trailing group, so it need not commit, and compete with the core, at every write. */
 const TRAILING_MS = 100;
 
 export interface RunnerParts extends InstallParts {
@@ -35,11 +35,11 @@ interface Source<Item extends Entry> {
 
 async function follow<Item extends Entry>(
   { db, core }: RunnerParts,
-  track: Track,
+  group: ProjectionGroup,
   source: Source<Item>,
   signal: AbortSignal,
 ): Promise<void> {
-  let state: TrackState = { ...(await readCheckpoint(db, track.name)), version: versionOfTrack(track) };
+  let state: GroupState = { ...(await readCheckpoint(db, group.name)), version: versionOfGroup(group) };
 
   async function commit(batch: Item[]): Promise<void> {
     const from = state;
@@ -48,13 +48,13 @@ async function follow<Item extends Entry>(
       eventCount: from.eventCount + batch.length,
     };
     const events = await source.toEvents(batch);
-    if (track.name === CORE) core.applying(from.position, events);
+    if (group.name === CORE) core.applying(from.position, events);
     // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
     await db.transaction((tx) =>
-      Promise.all([moveCheckpoint(tx, from, to), project(tx, track.projections, events, from.eventCount)]),
+      Promise.all([moveCheckpoint(tx, from, to), project(tx, group.projections, events, from.eventCount)]),
     );
     state = { ...from, ...to };
-    if (track.name === CORE) core.advancedTo(to.position);
+    if (group.name === CORE) core.advancedTo(to.position);
   }
 
   try {
@@ -62,31 +62,31 @@ async function follow<Item extends Entry>(
       await commitUpToFault(batch, commit);
   } catch (error) {
     if (!(error instanceof Unappliable)) throw error;
-    if (!(await findCheckpoint(db, track.name))?.isWhole) {
-      throw new Unavailable(`Tables of ${track.name} have been dropped.`);
+    if (!(await findCheckpoint(db, group.name))?.isWhole) {
+      throw new Unavailable(`Tables of ${group.name} have been dropped.`);
     }
     await recordHalt(db, state, error.halt);
     await core.refresh();
-    throw new Error(`${track.name} is halted at ${describeHalt(error.halt)}`, { cause: error.cause });
+    throw new Error(`${group.name} is halted at ${describeHalt(error.halt)}`, { cause: error.cause });
   }
 }
 
 /** Rebuilds tables that have been dropped. Those of another release are left to that release's runner. */
-async function prepare(parts: RunnerParts, track: Track, signal: AbortSignal): Promise<void> {
-  const state = await findCheckpoint(parts.db, track.name);
-  if (state && state.version !== versionOfTrack(track)) {
-    throw new Overtaken(`Another release of Kith has taken over ${track.name}.`);
+async function prepare(parts: RunnerParts, group: ProjectionGroup, signal: AbortSignal): Promise<void> {
+  const state = await findCheckpoint(parts.db, group.name);
+  if (state && state.version !== versionOfGroup(group)) {
+    throw new Overtaken(`Another release of Kith has taken over ${group.name}.`);
   }
   if (state?.isWhole) return;
-  await installTrack(parts, track, signal);
+  await installGroup(parts, group, signal);
   await parts.core.refresh();
 }
 
 /** An idle runner would notice neither a dropped table nor that another release waits for its post. */
-async function whileIntact({ db }: RunnerParts, track: Track, signal: AbortSignal): Promise<void> {
-  const version = versionOfTrack(track);
+async function whileIntact({ db }: RunnerParts, group: ProjectionGroup, signal: AbortSignal): Promise<void> {
+  const version = versionOfGroup(group);
   for (await pause(SECOND, signal); !signal.aborted; await pause(SECOND, signal)) {
-    const state = await findCheckpoint(db, track.name);
+    const state = await findCheckpoint(db, group.name);
     if (!state?.isWhole || state.version !== version) return;
   }
 }
@@ -103,8 +103,8 @@ async function untilFirstEnds(
   await allEnded(tasks.map((task) => task(ending.signal).finally(end)));
 }
 
-/** Keeps a track up to date. The core follows the log; every other track follows the core. */
-export function runTrack(parts: RunnerParts, track: Track): Stoppable {
+/** Keeps a group up to date. The core follows the log; every other group follows the core. */
+export function runGroup(parts: RunnerParts, group: ProjectionGroup): Stoppable {
   const { db, store, vault, core, logger } = parts;
   const theLog: Source<StoredRecord> = {
     batchesAfter: (position, signal) => store.follow(position, signal),
@@ -115,12 +115,12 @@ export function runTrack(parts: RunnerParts, track: Track): Stoppable {
     toEvents: async (events) => events,
   };
   const keepUp = (signal: AbortSignal): Promise<void> =>
-    track.name === CORE ? follow(parts, track, theLog, signal) : follow(parts, track, theCore, signal);
+    group.name === CORE ? follow(parts, group, theLog, signal) : follow(parts, group, theCore, signal);
 
-  return keepRunning(`projecting ${track.name}`, logger, (stopped) =>
-    whileLeading(db.url, `project ${track.name}`, stopped, async (deposed) => {
-      await prepare(parts, track, deposed);
-      await untilFirstEnds(deposed, [keepUp, (signal) => whileIntact(parts, track, signal)]);
+  return keepRunning(`projecting ${group.name}`, logger, (stopped) =>
+    whileLeading(db.url, `project ${group.name}`, stopped, async (deposed) => {
+      await prepare(parts, group, deposed);
+      await untilFirstEnds(deposed, [keepUp, (signal) => whileIntact(parts, group, signal)]);
     }),
   );
 }

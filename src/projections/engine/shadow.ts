@@ -1,8 +1,8 @@
 import { type Position, START } from '../../eventstore/store.ts';
-import { withErasurePaused } from '../../eventstore/vault/erasure.ts';
-import type { Keys } from '../../eventstore/vault/keys.ts';
-import { allEnded } from '../../platform/background.ts';
-import { type Queryable, READ_SCHEMA, sql } from '../../platform/database.ts';
+import { allEnded } from '../../platform/concurrency/background.ts';
+import { type Queryable, READ_SCHEMA, sql } from '../../platform/postgres/database.ts';
+import { withErasurePaused } from '../../vault/erasure.ts';
+import type { Keys } from '../../vault/keys.ts';
 import {
   claimCheckpoint,
   holdCheckpoint,
@@ -10,11 +10,11 @@ import {
   readReactorCheckpoints,
   setCheckpoint,
 } from './checkpoints.ts';
-import { Draft, SHADOW_SCHEMA } from './draft.ts';
 import { type Halt, Unappliable } from './faults.ts';
 import { tablesOf } from './layout.ts';
-import { CORE, type Projection, type Track } from './projection.ts';
-import { freshKeys, type Oversight, Replay, type ReplayParts } from './replay.ts';
+import { CORE, type Projection, type ProjectionGroup } from './projection.ts';
+import { freshKeys, type ProgressOptions, Replay, type ReplayParts } from './replay.ts';
+import { SHADOW_SCHEMA, ShadowTables } from './shadow-tables.ts';
 import { betweenReaders } from './swap.ts';
 
 /** Writes wait while the last events are replayed, so there must be few of them. */
@@ -22,24 +22,24 @@ const CLOSE_ENOUGH_EVENTS = 500;
 
 interface Shadow {
   /** With only the projections that are being replaced. */
-  readonly track: Track;
+  readonly group: ProjectionGroup;
   readonly replay: Replay;
   finish(): Promise<void>;
-  /** Puts projections in the place of the live ones, if `settle` succeeds while the track's runner waits. */
+  /** Puts projections in the place of the live ones, if `settle` succeeds while the group's runner waits. */
   swapIn(projections: readonly Projection[], settle: (tx: Queryable) => Promise<void>): Promise<void>;
 }
 
 async function createShadow(
   { db, store }: ReplayParts,
-  track: Track,
+  group: ProjectionGroup,
   keys: Keys,
-  oversight: Oversight,
+  progressOptions: ProgressOptions,
 ): Promise<Shadow> {
-  const draft = new Draft(SHADOW_SCHEMA);
-  await db.transaction((tx) => draft.create(tx, [track]));
+  const shadowTables = new ShadowTables(SHADOW_SCHEMA);
+  await db.transaction((tx) => shadowTables.create(tx, [group]));
   const replay = new Replay({
-    ...oversight,
-    track: track.name,
+    ...progressOptions,
+    group: group.name,
     store,
     keys,
     isAtomic: true,
@@ -48,81 +48,89 @@ async function createShadow(
       await db.transaction((tx) =>
         Promise.all([
           tx.query(sql`set local synchronous_commit = off`),
-          draft.apply(tx, events, eventsBefore),
+          shadowTables.apply(tx, events, eventsBefore),
         ]),
       );
     },
   });
   const swapIn: Shadow['swapIn'] = (projections, settle) => {
     const tables = tablesOf(projections).map(({ name }) => name);
-    return betweenReaders(db, { tables, successorsIn: draft.schema, ...oversight }, async (tx, dropLive) => {
-      await holdCheckpoint(tx, track.name);
-      await settle(tx);
-      await dropLive();
-      await draft.handOver(tx, projections, READ_SCHEMA);
-    });
+    return betweenReaders(
+      db,
+      { tables, successorsIn: shadowTables.schema, ...progressOptions },
+      async (tx, dropLive) => {
+        await holdCheckpoint(tx, group.name);
+        await settle(tx);
+        await dropLive();
+        await shadowTables.handOver(tx, projections, READ_SCHEMA);
+      },
+    );
   };
-  return { track, replay, swapIn, finish: () => db.transaction((tx) => draft.finish(tx)) };
+  return { group, replay, swapIn, finish: () => db.transaction((tx) => shadowTables.finish(tx)) };
 }
 
 /** Erasure waits: a key that went halfway through could leave rows that its item's deletion no longer finds. */
 function withShadows<Result>(
   parts: ReplayParts,
-  oversight: Oversight,
-  work: (shadowOf: (track: Track) => Promise<Shadow>) => Promise<Result>,
+  progressOptions: ProgressOptions,
+  work: (shadowOf: (group: ProjectionGroup) => Promise<Shadow>) => Promise<Result>,
 ): Promise<Result> {
   const { db, vault } = parts;
-  const clear = (): Promise<void> => new Draft(SHADOW_SCHEMA).drop(db);
+  const clear = (): Promise<void> => new ShadowTables(SHADOW_SCHEMA).drop(db);
   return withErasurePaused(db, async () => {
     const keys = freshKeys(db, vault);
     await clear();
-    return work((track) => createShadow(parts, track, keys, oversight)).finally(clear);
+    return work((group) => createShadow(parts, group, keys, progressOptions)).finally(clear);
   });
 }
 
 /** Old and new stand at the same event, so they can be swapped one at a time, which needs fewer locks. */
-async function swapEach(db: Queryable, { track, replay, swapIn }: Shadow, whole: Track): Promise<void> {
-  for (const projection of track.projections) {
+async function swapEach(
+  db: Queryable,
+  { group, replay, swapIn }: Shadow,
+  whole: ProjectionGroup,
+): Promise<void> {
+  for (const projection of group.projections) {
     for (let gap = Number.POSITIVE_INFINITY; gap > CLOSE_ENOUGH_EVENTS; ) {
-      const live = await readCheckpoint(db, track.name);
+      const live = await readCheckpoint(db, group.name);
       gap = live.eventCount - replay.reached.eventCount;
       await reach(replay, live.position);
     }
     await swapIn([projection], async (tx) => {
-      await reach(replay, (await readCheckpoint(tx, track.name)).position);
+      await reach(replay, (await readCheckpoint(tx, group.name)).position);
       await claimCheckpoint(tx, whole);
     });
   }
 }
 
-/** Some projections of a track. */
+/** Some projections of a group. */
 export interface Replacement {
-  readonly track: Track;
+  readonly group: ProjectionGroup;
   readonly projections: readonly Projection[];
 }
 
 /**
- * Replaces projections with ones replayed to their track's checkpoint, while its runner goes on.
- * Gives the number of events replayed for each track.
+ * Replaces projections with ones replayed to their group's checkpoint, while its runner goes on.
+ * Gives the number of events replayed for each group.
  */
 export function replaceProjections(
   parts: ReplayParts,
   replacements: readonly Replacement[],
-  oversight: Oversight,
+  progressOptions: ProgressOptions,
 ): Promise<number[]> {
   const { db } = parts;
-  return withShadows(parts, oversight, async (shadowOf) => {
-    const shadows = new Map<Track, Shadow>();
+  return withShadows(parts, progressOptions, async (shadowOf) => {
+    const shadows = new Map<ProjectionGroup, Shadow>();
     const positions: Position[] = [];
-    for (const { track, projections } of replacements) {
-      shadows.set(track, await shadowOf({ ...track, projections }));
-      positions.push((await readCheckpoint(db, track.name)).position);
+    for (const { group, projections } of replacements) {
+      shadows.set(group, await shadowOf({ ...group, projections }));
+      positions.push((await readCheckpoint(db, group.name)).position);
     }
     const replays = [...shadows.values()].map(({ replay }) => replay);
     const [passedByAll = START] = positions.sort((a, b) => Number(a - b));
     await replays[0]?.advanceTo(passedByAll, replays.slice(1));
     await allEnded([...shadows.values()].map(({ finish }) => finish()));
-    for (const [track, shadow] of shadows) await swapEach(db, shadow, track);
+    for (const [group, shadow] of shadows) await swapEach(db, shadow, group);
     return replays.map(({ reached }) => reached.eventCount);
   });
 }
@@ -135,12 +143,16 @@ async function reach(replay: Replay, position: Position): Promise<void> {
 }
 
 /**
- * Replays a whole track as far as it may go, and gives it a new checkpoint. An event that cannot be applied
+ * Replays a whole group as far as it may go, and gives it a new checkpoint. An event that cannot be applied
  * halts it there; but the core must never show less than it once did, since that would undo blocks and deletions.
  */
-export function replaceTrack(parts: ReplayParts, track: Track, oversight: Oversight): Promise<void> {
+export function replaceGroup(
+  parts: ReplayParts,
+  group: ProjectionGroup,
+  progressOptions: ProgressOptions,
+): Promise<void> {
   const { db, store } = parts;
-  const isCore = track.name === CORE;
+  const isCore = group.name === CORE;
 
   async function haltAt(error: unknown): Promise<Halt> {
     if (!(error instanceof Unappliable)) throw error;
@@ -149,11 +161,11 @@ export function replaceTrack(parts: ReplayParts, track: Track, oversight: Oversi
     return error.halt;
   }
 
-  return withShadows(parts, oversight, async (shadowOf) => {
-    const { replay, finish, swapIn } = await shadowOf(track);
+  return withShadows(parts, progressOptions, async (shadowOf) => {
+    const { replay, finish, swapIn } = await shadowOf(group);
     const target = isCore ? await store.head() : (await readCheckpoint(db, CORE)).position;
     const halt = await replay.advanceTo(target).then(() => null, haltAt);
     await finish();
-    await swapIn(track.projections, (tx) => setCheckpoint(tx, track, replay.reached, halt));
+    await swapIn(group.projections, (tx) => setCheckpoint(tx, group, replay.reached, halt));
   });
 }

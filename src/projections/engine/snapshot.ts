@@ -1,10 +1,10 @@
 import { withoutPersonalFields } from '../../eventstore/codec.ts';
-import { DURABLE_SCHEMA, type Queryable, READ_SCHEMA, sql } from '../../platform/database.ts';
 import { OperatorError } from '../../platform/errors.ts';
-import { Draft, SCRATCH_PREFIX, SHADOW_SCHEMA, scratchSchema } from './draft.ts';
+import { DURABLE_SCHEMA, type Queryable, READ_SCHEMA, sql } from '../../platform/postgres/database.ts';
 import { findSchema, identifier, isLabel, literal, tablesIn, tablesOf } from './layout.ts';
-import type { Track } from './projection.ts';
-import { type Oversight, Replay, type ReplayParts } from './replay.ts';
+import type { ProjectionGroup } from './projection.ts';
+import { type ProgressOptions, Replay, type ReplayParts } from './replay.ts';
+import { SCRATCH_PREFIX, SHADOW_SCHEMA, ShadowTables, scratchSchema } from './shadow-tables.ts';
 import { dropTables } from './swap.ts';
 
 const MARK = 'Kith snapshot';
@@ -19,7 +19,7 @@ const RESERVED = [
 ];
 const RESERVED_PREFIXES = [SCRATCH_PREFIX, 'pg_'];
 
-export interface SnapshotOptions extends Oversight {
+export interface SnapshotOptions extends ProgressOptions {
   readonly at: Date;
   readonly schema: string;
 }
@@ -62,31 +62,31 @@ async function makeRoom(tx: Queryable, schema: string, at: Date, needed: readonl
 /** Every read model as it stood at a moment, without personal fields. It appears whole or not at all. */
 export async function snapshot(
   { db, store }: ReplayParts,
-  tracks: readonly Track[],
-  { at, schema, ...oversight }: SnapshotOptions,
+  groups: readonly ProjectionGroup[],
+  { at, schema, ...progressOptions }: SnapshotOptions,
 ): Promise<Snapshot> {
   await requireUsable(db, schema);
-  const projections = tracks.flatMap((track) => track.projections);
+  const projections = groups.flatMap((group) => group.projections);
   const tables = tablesOf(projections).map(({ name }) => name);
   const head = await store.head();
 
   return db.transaction(async (tx) => {
-    const draft = new Draft(scratchSchema());
-    await draft.create(tx, tracks);
+    const shadowTables = new ShadowTables(scratchSchema());
+    await shadowTables.create(tx, groups);
     const replay = new Replay({
-      ...oversight,
-      track: 'snapshot',
+      ...progressOptions,
+      group: 'snapshot',
       store,
       keys: withoutPersonalFields,
-      apply: (events, eventsBefore) => draft.apply(tx, events, eventsBefore),
+      apply: (events, eventsBefore) => shadowTables.apply(tx, events, eventsBefore),
       // A log that was restored into a store started beforehand begins with that later start.
       endsAt: ({ type, metadata }) => type !== 'LogStarted' && new Date(String(metadata.time)) > at,
     });
     await replay.advanceTo(head);
-    await draft.finish(tx);
+    await shadowTables.finish(tx);
     await makeRoom(tx, schema, at, tables);
-    await draft.handOver(tx, projections, schema);
-    await draft.drop(tx);
+    await shadowTables.handOver(tx, projections, schema);
+    await shadowTables.drop(tx);
     return { schema, at: at.toISOString(), events: replay.reached.eventCount, tables };
   });
 }

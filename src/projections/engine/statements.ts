@@ -1,12 +1,10 @@
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, Sql, sql } from '../../platform/postgres/database.ts';
 import { counter, type Table } from './table.ts';
 
 export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
 
-const keyed = new WeakSet<Sql>();
-
-/** Whether a statement came from `setBased`, and so needs no index but the primary key. */
-export const goesByKey = (statement: Sql): boolean => keyed.has(statement);
+/** A statement that needs no index but the primary key. */
+export class KeyedStatement extends Sql {}
 
 /** One statement that does the same thing to many rows. `patched` names the columns that a patch sets. */
 export function setBased(
@@ -15,9 +13,7 @@ export function setBased(
   patched: readonly string[],
   rows: object[],
 ): Sql {
-  const statement = compose(operation, table, patched, rows);
-  keyed.add(statement);
-  return statement;
+  return new KeyedStatement(['', ''], [compose(operation, table, patched, rows)]);
 }
 
 function compose(operation: Operation, table: Table, patched: readonly string[], rows: object[]): Sql {

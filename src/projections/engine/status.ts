@@ -1,19 +1,19 @@
-import type { EventStore } from '../../eventstore/store.ts';
+import type { ReadableLog } from '../../eventstore/store.ts';
 import { type Clock, SECOND } from '../../platform/clock.ts';
-import type { Queryable } from '../../platform/database.ts';
+import type { Queryable } from '../../platform/postgres/database.ts';
 import { type Follower, readCheckpoints, readReactorCheckpoints } from './checkpoints.ts';
-import { SHADOW_SCHEMA } from './draft.ts';
 import type { Halt } from './faults.ts';
 import { tablesIn, versionOf } from './layout.ts';
-import type { Track } from './projection.ts';
+import type { ProjectionGroup } from './projection.ts';
 import { select } from './selection.ts';
+import { SHADOW_SCHEMA } from './shadow-tables.ts';
 
 /** Counting means reading, so it stops here. */
 export const MOST_EVENTS_COUNTED = 10_000;
 
 interface StatusParts {
   readonly db: Queryable;
-  readonly store: EventStore;
+  readonly store: ReadableLog;
   readonly clock: Clock;
 }
 
@@ -26,7 +26,7 @@ export interface FollowerStatus {
   readonly halt: Halt | null;
 }
 
-export interface TrackStatus extends FollowerStatus {
+export interface GroupStatus extends FollowerStatus {
   /** How many it has applied. */
   readonly events: number;
   readonly projections: { name: string; version: string; isRebuilding: boolean }[];
@@ -34,7 +34,7 @@ export interface TrackStatus extends FollowerStatus {
 
 export interface Status {
   readonly head: string;
-  readonly tracks: TrackStatus[];
+  readonly tracks: GroupStatus[];
   readonly reactors: FollowerStatus[];
 }
 
@@ -50,17 +50,17 @@ async function statusOf(
   return { name, state: halt ? 'halted' : pace, position: String(position), lag, halt };
 }
 
-/** How far each track and reactor has got. With `names`, only those projections, and no reactors. */
+/** How far each group and reactor has got. With `names`, only those projections, and no reactors. */
 export async function status(
   parts: StatusParts,
-  tracks: readonly Track[],
+  groups: readonly ProjectionGroup[],
   { names, signal }: { readonly names?: readonly string[]; readonly signal?: AbortSignal } = {},
 ): Promise<Status> {
   const { db, store } = parts;
   const checkpoints = await readCheckpoints(db);
   const shadows = await tablesIn(db, SHADOW_SCHEMA);
 
-  async function statusOfTrack({ name, projections }: Track): Promise<TrackStatus> {
+  async function statusOfGroup({ name, projections }: ProjectionGroup): Promise<GroupStatus> {
     const checkpoint = checkpoints.find((each) => each.name === name);
     const follower = await statusOf(parts, checkpoint ?? { name, position: 0n, halt: null });
     return {
@@ -75,9 +75,9 @@ export async function status(
     };
   }
 
-  const ofTracks = await Promise.all(select(tracks, names).map(statusOfTrack));
+  const ofGroups = await Promise.all(select(groups, names).map(statusOfGroup));
   signal?.throwIfAborted();
   const reactors = names ? [] : await readReactorCheckpoints(db);
   const ofReactors = await Promise.all(reactors.map((reactor) => statusOf(parts, reactor)));
-  return { head: String(await store.head()), tracks: ofTracks, reactors: ofReactors };
+  return { head: String(await store.head()), tracks: ofGroups, reactors: ofReactors };
 }

@@ -1,12 +1,19 @@
-import { pause } from '../../platform/background.ts';
-import { type Database, join, type Queryable, READ_SCHEMA, raw, sql } from '../../platform/database.ts';
+import { pause } from '../../platform/concurrency/background.ts';
 import { errorCode, OperatorError } from '../../platform/errors.ts';
+import {
+  type Database,
+  join,
+  type Queryable,
+  READ_SCHEMA,
+  raw,
+  sql,
+} from '../../platform/postgres/database.ts';
 import { identifier, tablesIn } from './layout.ts';
 
 // Readers queue behind a waiting lock, and one that holds a second table deadlocks with it. Giving up
 // well within Postgres's deadlock_timeout of one second means that the reader is never the victim.
-const FIRST_PATIENCE_MS = 30;
-const LONGEST_PATIENCE_MS = 500;
+const FIRST_TIMEOUT_MS = 30;
+const LONGEST_TIMEOUT_MS = 500;
 /** Long enough for Postgres to cancel an autovacuum that is in the way. */
 const HARMLESS_WAIT_MS = 2000;
 const GAVE_WAY = /^(55P03|57014|40P01)$/;
@@ -64,7 +71,7 @@ export async function betweenReaders(
 ): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     signal.throwIfAborted();
-    const patience = Math.min(FIRST_PATIENCE_MS + 10 * attempt, LONGEST_PATIENCE_MS);
+    const patience = Math.min(FIRST_TIMEOUT_MS + 10 * attempt, LONGEST_TIMEOUT_MS);
     try {
       return await db.transaction(async (tx) => {
         const existing = await tablesIn(tx, READ_SCHEMA);

@@ -1,3 +1,5 @@
+import type { TargetType } from '../../domain/moderation/targets.ts';
+import type { Sql } from '../../platform/postgres/database.ts';
 export interface Column<Value, Optional extends boolean = false> {
   readonly type: string;
   readonly nullable?: boolean;
@@ -28,19 +30,56 @@ export const nullable = <Value>({ type }: Column<Value>): Column<Value | null, t
 
 export type Columns = Readonly<Record<string, Column<unknown, boolean>>>;
 
+/** A file in a member's export. It holds their rows, in the order in which they were made. */
+export interface Export {
+  readonly as: string;
+  readonly select: string;
+  readonly join?: string;
+  readonly where?: string;
+}
+
+/** Whose a row is, and what that means for it. */
+export interface Owner<Name extends string = string> {
+  readonly column: Name;
+  /**
+   * When they close their account the row is deleted, or is given these values, or this statement runs.
+   * `by events`: its own event removes it. `keep`: it holds nothing of theirs but the id, or is the site's.
+   */
+  readonly purge: 'delete' | 'by events' | 'keep' | { readonly set: string } | ((memberId: string) => Sql);
+  readonly exported: Export | false;
+}
+
 export interface Table<Shape extends Columns = Columns, Key extends string = string> {
   readonly name: string;
   readonly columns: Shape;
   readonly key: readonly Key[];
+  readonly owner: 'none' | Owner | readonly Owner[];
+  /** The rows go when the item in this column is deleted. Their `text` counts as that item's, in reports and screening. */
+  readonly partOf?: {
+    readonly type: Exclude<TargetType, 'Member'>;
+    readonly column: string;
+    readonly text?: string;
+  };
+  /** A row that is marked `deleted` along with the item in one of these columns loses its own key too. */
+  readonly deletedWith?: readonly string[];
   /** Each is what follows "create index on <table>". */
   readonly indexes?: readonly string[];
 }
 
+const NAMES_A_MEMBER = /^(member|author|owner|sender)_id$/;
+
 export function table<Shape extends Columns, Key extends keyof Shape & string>(
-  definition: Table<Shape, Key>,
+  definition: Table<Shape, Key> & {
+    readonly owner: 'none' | Owner<keyof Shape & string> | readonly Owner<keyof Shape & string>[];
+  },
 ): Table<Shape, Key> {
+  const member = Object.keys(definition.columns).find((column) => NAMES_A_MEMBER.test(column));
+  if (member && definition.owner === 'none')
+    throw new Error(`The table ${definition.name} has the column ${member}, so it must declare an owner.`);
   return definition;
 }
+
+export const ownersOf = ({ owner }: Table): Owner[] => (owner === 'none' ? [] : [owner].flat());
 
 type Held<Of extends Columns[string]> = NonNullable<Of['holds']>;
 type OptionalIn<Shape extends Columns> = {

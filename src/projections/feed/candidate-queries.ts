@@ -1,5 +1,5 @@
-import type { Signals } from '../../domain/ranking.ts';
-import { onlyRow, raw, type Sql, sql } from '../../platform/database.ts';
+import type { Signals } from '../../domain/feed/ranking.ts';
+import { onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Basis } from './changes.ts';
 

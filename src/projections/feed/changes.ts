@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { type Handlers, handle } from '../../domain/events.ts';
-import type { Pair } from '../../domain/relationships.ts';
+import type { Pair } from '../../domain/friendships/relationship.ts';
 import type { Position } from '../../eventstore/store.ts';
-import { Watermark } from '../../platform/watermark.ts';
-import type { CoreProgress } from '../core-progress.ts';
+import { Watermark } from '../../platform/concurrency/watermark.ts';
+import type { CoreProgress } from '../engine/core-progress.ts';
 
 /**
  * `grew`: a member's posts gained one, or a response. `reshaped`: any other change to their posts or to who may
@@ -22,7 +22,7 @@ export interface Basis {
 
 const MEMBERS_REMEMBERED = 50_000;
 /** For this node to hear what the core has applied. After that it is quicker to gather a feed afresh. */
-const PATIENCE_MS = 50;
+const TIMEOUT_MS = 50;
 
 const grew = ({ data }: { data: { authorId: string } }): Change[] => [['grew', data.authorId]];
 const commented = ({ data }: { data: { postAuthorId: string } }): Change[] => [['grew', data.postAuthorId]];
@@ -72,7 +72,7 @@ export class FeedChanges {
     this.#heard.raise(this.#wholeAfter);
     for await (const events of this.#core.follow(this.#wholeAfter, signal)) {
       for (const event of events) {
-        for (const [kind, memberId] of handle(changesBy, event, undefined) ?? []) {
+        for (const [kind, memberId] of handle([changesBy], event, undefined).flat()) {
           this.#lastChange[kind].set(memberId, event.position);
         }
         this.#heard.raise(event.position);
@@ -88,7 +88,7 @@ export class FeedChanges {
   /** The sources that have grown between a feed's mark and `now`, or nothing if more than that may have happened. */
   async grownUpTo(now: string, viewerId: string, basis: Basis): Promise<string[] | undefined> {
     const mark = BigInt(basis.mark);
-    if (!(await this.#heard.reaches(BigInt(now), PATIENCE_MS))) return undefined;
+    if (!(await this.#heard.reaches(BigInt(now), TIMEOUT_MS))) return undefined;
     if (this.#wholeAfter === undefined || mark < this.#wholeAfter) return undefined;
 
     const has = (kind: Kind) => (memberId: string) => (this.#lastChange[kind].peek(memberId) ?? 0n) > mark;

@@ -1,6 +1,5 @@
 import { attentionGained } from '../../domain/stories/response.ts';
-import { sql } from '../../platform/database.ts';
-import type { Projection } from '../engine/projection.ts';
+import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { interactions } from './tables.ts';
 
@@ -15,18 +14,18 @@ function responding<Data extends { memberId: string; authorId: string }>(
   return ({ data }, rows) => interact(rows, data.memberId, data.authorId, weigh(data));
 }
 
+const handlers: ProjectionHandlers = {
+  ReactionAdded: responding(({ replaces }) => (replaces ? 0 : 1)),
+  ReactionRemoved: responding(() => -1),
+  StoryViewed: responding((view) => attentionGained(view)),
+  StoryReacted: responding(({ replaces }) => (replaces ? 0 : 1)),
+  StoryReplied: responding(() => 2),
+  CommentAdded: ({ data }, rows) => interact(rows, data.authorId, data.postAuthorId, 2),
+};
+
 export const feedProjection: Projection = {
   name: 'feed',
   version: 2,
   tables: [interactions],
-  on: {
-    ReactionAdded: responding(({ replaces }) => (replaces ? 0 : 1)),
-    ReactionRemoved: responding(() => -1),
-    StoryViewed: responding((view) => attentionGained(view)),
-    StoryReacted: responding(({ replaces }) => (replaces ? 0 : 1)),
-    StoryReplied: responding(() => 2),
-    CommentAdded: ({ data }, rows) => interact(rows, data.authorId, data.postAuthorId, 2),
-    MemberDataPurged: ({ data }, rows) =>
-      rows.run(sql`delete from interactions where member_id = ${data.memberId}`),
-  },
+  on: [handlers],
 };

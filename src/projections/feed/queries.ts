@@ -1,8 +1,8 @@
-import { type Ranked, rank, type Signals, scored } from '../../domain/ranking.ts';
+import { type Ranked, rank, type Signals, scored } from '../../domain/feed/ranking.ts';
 import { invalid } from '../../domain/refusal.ts';
 import type { View } from '../audience.ts';
-import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
+import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { type Candidate, END_OF_TIME, findCandidates, type Moment, momentOf } from './candidate-queries.ts';
 import {
   type Bookmark,

@@ -1,5 +1,5 @@
-import type { Cache } from '../../platform/cache.ts';
 import { MINUTE } from '../../platform/clock.ts';
+import type { Cache } from '../../platform/cluster/cache.ts';
 import type { View } from '../audience.ts';
 import {
   type Candidate,

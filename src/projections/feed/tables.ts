@@ -5,4 +5,5 @@ export const interactions = table({
   name: 'interactions',
   columns: { member_id: uuid, author_id: uuid, count: counter },
   key: ['member_id', 'author_id'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
 });

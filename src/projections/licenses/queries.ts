@@ -1,6 +1,6 @@
 import type { Status } from '../../domain/licenses/license.ts';
 import { found } from '../../domain/refusal.ts';
-import { type Sql, sql } from '../../platform/database.ts';
+import { type Sql, sql } from '../../platform/postgres/database.ts';
 import type { View } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 

@@ -18,4 +18,9 @@ export const licenses = table({
   },
   key: ['id'],
   indexes: ['(ordinal)', '(holder_id)'],
+  owner: {
+    column: 'holder_id',
+    purge: { set: 'holder_id = null, activated_at = null' },
+    exported: { as: 'licenses', select: 'id, licensee, plan, features, expires_at, activated_at' },
+  },
 });

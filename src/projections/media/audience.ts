@@ -1,5 +1,5 @@
 import type { Use } from '../../domain/media.ts';
-import { join, raw, type Sql, sql } from '../../platform/database.ts';
+import { join, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeeMember, canSeePost, canSeeStory, isTakenDown, type Viewer } from '../audience.ts';
 import { canSeeBlogFile } from '../blogs/audience.ts';
 import { canSeeMessageFile } from '../chat/audience.ts';

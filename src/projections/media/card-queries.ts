@@ -1,5 +1,5 @@
 import type { Kind, Status } from '../../domain/media.ts';
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 
 /** What is shown of a file beside the item that it belongs to. */
 export interface MediaCard {

@@ -1,4 +1,4 @@
-import type { Sql } from '../../platform/database.ts';
+import type { Sql } from '../../platform/postgres/database.ts';
 import type { Viewer } from '../audience.ts';
 
 /** Whether the viewer may see a file by way of the item that it belongs to. */

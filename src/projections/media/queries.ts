@@ -1,6 +1,6 @@
 import type { Kind } from '../../domain/media.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
-import { lookup, lookupOne } from '../../platform/lookup.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
+import { lookup, lookupOne } from '../../platform/postgres/lookup.ts';
 import { type View, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { canSeeMedia } from './audience.ts';

@@ -23,4 +23,12 @@ export const media = table({
   },
   key: ['id'],
   indexes: ['(item_id)', '(owner_id)', '(finished_at)'],
+  owner: {
+    column: 'owner_id',
+    purge: 'by events',
+    exported: {
+      as: 'media',
+      select: `id, use, item_id, kind, status, content_type, width, height, duration_seconds, created_at`,
+    },
+  },
 });

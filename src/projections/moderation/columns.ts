@@ -1,4 +1,4 @@
-import type { TargetType } from '../../domain/moderation.ts';
+import type { TargetType } from '../../domain/moderation/moderation.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import { flag, integer, nullable, type Table } from '../engine/table.ts';
 

@@ -1,7 +1,6 @@
 import type { Recorded } from '../../domain/events.ts';
-import { SEVERITIES, type Target } from '../../domain/moderation.ts';
-import { sql } from '../../platform/database.ts';
-import type { Numbered, Projection } from '../engine/projection.ts';
+import { SEVERITIES, type Target } from '../../domain/moderation/moderation.ts';
+import type { Numbered, Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { cases, moderationLog } from './tables.ts';
@@ -27,43 +26,41 @@ function raiseAlert(
   });
 }
 
+const handlers: ProjectionHandlers = {
+  ReportFiled({ data, time, ordinal }, rows) {
+    rows.put(cases, {
+      id: data.reportId,
+      kind: 'report',
+      ...targetColumns(data),
+      reporter_id: data.reporterId,
+      reason: data.reason,
+      severity: 0,
+      reasons: [],
+      created_at: time,
+      ordinal,
+    });
+  },
+  ItemScreened: raiseAlert,
+  ItemFlagged: raiseAlert,
+  ModeratorActed({ id, data, time, ordinal }, rows) {
+    const { moderatorId, action, caseId, note } = data;
+    rows.put(moderationLog, {
+      id,
+      moderator_id: moderatorId,
+      action,
+      ...targetColumns(data),
+      case_id: caseId,
+      note,
+      created_at: time,
+      ordinal,
+    });
+    if (caseId) rows.patch(cases, { id: caseId }, { action, closed_at: time });
+  },
+};
+
 export const moderationProjection: Projection = {
   name: 'moderation',
   version: 1,
   tables: [cases, moderationLog],
-  on: {
-    ReportFiled({ data, time, ordinal }, rows) {
-      rows.put(cases, {
-        id: data.reportId,
-        kind: 'report',
-        ...targetColumns(data),
-        reporter_id: data.reporterId,
-        reason: data.reason,
-        severity: 0,
-        reasons: [],
-        created_at: time,
-        ordinal,
-      });
-    },
-    MemberDataPurged({ data: { memberId } }, rows) {
-      rows.run(sql`update moderation_cases set reason = null where reporter_id = ${memberId}`);
-      rows.run(sql`update moderation_log set note = null where moderator_id = ${memberId}`);
-    },
-    ItemScreened: raiseAlert,
-    ItemFlagged: raiseAlert,
-    ModeratorActed({ id, data, time, ordinal }, rows) {
-      const { moderatorId, action, caseId, note } = data;
-      rows.put(moderationLog, {
-        id,
-        moderator_id: moderatorId,
-        action,
-        ...targetColumns(data),
-        case_id: caseId,
-        note,
-        created_at: time,
-        ordinal,
-      });
-      if (caseId) rows.patch(cases, { id: caseId }, { action, closed_at: time });
-    },
-  },
+  on: [handlers],
 };

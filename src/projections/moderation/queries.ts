@@ -1,8 +1,8 @@
-import { SEVERITIES, type TargetType } from '../../domain/moderation.ts';
+import { SEVERITIES, type TargetType } from '../../domain/moderation/moderation.ts';
 import { found } from '../../domain/refusal.ts';
-import { type Queryable, raw, sql } from '../../platform/database.ts';
+import { type Queryable, raw, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import type { Row } from '../engine/table.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import type { cases, moderationLog } from './tables.ts';
 

@@ -1,7 +1,9 @@
-import type { ScreeningStatus } from '../../domain/moderation.ts';
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
-import { lookupOne } from '../../platform/lookup.ts';
-import { screeningStatusOf } from '../audience.ts';
+import type { ScreeningStatus, TargetType } from '../../domain/moderation/moderation.ts';
+import { empty, join, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { screeningStatusOf, type View, type Viewer, viewLookup } from '../audience.ts';
+import { ownersOf, type Table } from '../engine/table.ts';
+import { allTables } from '../index.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 
 /** An item or member as moderators and screening see it: whole, whatever its audience. */
@@ -15,35 +17,58 @@ export interface Subject {
   readonly screening?: ScreeningStatus;
 }
 
-export type FindSubject = (db: Queryable, key: { id: string }) => Promise<Subject | undefined>;
-
-export function subjectLookup(select: (id: Sql) => Sql): FindSubject {
-  return lookupOne<{ id: string }, Subject>({ id: 'uuid' }, ({ id }) => select(id));
+/** Where one kind of content is kept. The expressions are about its row, which is named `item`. */
+export interface ContentSource {
+  readonly type: TargetType;
+  readonly table: Table;
+  audience(viewer: Viewer, alias: string): Sql;
+  readonly text: readonly string[];
+  /** An array of media ids. */
+  readonly media?: string;
+  readonly isHidden?: string;
+  /** A row can outlast its item. */
+  readonly isGone?: string;
 }
 
-export const findPostSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select author_id as "ownerId", caption as text, ${mediaCardsOf(raw('p.media_ids'))} as media, hidden as "isHidden",
-      revision, ${screeningStatusOf('p')} as screening
-    from posts p where id = ${id}`,
-);
+export interface ContentQueries {
+  findSubject(db: Queryable, key: { id: string }): Promise<Subject | undefined>;
+  isVisible(view: View, id: string): Promise<boolean>;
+  idsBy(db: Queryable, ownerId: string, limit: number): Promise<string[]>;
+}
 
-export const findCommentSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select author_id as "ownerId", content as text, null as media, hidden as "isHidden"
-    from comments where id = ${id} and not deleted`,
-);
+function textOfParts(type: TargetType): string[] {
+  return allTables.flatMap(({ name, partOf }) =>
+    partOf?.type === type && partOf.text
+      ? [`(select string_agg(${partOf.text}, e'\n') from ${name} where ${partOf.column} = item.id)`]
+      : [],
+  );
+}
 
-export const findStorySubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select author_id as "ownerId", concat_ws(e'\\n', nullif(content, ''), nullif(caption, '')) as text,
-      ${mediaCardsOf(raw('array[s.media_id]'))} as media, hidden as "isHidden", revision, ${screeningStatusOf('s')} as screening
-    from stories s where id = ${id}`,
-);
-
-export const findMemberSubject: FindSubject = subjectLookup(
-  (id) => sql`
-    select id as "ownerId", concat_ws(e'\\n', full_name, bio) as text,
-      ${mediaCardsOf(raw('array[m.avatar_id, m.wallpaper_id]'))} as media, suspended as "isHidden"
-    from members m where id = ${id} and not closed`,
-);
+export function contentQueries(source: ContentSource): ContentQueries {
+  const { type, table, audience, media, isHidden = 'hidden', isGone = 'false' } = source;
+  const owner = raw(ownersOf(table)[0]?.column ?? 'id');
+  const items = raw(`${table.name} item where not (${isGone})`);
+  const texts = [...source.text, ...textOfParts(type)].map((text) => raw(`nullif(${text}, '')`));
+  const verdict =
+    'held' in table.columns ? sql`, revision, ${screeningStatusOf('item')} as screening` : empty;
+  const visible = viewLookup<{ id: string }, { id: string }>(
+    { id: 'uuid' },
+    (viewer, { id }) => sql`select id from ${items} and id = ${id} and ${audience(viewer, 'item')}`,
+  );
+  return {
+    findSubject: lookupOne<{ id: string }, Subject>(
+      { id: 'uuid' },
+      ({ id }) => sql`
+        select ${owner} as "ownerId", concat_ws(e'\n', ${join(texts)}) as text, ${raw(isHidden)} as "isHidden",
+          ${media ? mediaCardsOf(raw(media)) : sql`null`} as media ${verdict}
+        from ${items} and id = ${id}`,
+    ),
+    isVisible: async (view, id) => (await visible(view, { id })).length > 0,
+    async idsBy(db, ownerId, limit) {
+      const rows = await db.query<{ id: string }>(
+        sql`select id from ${items} and ${owner} = ${ownerId} limit ${limit}`,
+      );
+      return rows.map(({ id }) => id);
+    },
+  };
+}

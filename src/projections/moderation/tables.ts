@@ -1,4 +1,4 @@
-import type { Action, TargetType } from '../../domain/moderation.ts';
+import type { Action, TargetType } from '../../domain/moderation/moderation.ts';
 import {
   bigint,
   integer,
@@ -33,6 +33,15 @@ export const cases = table({
   },
   key: ['id'],
   indexes: ['(kind, severity, ordinal)', '(reporter_id)'],
+  // A reported member may be an anonymous stranger, so their id is not exported.
+  owner: {
+    column: 'reporter_id',
+    purge: { set: 'reason = null' },
+    exported: {
+      as: 'reports',
+      select: `target_type, case when target_type <> 'Member' then target_id end as target_id, reason, created_at`,
+    },
+  },
 });
 
 export const moderationLog = table({
@@ -49,4 +58,9 @@ export const moderationLog = table({
   },
   key: ['id'],
   indexes: ['(ordinal)', '(moderator_id)'],
+  owner: {
+    column: 'moderator_id',
+    purge: { set: 'note = null' },
+    exported: { as: 'moderation-notes', select: 'action, target_type, target_id, note, created_at' },
+  },
 });

@@ -4,7 +4,7 @@ import {
   type Priority,
   type Status,
 } from '../../domain/notifications/types.ts';
-import { sql } from '../../platform/database.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import { canSeeNotification, type View, viewerOf, viewLookup } from '../audience.ts';
 import { changesSince, eventsSoFar, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { inInbox, type NotificationRow, notificationColumns } from './queries.ts';

@@ -1,15 +1,16 @@
 import {
   type Context,
   type Custom,
-  type Draft,
   guardingMessage,
   guardingPost,
+  type NewNotification,
 } from '../../domain/notifications/notification.ts';
 import { DEFAULTS, type Preferences } from '../../domain/notifications/preferences.ts';
 import type { Tally } from '../../domain/notifications/statistics.ts';
 import { type NotificationType, PRIORITIES, rulesOf, type Status } from '../../domain/notifications/types.ts';
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
-import { lookupOne } from '../../platform/lookup.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { announcedWording } from '../announcements/audience.ts';
 import {
   canSeeNotification,
@@ -19,7 +20,6 @@ import {
   viewerOf,
   viewLookup,
 } from '../audience.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
 
 export interface NotificationRow {
   readonly id: string;
@@ -137,7 +137,7 @@ const welcome = viewLookup<Proposal, object>(
 /** Whether the recipient wants this kind, may see what it is about, and has not had it already. */
 export async function isWelcome(
   view: View,
-  { notificationId, memberId, type, senderId, context }: Draft,
+  { notificationId, memberId, type, senderId, context }: NewNotification,
 ): Promise<boolean> {
   const about = {
     sender_id: senderId,

@@ -30,6 +30,7 @@ export const notifications = table({
   },
   key: ['id'],
   indexes: ['(member_id, changed_ordinal)'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
 });
 
 /** Only what a member has chosen; the rest are the defaults. */
@@ -37,4 +38,6 @@ export const preferences = table({
   name: 'preferences',
   columns: { member_id: uuid, chosen: json<Partial<Preferences>>() },
   key: ['member_id'],
+  // Exported with the profile.
+  owner: { column: 'member_id', purge: 'delete', exported: false },
 });

@@ -1,4 +1,4 @@
-import { raw, sql } from '../../platform/database.ts';
+import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeeMember, type View, viewLookup } from '../audience.ts';
 
 const visibleFriends = viewLookup<object, { ids: string[] }>(

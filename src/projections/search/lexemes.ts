@@ -3,11 +3,11 @@ import { indexTerms, typoKeys } from '../../domain/search/text.ts';
 
 // Writes tsvector and tsquery values as literals, which Postgres takes as they are, with no parser or dictionary.
 //
-// A GIN index gives all the rows of a word or none. So texts are put on numbered shelves in the order
-// written, and each lexeme begins with its shelf's number. A search goes from the newest shelf backwards
+// A GIN index gives all the rows of a word or none. So texts are put on numbered segments in the order
+// written, and each lexeme begins with its segment's number. A search goes from the newest segment backwards
 // and stops when it has enough, without ever touching the rest of a common word's rows.
 
-export const SHELF_SIZE = 4096;
+export const SEGMENT_SIZE = 4096;
 
 /** Postgres refuses a tsvector of a megabyte. */
 const MOST_BYTES = 900_000;
@@ -28,8 +28,8 @@ export interface Document {
 
 /** A word counts for most in the title, and for more as a tag than in the body. */
 export function documentVector(serial: number, { title = '', body, tags }: Document): string {
-  const shelf = Math.floor(serial / SHELF_SIZE);
-  const entries = [EVERYTHING, ...tags.map(tagTerm)].map((term) => quoted(`${shelf} ${term}`));
+  const segment = Math.floor(serial / SEGMENT_SIZE);
+  const entries = [EVERYTHING, ...tags.map(tagTerm)].map((term) => quoted(`${segment} ${term}`));
   const seen = new Set<string>();
   let position = 0;
   let bytes = 0;
@@ -41,21 +41,21 @@ export function documentVector(serial: number, { title = '', body, tags }: Docum
       if (bytes > MOST_BYTES) break;
       seen.add(term);
       position = Math.min(position + 1, LAST_POSITION);
-      entries.push(`'${shelf} ${term}':${position}${weight}`);
+      entries.push(`'${segment} ${term}':${position}${weight}`);
     }
   }
   return entries.join(' ');
 }
 
-/** A tsquery in pieces, to be joined by a shelf's number. */
-export type ShelfQuery = readonly string[];
+/** A tsquery in pieces, to be joined by a segment's number. */
+export type SegmentQuery = readonly string[];
 
-export function withAllTerms(terms: readonly string[]): ShelfQuery {
+export function withAllTerms(terms: readonly string[]): SegmentQuery {
   return ["'", ...terms.map((term, at) => ` ${escaped(term)}'${at < terms.length - 1 ? " & '" : ''}`)];
 }
 
-export const withTagPrefix = (prefix: string): ShelfQuery => ["'", ` ${escaped(tagTerm(prefix))}':*`];
-export const ANY_DOCUMENT: ShelfQuery = withAllTerms([EVERYTHING]);
+export const withTagPrefix = (prefix: string): SegmentQuery => ["'", ` ${escaped(tagTerm(prefix))}':*`];
+export const ANY_DOCUMENT: SegmentQuery = withAllTerms([EVERYTHING]);
 
 const typoLexemes = (term: string): string[] => typoKeys(term).map((key) => quoted(`~${key}`));
 

@@ -1,5 +1,5 @@
 import type { Recorded } from '../../domain/events.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { nameVector } from './lexemes.ts';
@@ -29,9 +29,6 @@ export function nameHandlers(known: KnownNames): ProjectionHandlers {
     ProfileChanged({ data: { memberId, changes } }, rows) {
       if (known.has(memberId)) index(rows, memberId, { ...known.get(memberId), ...changes });
     },
-    MemberDataPurged({ data: { memberId } }, rows) {
-      known.delete(memberId);
-      rows.remove(searchMembers, { id: memberId });
-    },
+    MemberDataPurged: ({ data }) => known.delete(data.memberId),
   };
 }

@@ -1,28 +1,28 @@
 import { queryTerms } from '../../domain/search/text.ts';
-import { onlyRow, type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { onlyRow, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardFrom, type MemberCard } from '../accounts/queries.ts';
 import { areFriends, canSeeMember, type View, viewerOf, viewLookup } from '../audience.ts';
 import { canSeeBlog, isPublishedBlog } from '../blogs/audience.ts';
 import { type BlogRow, loadBlogs } from '../blogs/queries.ts';
-import { type FullPost, loadPosts } from '../content/post-queries.ts';
-import { cardFrom, type MemberCard } from '../members/queries.ts';
 import type { Slice } from '../paging.ts';
+import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { nameQueries } from './lexemes.ts';
-import { MOST_MATCHES, pageOfIds, postLibrary, rankMatches, type SearchPaging } from './shelf-queries.ts';
+import { MOST_MATCHES, pageOfIds, postIndex, rankMatches, type SearchPaging } from './segment-queries.ts';
 import { searchBlogs } from './tables.ts';
 
 export async function findPosts(view: View, text: string, paging: SearchPaging): Promise<Slice<FullPost>> {
-  const { items, total } = await rankMatches(view, postLibrary(view), text, paging);
+  const { items, total } = await rankMatches(view, postIndex(view), text, paging);
   return { items: await loadPosts(view, items), total };
 }
 
 /** Published ones only, even for their authors. */
 export async function findBlogs(view: View, text: string, paging: SearchPaging): Promise<Slice<BlogRow>> {
-  const library = {
+  const searchIndex = {
     table: searchBlogs,
     itemOfHit: sql`select * from blogs where id = hit.id and updated_at = hit.updated_at offset 0`,
     isVisible: sql`${isPublishedBlog('item')} and ${canSeeBlog(viewerOf(view), 'item')}`,
   };
-  const { items, total } = await rankMatches(view, library, text, paging);
+  const { items, total } = await rankMatches(view, searchIndex, text, paging);
   return { items: await loadBlogs(view, items), total };
 }
 

@@ -1,12 +1,12 @@
 import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search/recommendations.ts';
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
-import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import { sourcesOf } from '../feed/candidate-queries.ts';
-import { friendsOfFriends } from '../graph/suggestion-queries.ts';
+import { friendsOfFriends } from '../friendships/suggestion-queries.ts';
 import type { Paging, Slice } from '../paging.ts';
+import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { ANY_DOCUMENT } from './lexemes.ts';
-import { newestMatches, postLibrary } from './shelf-queries.ts';
+import { newestMatches, postIndex } from './segment-queries.ts';
 import { newestUses } from './tag-queries.ts';
 
 const NEWEST_POSTS = 300;
@@ -25,8 +25,8 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
     sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
   const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
     and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}`;
-  const library = postLibrary(view);
-  const freshPosts = { ...library, isVisible: sql`${library.isVisible} and ${isFresh}` };
+  const searchIndex = postIndex(view);
+  const freshPosts = { ...searchIndex, isVisible: sql`${searchIndex.isVisible} and ${isFresh}` };
 
   return view.db.adHoc.query(sql`
     with sources as materialized ${sourcesOf(viewer)},

@@ -1,4 +1,5 @@
-import type { Visibility } from '../../domain/posts.ts';
+import type { Visibility } from '../../domain/posts/post.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
   type Column,
@@ -16,16 +17,16 @@ import { screenable } from '../moderation/columns.ts';
 
 const tsvector: Column<string> = { type: 'tsvector' };
 
-/** Without a list of pending entries, which a search would read again for each shelf. */
+/** Without a list of pending entries, which a search would read again for each segment. */
 const BY_WORDS = 'using gin (words) with (fastupdate = off)';
 
-const shelved = { id: uuid, author_id: uuid, serial: bigint };
+const segmented = { id: uuid, author_id: uuid, serial: bigint };
 
 /** With a copy of what the audience rule asks of a post, which holds unless `altered_posts` has a later change. */
 export const searchPosts = table({
   name: 'search_posts',
   columns: {
-    ...shelved,
+    ...segmented,
     ...screenable,
     visibility: oneOf<Visibility>(),
     shared_post_id: nullable(uuid),
@@ -34,6 +35,13 @@ export const searchPosts = table({
   },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
+  owner: {
+    column: 'author_id',
+    purge: (memberId) => sql`
+      with gone as (delete from search_posts where author_id = ${memberId} returning id)
+      delete from post_tags where post_id = any(array(select id from gone))`,
+    exported: false,
+  },
 });
 
 /** The last event that may have changed a post's words or narrowed its audience. */
@@ -42,22 +50,25 @@ export const alteredPosts = table({
   columns: { post_id: uuid, ordinal: bigint },
   key: ['post_id'],
   indexes: ['(ordinal)'],
+  owner: 'none',
 });
 
 export const searchBlogs = table({
   name: 'search_blogs',
-  columns: { ...shelved, updated_at: timestamp, words: tsvector },
+  columns: { ...segmented, updated_at: timestamp, words: tsvector },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
+  owner: { column: 'author_id', purge: 'delete', exported: false },
 });
 
-export type ShelvedTable = typeof searchPosts | typeof searchBlogs;
+export type SegmentedTable = typeof searchPosts | typeof searchBlogs;
 
 /** The last serial number that each of those two tables has given out. */
 export const searchSerials = table({
   name: 'search_serials',
   columns: { name: text, serial: bigint },
   key: ['name'],
+  owner: 'none',
 });
 
 export type Names = Partial<Record<'username' | 'fullName' | 'firstName' | 'lastName', string>>;
@@ -68,6 +79,7 @@ export const searchMembers = table({
   columns: { id: uuid, words: tsvector, names: json<Names>() },
   key: ['id'],
   indexes: [BY_WORDS],
+  owner: { column: 'id', purge: 'delete', exported: false },
 });
 
 /** The time and ordinal are those of the event that gave the post the tag. */
@@ -76,4 +88,5 @@ export const postTags = table({
   columns: { post_id: uuid, used_at: timestamp, ordinal: bigint, revision: integer, tag: text },
   key: ['post_id', 'tag'],
   indexes: ['(tag, ordinal)', '(used_at)'],
+  owner: 'none',
 });

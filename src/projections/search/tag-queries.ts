@@ -1,11 +1,11 @@
+import { canonicalTag } from '../../domain/posts/tags.ts';
 import { foldTag, rankTags, type TagCount } from '../../domain/search/tags.ts';
-import { canonicalTag } from '../../domain/tags.ts';
-import { empty, onlyRow, raw, type Sql, sql } from '../../platform/database.ts';
+import { empty, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeePost, type View, viewerOf } from '../audience.ts';
-import { type FullPost, loadPosts } from '../content/post-queries.ts';
 import { type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
+import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { withTagPrefix } from './lexemes.ts';
-import { MOST_MATCHES, newestMatches, postLibrary, queryIndex, type SearchPaging } from './shelf-queries.ts';
+import { MOST_MATCHES, newestMatches, postIndex, queryIndex, type SearchPaging } from './segment-queries.ts';
 
 /** Of each period, trending reads no more uses of tags than these, the newest. */
 const MOST_USES_WEIGHED = 20_000;
@@ -80,7 +80,7 @@ export async function findTags(
     sql`
     select tag, count(*) as "postsCount" from (
       select unnest(hashtags) as tag
-      from ${newestMatches(postLibrary(view), withTagPrefix(query), depth)} match
+      from ${newestMatches(postIndex(view), withTagPrefix(query), depth)} match
     ) uses group by tag`,
   );
   const tags = rankTags(query, spellings);

@@ -1,12 +1,11 @@
 import type { Recorded } from '../../domain/events.ts';
-import { canonicalTag } from '../../domain/tags.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
+import { canonicalTag } from '../../domain/posts/tags.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { NewRow, Row } from '../engine/table.ts';
-import { moderationHandlers } from '../moderation/columns.ts';
 import { type Document, documentVector } from './lexemes.ts';
-import { postTags, type ShelvedTable, searchBlogs, searchPosts, searchSerials } from './tables.ts';
+import { postTags, type SegmentedTable, searchBlogs, searchPosts, searchSerials } from './tables.ts';
 
 type Serials = Map<string, number>;
 type PostVersion = Omit<NewRow<typeof searchPosts>, 'id' | 'author_id'>;
@@ -24,8 +23,12 @@ const tagsOf = ({ data }: Recorded<'PostCreated' | 'PostEdited'>): string[] => [
 ];
 
 export function textHandlers(serials: Serials): ProjectionHandlers {
-  /** An edited text moves to the newest shelf. */
-  function shelve(rows: Rows, { name }: ShelvedTable, document: Document): { serial: number; words: string } {
+  /** An edited text moves to the newest segment. */
+  function shelve(
+    rows: Rows,
+    { name }: SegmentedTable,
+    document: Document,
+  ): { serial: number; words: string } {
     const serial = (serials.get(name) ?? 0) + 1;
     serials.set(name, serial);
     rows.put(searchSerials, { name, serial });
@@ -44,7 +47,6 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
   }
 
   return {
-    ...moderationHandlers({ Post: searchPosts }),
     PostCreated(event, rows) {
       const { data, time, ordinal, revision } = event;
       const origin = { id: data.postId, author_id: data.authorId, shared_post_id: data.sharedPostId };
@@ -72,11 +74,5 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
       rows.put(searchBlogs, { id: blogId, author_id: authorId, updated_at: time, ...place });
     },
     BlogDeleted: ({ data }, rows) => rows.remove(searchBlogs, { id: data.blogId }),
-    MemberDataPurged({ data: { memberId } }, rows) {
-      rows.run(sql`
-        with blogs_gone as (delete from search_blogs where author_id = ${memberId}),
-          posts_gone as (delete from search_posts where author_id = ${memberId} returning id)
-        delete from post_tags where post_id = any(array(select id from posts_gone))`);
-    },
   };
 }

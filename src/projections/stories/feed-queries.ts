@@ -1,8 +1,8 @@
 import { randomInt } from 'node:crypto';
-import { type Ranked, rank, type Signals, scored } from '../../domain/ranking.ts';
-import type { Cache } from '../../platform/cache.ts';
+import { type Ranked, rank, type Signals, scored } from '../../domain/feed/ranking.ts';
 import { MINUTE } from '../../platform/clock.ts';
-import { raw, sql } from '../../platform/database.ts';
+import type { Cache } from '../../platform/cluster/cache.ts';
+import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeeStory, isRunning, isShowable, type View, viewerOf } from '../audience.ts';
 import { interactionsWith, MOST_COUNTED, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
 import type { FeedRequest } from '../feed/queries.ts';

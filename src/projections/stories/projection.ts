@@ -1,6 +1,6 @@
 import { attentionGained, type Ids } from '../../domain/stories/response.ts';
-import { sql } from '../../platform/database.ts';
-import type { Projection } from '../engine/projection.ts';
+import { sql } from '../../platform/postgres/database.ts';
+import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
@@ -20,64 +20,56 @@ function dropResponses(rows: Rows, storyId: string): void {
   rows.run(sql`delete from story_responses where story_id = ${storyId}`);
 }
 
+const handlers: ProjectionHandlers = {
+  StoryCreated({ data, time, ordinal, revision }, rows) {
+    rows.put(stories, {
+      id: data.storyId,
+      author_id: data.authorId,
+      type: data.type,
+      privacy: data.privacy,
+      allowed_ids: data.allowedIds,
+      media_id: data.mediaId,
+      caption: data.caption ?? '',
+      content: data.content ?? '',
+      background_color: data.backgroundColor,
+      held: data.held,
+      created_at: time,
+      expires_at: data.expiresAt,
+      ordinal,
+      revision,
+    });
+  },
+  StoryArchived: ({ data, time }, rows) => rows.patch(stories, { id: data.storyId }, { archived_at: time }),
+  StoryViewersForgotten({ data }, rows) {
+    rows.patch(stories, { id: data.storyId }, { viewers_forgotten: true });
+    dropResponses(rows, data.storyId);
+  },
+  StoryDeleted({ data }, rows) {
+    rows.remove(stories, { id: data.storyId });
+    dropResponses(rows, data.storyId);
+  },
+  StoryViewed({ data, time }, rows) {
+    const first = data.improves ? {} : { viewed_at: time };
+    respond(rows, data, { duration_seconds: data.durationSeconds, quality: data.quality, ...first });
+    rows.increment(
+      stories,
+      { id: data.storyId },
+      { view_count: data.improves ? 0 : 1, attention: attentionGained(data) },
+    );
+  },
+  StoryReacted({ data }, rows) {
+    respond(rows, data, { reaction: data.reaction });
+    if (!data.replaces) rows.increment(stories, { id: data.storyId }, { reaction_count: 1 });
+  },
+  StoryReplied({ data }, rows) {
+    rows.tally(storyResponses, { story_id: data.storyId, member_id: data.memberId }, { replies: 1 });
+    rows.increment(stories, { id: data.storyId }, { reply_count: 1 });
+  },
+};
+
 export const storiesProjection: Projection = {
   name: 'stories',
   version: 1,
   tables: [stories, storyResponses],
-  on: {
-    StoryCreated({ data, time, ordinal, revision }, rows) {
-      rows.put(stories, {
-        id: data.storyId,
-        author_id: data.authorId,
-        type: data.type,
-        privacy: data.privacy,
-        allowed_ids: data.allowedIds,
-        media_id: data.mediaId,
-        caption: data.caption ?? '',
-        content: data.content ?? '',
-        background_color: data.backgroundColor,
-        held: data.held,
-        created_at: time,
-        expires_at: data.expiresAt,
-        ordinal,
-        revision,
-      });
-    },
-    StoryArchived: ({ data, time }, rows) => rows.patch(stories, { id: data.storyId }, { archived_at: time }),
-    StoryViewersForgotten({ data }, rows) {
-      rows.patch(stories, { id: data.storyId }, { viewers_forgotten: true });
-      dropResponses(rows, data.storyId);
-    },
-    StoryDeleted({ data }, rows) {
-      rows.remove(stories, { id: data.storyId });
-      dropResponses(rows, data.storyId);
-    },
-    StoryViewed({ data, time }, rows) {
-      const first = data.improves ? {} : { viewed_at: time };
-      respond(rows, data, { duration_seconds: data.durationSeconds, quality: data.quality, ...first });
-      rows.increment(
-        stories,
-        { id: data.storyId },
-        { view_count: data.improves ? 0 : 1, attention: attentionGained(data) },
-      );
-    },
-    StoryReacted({ data }, rows) {
-      respond(rows, data, { reaction: data.reaction });
-      if (!data.replaces) rows.increment(stories, { id: data.storyId }, { reaction_count: 1 });
-    },
-    StoryReplied({ data }, rows) {
-      rows.tally(storyResponses, { story_id: data.storyId, member_id: data.memberId }, { replies: 1 });
-      rows.increment(stories, { id: data.storyId }, { reply_count: 1 });
-    },
-    MemberDataPurged({ data }, rows) {
-      rows.run(sql`
-        with gone as (delete from story_responses where member_id = ${data.memberId} returning *)
-        update stories set
-          view_count = view_count - (gone.viewed_at is not null)::int,
-          reaction_count = reaction_count - (gone.reaction is not null)::int,
-          reply_count = reply_count - gone.replies
-        from gone where id = gone.story_id`);
-    },
-    ...moderationHandlers({ Story: stories }),
-  },
+  on: [handlers, moderationHandlers({ Story: stories })],
 };

@@ -1,7 +1,8 @@
-import type { ScreeningStatus } from '../../domain/moderation.ts';
+import type { ScreeningStatus } from '../../domain/moderation/moderation.ts';
 import { found } from '../../domain/refusal.ts';
 import type { Reaction } from '../../domain/stories/response.ts';
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import {
   canSeeMember,
   canSeeStory,
@@ -14,7 +15,6 @@ import {
 } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type MediaCard, mediaCardFrom } from '../media/card-queries.ts';
-import { cardOf, type MemberCard } from '../members/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import type { stories, storyResponses } from './tables.ts';
 
@@ -41,24 +41,24 @@ export async function requireStory(view: View, id: string): Promise<StoryRow> {
   return found((await findStories(view, { ids: [id] }))[0], 'Story');
 }
 
-export type Shelf = 'active' | 'history' | 'archived';
+export type Listing = 'active' | 'history' | 'archived';
 
 export function listStoriesBy(
   view: View,
   authorId: string,
-  shelf: Shelf,
+  listing: Listing,
   paging: Paging,
 ): Promise<Slice<StoryRow>> {
   const viewer = viewerOf(view);
   // A story is over at its expiry, whether or not the hourly job has got to it.
-  const onShelf = {
+  const conditions = {
     active: isRunning(viewer, 's'),
     archived: sql`not ${isRunning(viewer, 's')}`,
     history: sql`true`,
   };
   return slice(view.db, paging, {
     select: storyColumns(viewer),
-    from: sql`stories s where s.author_id = ${authorId} and ${onShelf[shelf]} and ${canSeeStory(viewer, 's')}`,
+    from: sql`stories s where s.author_id = ${authorId} and ${conditions[listing]} and ${canSeeStory(viewer, 's')}`,
     orderBy: [sql`s.created_at`, sql`s.ordinal`],
   });
 }

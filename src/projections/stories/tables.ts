@@ -1,5 +1,6 @@
 import type { Quality, Reaction } from '../../domain/stories/response.ts';
-import type { Draft, Privacy } from '../../domain/stories/story.ts';
+import type { NewStory, Privacy } from '../../domain/stories/story.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
   counter,
@@ -31,7 +32,7 @@ export const stories = table({
     ...screenable,
     archived_at: nullable(timestamp),
     media_id: nullable(uuid),
-    type: oneOf<Draft['type']>(),
+    type: oneOf<NewStory['type']>(),
     privacy: oneOf<Privacy>(),
     allowed_ids: uuids,
     caption: text,
@@ -45,6 +46,14 @@ export const stories = table({
     "(expires_at, privacy) where privacy = 'Custom'",
     '(archived_at) where not viewers_forgotten',
   ],
+  owner: {
+    column: 'author_id',
+    purge: 'by events',
+    exported: {
+      as: 'stories',
+      select: `id, type, privacy, allowed_ids, caption, content, background_color, media_id, created_at, archived_at`,
+    },
+  },
 });
 
 /** One may react or reply without having reported a view. */
@@ -61,4 +70,15 @@ export const storyResponses = table({
   },
   key: ['story_id', 'member_id'],
   indexes: ['(member_id)'],
+  owner: {
+    column: 'member_id',
+    purge: (memberId) => sql`
+      with gone as (delete from story_responses where member_id = ${memberId} returning *)
+      update stories set
+        view_count = view_count - (gone.viewed_at is not null)::int,
+        reaction_count = reaction_count - (gone.reaction is not null)::int,
+        reply_count = reply_count - gone.replies
+      from gone where id = gone.story_id`,
+    exported: { as: 'story-responses', select: 'story_id, viewed_at, duration_seconds, reaction' },
+  },
 });

@@ -1,5 +1,5 @@
 import { SILENT_MINUTES } from '../../domain/strangers/pair.ts';
-import { raw, type Sql, sql } from '../../platform/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 

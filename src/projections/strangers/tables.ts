@@ -5,6 +5,10 @@ export const strangerQueue = table({
   columns: { member_id: uuid, skipped_id: nullable(uuid), waits_until: timestamp },
   key: ['member_id'],
   indexes: ['(waits_until)'],
+  owner: [
+    { column: 'member_id', purge: 'delete', exported: false },
+    { column: 'skipped_id', purge: { set: 'skipped_id = null' }, exported: false },
+  ],
 });
 
 /** A row for each side of a pair, until the pair is forgotten. */
@@ -21,6 +25,7 @@ export const strangerSides = table({
   },
   key: ['pair_id', 'member_id'],
   indexes: ['(member_id, ordinal)'],
+  owner: { column: 'member_id', purge: 'by events', exported: false },
 });
 
 export const strangerMessages = table({
@@ -34,4 +39,9 @@ export const strangerMessages = table({
     ordinal: bigint,
   },
   key: ['pair_id', 'id'],
+  owner: {
+    column: 'sender_id',
+    purge: 'delete',
+    exported: { as: 'stranger-messages', select: 'content, created_at' },
+  },
 });

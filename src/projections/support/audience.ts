@@ -1,4 +1,4 @@
-import { type Queryable, raw, type Sql, sql } from '../../platform/database.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 
 /** Someone who looks at tickets. The session says whether they are staff: an impersonation is not. */
 export interface Reader {

@@ -1,6 +1,6 @@
 import { found } from '../../domain/refusal.ts';
 import type { ReplyStatus } from '../../domain/support/contact.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 
 export interface ContactRow {

@@ -18,6 +18,11 @@ export const tickets = table({
   },
   key: ['id'],
   indexes: ['(author_id, ordinal)', '(ordinal)'],
+  owner: {
+    column: 'author_id',
+    purge: 'delete',
+    exported: { as: 'tickets', select: 'id, subject, description, priority, created_at, resolved_at' },
+  },
 });
 
 export const ticketComments = table({
@@ -34,6 +39,14 @@ export const ticketComments = table({
   },
   key: ['id'],
   indexes: ['(ticket_id, ordinal)', '(ticket_author_id)'],
+  owner: [
+    { column: 'ticket_author_id', purge: 'delete', exported: false },
+    {
+      column: 'writer_id',
+      purge: 'keep',
+      exported: { as: 'ticket-comments', select: 'id, ticket_id, content, is_internal, created_at' },
+    },
+  ],
 });
 
 export const contactMessages = table({
@@ -49,6 +62,7 @@ export const contactMessages = table({
   },
   key: ['id'],
   indexes: ['(ordinal)'],
+  owner: 'none',
 });
 
 export const contactReplies = table({
@@ -64,4 +78,9 @@ export const contactReplies = table({
   },
   key: ['id'],
   indexes: ['(message_id, ordinal)'],
+  owner: {
+    column: 'admin_id',
+    purge: 'keep',
+    exported: { as: 'contact-replies', select: 'id, message_id, message, created_at' },
+  },
 });

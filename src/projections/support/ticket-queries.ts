@@ -1,8 +1,8 @@
 import { PRIORITIES, type Priority } from '../../domain/notifications/types.ts';
 import { found } from '../../domain/refusal.ts';
 import type { Status } from '../../domain/support/ticket.ts';
-import { type Queryable, type Sql, sql } from '../../platform/database.ts';
-import { cardFrom, cardOf, type MemberCard } from '../members/queries.ts';
+import { type Queryable, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardFrom, cardOf, type MemberCard } from '../accounts/queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeTicket, canSeeTicketComment, type Reader } from './audience.ts';
 

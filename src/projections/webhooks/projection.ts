@@ -1,5 +1,5 @@
 import type { Recorded } from '../../domain/events.ts';
-import { type Sql, sql } from '../../platform/database.ts';
+import { type Sql, sql } from '../../platform/postgres/database.ts';
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import { webhookAttempts, webhooks } from './tables.ts';
 
@@ -51,5 +51,5 @@ export const webhooksProjection: Projection = {
   name: 'webhooks',
   version: 1,
   tables: [webhooks, webhookAttempts],
-  on: async (batch) => handlersFor(batch),
+  on: async (batch) => [handlersFor(batch)],
 };

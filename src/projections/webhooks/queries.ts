@@ -1,16 +1,22 @@
 import { found } from '../../domain/refusal.ts';
 import type { Outcome } from '../../domain/webhooks/delivery.ts';
 import type { Topic } from '../../domain/webhooks/webhook.ts';
-import { type Queryable, sql } from '../../platform/database.ts';
+import { type Queryable, sql } from '../../platform/postgres/database.ts';
+import { lookup } from '../../platform/postgres/lookup.ts';
 import type { Row } from '../engine/table.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import type { webhooks } from './tables.ts';
 
 export type WebhookRow = Row<typeof webhooks>;
 
+const everyWebhook = lookup<object, WebhookRow>(
+  { unused: 'int' },
+  () => sql`select * from webhooks order by id`,
+);
+
 /** There are few: registration sees to that. */
 export function allWebhooks(db: Queryable): Promise<WebhookRow[]> {
-  return db.query(sql`select * from webhooks order by id`);
+  return everyWebhook(db, {});
 }
 
 export function listWebhooks(db: Queryable, paging: Paging): Promise<Slice<WebhookRow>> {

@@ -25,6 +25,7 @@ export const webhooks = table({
     ordinal: bigint,
   },
   key: ['id'],
+  owner: 'none',
 });
 
 export const webhookAttempts = table({
@@ -43,4 +44,5 @@ export const webhookAttempts = table({
     retry_at: nullable(timestamp),
   },
   key: ['webhook_id', 'ordinal'],
+  owner: 'none',
 });

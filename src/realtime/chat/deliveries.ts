@@ -1,16 +1,16 @@
-import { presentMessage } from '../../api/shapes/chat.ts';
-import type { Stage } from '../../api/shapes/stage.ts';
 import type { Recorded } from '../../domain/events.ts';
+import { findMembers } from '../../projections/accounts/queries.ts';
 import { findMessage, findPlaceOfMessage, type MessageRow } from '../../projections/chat/message-queries.ts';
 import { rosterOf, visibleMemberIds } from '../../projections/chat/queries.ts';
-import { findMembers } from '../../projections/members/queries.ts';
+import { presentMessage } from '../../wire/chat.ts';
+import type { ViewContext } from '../../wire/context.ts';
 import type { Delivery, HubContext, HubPart } from '../hub.ts';
 import type { events } from './events.ts';
 
 type Context = HubContext<typeof events>;
 
 /** What to send one member about a message, given that message as they may see it. */
-type Telling = (memberIds: [string], message: MessageRow, stage: Stage) => Delivery | undefined;
+type Telling = (memberIds: [string], message: MessageRow, context: ViewContext) => Delivery | undefined;
 
 async function everyoneIn({ services }: Context, conversationId: string): Promise<string[]> {
   return (await rosterOf(services.db, { conversationId })).map(({ id }) => id);
@@ -18,11 +18,11 @@ async function everyoneIn({ services }: Context, conversationId: string): Promis
 
 /** Those in the conversation who may see this member. A block hides each from the other, so one look serves all. */
 async function witnessesOf(
-  { stageFor }: Context,
+  { contextFor }: Context,
   conversationId: string,
   memberId: string,
 ): Promise<string[]> {
-  const { view } = stageFor(memberId);
+  const { view } = contextFor(memberId);
   const [[self], memberIds] = await Promise.all([
     findMembers(view, [memberId]),
     visibleMemberIds(view, conversationId),
@@ -39,9 +39,9 @@ async function aboutMessage(
   const connected = memberIds.filter((memberId) => context.clients.has(memberId));
   const deliveries = await Promise.all(
     connected.map(async (memberId) => {
-      const stage = context.stageFor(memberId);
-      const message = await findMessage(stage.view, messageId);
-      return message && tell([memberId], message, stage);
+      const theirs = context.contextFor(memberId);
+      const message = await findMessage(theirs.view, messageId);
+      return message && tell([memberId], message, theirs);
     }),
   );
   return deliveries.filter((delivery) => delivery !== undefined);
@@ -49,14 +49,14 @@ async function aboutMessage(
 
 const whole =
   ({ clients }: Context, name: 'ReceiveMessage' | 'MessageEdited' | 'MessageUpdated'): Telling =>
-  (to, message, stage) =>
-    message.isDeleted ? undefined : clients.prepare(to, name, presentMessage(stage, message));
+  (to, message, theirs) =>
+    message.isDeleted ? undefined : clients.prepare(to, name, presentMessage(theirs, message));
 
 const gone =
   ({ clients }: Context): Telling =>
-  (to, message, stage) =>
+  (to, message, theirs) =>
     message.isDeleted
-      ? clients.prepare(to, 'MessageDeleted', { ...presentMessage(stage, message), messageId: message.id })
+      ? clients.prepare(to, 'MessageDeleted', { ...presentMessage(theirs, message), messageId: message.id })
       : undefined;
 
 /** For an event that does not name the message's conversation. */
@@ -109,8 +109,11 @@ export const deliveries: HubPart<typeof events>['on'] = {
       context,
       messageId,
       await witnessesOf(context, conversationId, memberId),
-      (to, message, stage) =>
-        context.clients.prepare(to, 'MessageReaction', { ...news, message: presentMessage(stage, message) }),
+      (to, message, theirs) =>
+        context.clients.prepare(to, 'MessageReaction', {
+          ...news,
+          message: presentMessage(theirs, message),
+        }),
     );
   },
   async ModeratorActed({ data: { targetType, targetId, action } }, context) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { Message } from '../../api/shapes/chat.ts';
-import { id } from '../../api/shapes/fields.ts';
-import { REACTIONS } from '../../domain/reactions.ts';
+import { REACTIONS } from '../../domain/posts/reaction.ts';
+import { Message } from '../../wire/chat.ts';
+import { id } from '../../wire/fields.ts';
 
 export const events = {
   ReceiveMessage: Message,

@@ -1,18 +1,14 @@
 import { z } from 'zod';
-import { Message, newMessage, presentMessage } from '../../api/shapes/chat.ts';
-import { choice, flag, guid, wholeNumber } from '../../api/shapes/fields.ts';
 import { announceTyping, readConversation, typing } from '../../commands/chat/conversations.ts';
 import { reactToMessage, sendMessage } from '../../commands/chat/messages.ts';
-import { REACTIONS } from '../../domain/reactions.ts';
+import { REACTIONS } from '../../domain/posts/reaction.ts';
 import { findSeat, requireSeat } from '../../projections/chat/queries.ts';
+import { Message, newMessage, presentMessage } from '../../wire/chat.ts';
+import { choice, flag, guid, wholeNumber } from '../../wire/fields.ts';
 import { type HubPart, hubPart, method } from '../hub.ts';
-import type { Connection } from '../signalr/connection.ts';
 import { outgoing } from '../signalr/protocol.ts';
 import { deliveries } from './deliveries.ts';
 import { events } from './events.ts';
-
-/** The conversations whose typing a connection has asked not to hear. */
-const leftBy = new WeakMap<Connection, Set<string>>();
 
 export const chat: HubPart = hubPart({
   events,
@@ -25,15 +21,14 @@ export const chat: HubPart = hubPart({
       args: () => z.object({ conversationId: guid }),
       async handle({ view, connection, args: { conversationId } }) {
         await requireSeat(view, conversationId);
-        leftBy.get(connection)?.delete(conversationId);
+        connection.leftGroups.delete(conversationId);
       },
     }),
     LeaveConversation: method({
       summary: "Stop hearing a conversation's typing on this connection",
       args: () => z.object({ conversationId: guid }),
       async handle({ view, connection, args: { conversationId } }) {
-        if (await findSeat(view, conversationId))
-          leftBy.set(connection, (leftBy.get(connection) ?? new Set<string>()).add(conversationId));
+        if (await findSeat(view, conversationId)) connection.leftGroups.add(conversationId);
       },
     }),
     SendMessage: method({
@@ -64,7 +59,7 @@ export const chat: HubPart = hubPart({
     services.bus.subscribe(typing, ({ toIds, ...news }) => {
       const frame = outgoing.event('UserTyping', news);
       for (const connection of toIds.flatMap((memberId) => clients.of(memberId)))
-        if (!leftBy.get(connection)?.has(news.conversationId)) connection.send(frame);
+        if (!connection.leftGroups.has(news.conversationId)) connection.send(frame);
     });
   },
 });

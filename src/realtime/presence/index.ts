@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { flag } from '../../api/shapes/fields.ts';
 import { chatPartnerIds } from '../../projections/chat/queries.ts';
 import { visibleFriendIds } from '../../projections/presence/queries.ts';
+import { flag } from '../../wire/fields.ts';
 import { type HubPart, hubPart, method } from '../hub.ts';
-import { attendanceOf } from './attendance.ts';
 import { presenceWithin } from './online.ts';
 
 export const foreground: HubPart = hubPart({
@@ -13,12 +12,11 @@ export const foreground: HubPart = hubPart({
       summary:
         'Says whether the member is looking at this connection, as is assumed at first. Messages and calls are pushed only while none is.',
       args: () => z.object({ isForeground: flag }),
-      handle: ({ args, command, connection }) =>
-        attendanceOf(command.services).setForeground(connection, args.isForeground),
+      handle: ({ args, presence, connection }) => presence.setForeground(connection, args.isForeground),
     }),
   },
-  connected: (connection, { services }) => attendanceOf(services).arrive(connection, true),
-  disconnected: (connection, { services }) => attendanceOf(services).leave(connection),
+  connected: (connection, { presence }) => presence.arrive(connection, true),
+  disconnected: (connection, { presence }) => presence.leave(connection),
 });
 
 export const friendPresence: HubPart = presenceWithin('friends', visibleFriendIds);

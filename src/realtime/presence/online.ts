@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { id } from '../../api/shapes/fields.ts';
 import type { View } from '../../projections/audience.ts';
 import { onlineAmong } from '../../projections/presence/queries.ts';
+import { id } from '../../wire/fields.ts';
 import { type Delivery, type HubContext, type HubPart, hubPart, method } from '../hub.ts';
-import { attendanceOf } from './attendance.ts';
 
 const events = {
   UserOnline: id.describe("The member's id."),
@@ -23,7 +22,7 @@ export function presenceWithin(circleName: string, circleOf: (view: View) => Pro
     memberId: string,
   ): Promise<Delivery[]> {
     if (context.clients.isEmpty) return [];
-    return [context.clients.prepare(await circleOf(context.stageFor(memberId).view), name, memberId)];
+    return [context.clients.prepare(await circleOf(context.contextFor(memberId).view), name, memberId)];
   }
 
   return hubPart({
@@ -40,7 +39,7 @@ export function presenceWithin(circleName: string, circleOf: (view: View) => Pro
       MemberCameOnline: ({ data }, context) => announce(context, 'UserOnline', data.memberId),
       MemberWentOffline: ({ data }, context) => announce(context, 'UserOffline', data.memberId),
     },
-    connected: (connection, { services }) => attendanceOf(services).arrive(connection, false),
-    disconnected: (connection, { services }) => attendanceOf(services).leave(connection),
+    connected: (connection, { presence }) => presence.arrive(connection, false),
+    disconnected: (connection, { presence }) => presence.leave(connection),
   });
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { WebSocket } from 'ws';
-import type { Caller } from '../../commands/sessions.ts';
+import type { Caller } from '../../operations/accounts/authentication.ts';
 import {
   type Invocation,
   interpret,
@@ -31,6 +31,8 @@ const flooding = (): Error => new ProtocolViolation('Too many messages at once.'
 
 /** One client's socket, speaking SignalR. Its invocations run one at a time, in the order sent. */
 export class Connection {
+  /** What it has asked not to hear of, such as a conversation's typing. */
+  readonly leftGroups = new Set<string>();
   readonly id: string = randomUUID();
   /** Follows the session, which may be renewed or change roles while the socket is open. */
   caller: Caller;

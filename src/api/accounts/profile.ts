@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import { waysIn } from '../../commands/accounts/credentials.ts';
+import { updateProfile } from '../../commands/accounts/profile.ts';
+import { requireProfile } from '../../projections/accounts/queries.ts';
+import { preferencesOf } from '../../projections/notifications/queries.ts';
+import { OwnProfile, Profile, presentProfile } from '../../wire/accounts.ts';
+import { calendarDate, label, text, timeZone, username } from '../../wire/fields.ts';
+import { ok } from '../http/replies.ts';
+import { type Call, type Route, route } from '../http/route.ts';
+import { requireBorn } from './fields.ts';
+
+const ONLY_WHAT_IS_SENT = 'Changes only the fields that are sent. Empty text clears one.';
+
+/** Empty text becomes null, which clears the field. */
+function clearable(schema: z.ZodType<string>): z.ZodType<string | null> {
+  const isEmpty = (value: unknown): boolean => typeof value === 'string' && value.trim() === '';
+  return z.preprocess((value) => (isEmpty(value) ? null : value), schema.nullable());
+}
+
+/** Clients make a link of it, so no other scheme may pass. People leave the scheme out. */
+const website = label(500)
+  .transform((address) => (/^[a-z][a-z0-9+.-]*:(?!\d)/i.test(address) ? address : `https://${address}`))
+  .pipe(z.url({ protocol: /^https?$/, hostname: /\./, error: 'This must be a web address.' }));
+
+async function ownProfile(
+  call: Call<unknown, unknown, unknown, 'User'>,
+): Promise<z.output<typeof OwnProfile>> {
+  const { view, caller, command } = call;
+  const [member, preferences, credentials] = await Promise.all([
+    requireProfile(view, caller.id),
+    preferencesOf(view.db, caller.id),
+    waysIn(command.services, caller.id),
+  ]);
+  return {
+    ...presentProfile(call, member),
+    ...credentials,
+    email: member.email,
+    emailVerified: member.email_verified,
+    roles: [...caller.roles],
+    impersonatorId: caller.impersonatorId ?? null,
+    dateOfBirth: member.date_of_birth,
+    timeZone: preferences.timeZone,
+  };
+}
+
+export const memberRoutes: Route[] = [
+  route('GET /api/Authentication/me', {
+    summary: "The caller's own profile",
+    access: 'User',
+    reply: ok(OwnProfile),
+    handle: ownProfile,
+  }),
+
+  route('GET /api/Authentication/user/{userId}', {
+    summary: "A member's profile",
+    access: 'User',
+    reply: ok(Profile),
+    handle: async (call) => presentProfile(call, await requireProfile(call.view, call.params.userId)),
+  }),
+
+  route('PUT /api/Authentication/update-profile', {
+    summary: 'Change names, username, bio or time zone',
+    description: ONLY_WHAT_IS_SENT,
+    access: 'User',
+    body: (settings) =>
+      z
+        .object({
+          firstName: label(100),
+          lastName: text(100).trim(),
+          fullName: label(200),
+          username: username(settings.MAX_USERNAME_LENGTH),
+          bio: clearable(text(1000)),
+          timeZone,
+        })
+        .partial(),
+    reply: ok(OwnProfile),
+    async handle(call) {
+      await updateProfile(call.command, call.body);
+      return ownProfile(call);
+    },
+  }),
+
+  route('PUT /api/Authentication/update-about-info', {
+    summary: 'Change location, work, education, website or date of birth',
+    description: ONLY_WHAT_IS_SENT,
+    access: 'User',
+    body: z
+      .object({
+        location: clearable(label(200)),
+        work: clearable(label(200)),
+        education: clearable(label(200)),
+        website: clearable(website),
+        dateOfBirth: clearable(calendarDate),
+      })
+      .partial(),
+    reply: ok(OwnProfile),
+    async handle(call) {
+      requireBorn(call, call.body.dateOfBirth);
+      await updateProfile(call.command, call.body);
+      return ownProfile(call);
+    },
+  }),
+];

@@ -1,0 +1,70 @@
+import * as Member from '../../domain/accounts/member.ts';
+import { forbidden, invalid } from '../../domain/refusal.ts';
+import { raw } from '../../platform/postgres/database.ts';
+import { findMembers } from '../../projections/accounts/queries.ts';
+import { members } from '../../projections/accounts/tables.ts';
+import { canSeeMember } from '../../projections/audience.ts';
+import type { Services } from '../../services.ts';
+import { type Claim, holderOf } from '../../vault/claims.ts';
+import { storePassword } from '../../vault/credentials.ts';
+import { type AnyCommand, idFor } from '../engine/command.ts';
+import { type Content, content } from '../engine/content.ts';
+import { execute, requireWritable, stateOf } from '../engine/execute.ts';
+import { refuseListedWords } from '../engine/word-lists.ts';
+import { freeIfAbandoned, requireClaim } from './claims.ts';
+
+export { hashPassword } from '../../vault/credentials.ts';
+
+/** Takes the hash of a password, or an identity at a sign-in provider. Gives the new member's id. */
+export async function register(
+  command: AnyCommand,
+  identity: Member.Identity,
+  credential: string | Claim,
+): Promise<string> {
+  if (!command.services.settings.REGISTRATION_OPEN) throw forbidden('Registration is closed.');
+  const isPassword = typeof credential === 'string';
+  const memberId = idFor(command, 'member');
+  const claims: Claim[] = [
+    { kind: 'email', value: identity.email },
+    { kind: 'username', value: identity.username },
+    ...(isPassword ? [] : [credential]),
+  ];
+  requireWritable(command.services);
+  // Before the claims, which a refusal would leave held.
+  await refuseListedWords(command.services.settings, Member.register('unknown', memberId, identity));
+  await Promise.all(claims.map((claim) => freeIfAbandoned(command, claim)));
+  await command.services.db.transaction(async (tx) => {
+    for (const claim of claims) await requireClaim(command, tx, claim, memberId);
+    await storePassword(tx, memberId, isPassword ? credential : null);
+  });
+  await execute(command, Member.stream(memberId), (member) => Member.register(member, memberId, identity));
+  return memberId;
+}
+
+export async function memberIdByEmail(services: Services, email: string): Promise<string | undefined> {
+  const holder = await holderOf(services.vault, { kind: 'email', value: email });
+  const isRegistered = holder && (await stateOf(services, Member.stream(holder.memberId))) === 'registered';
+  return isRegistered ? holder.memberId : undefined;
+}
+
+/** Gives each id once, or refuses the field if one is not a member whom the actor may see. */
+export async function requireAllMembers(
+  { view }: AnyCommand,
+  field: string,
+  ids: readonly string[],
+): Promise<string[]> {
+  const known = new Set((await findMembers(view, ids)).map(({ id }) => id));
+  const unknown = ids.find((id) => !known.has(id));
+  if (unknown) throw invalid(field, `There is no member ${unknown}.`);
+  return [...new Set(ids)];
+}
+
+export const memberContent: Content = content({
+  type: 'Member',
+  table: members,
+  audience: (viewer, alias) => canSeeMember(viewer, raw(`${alias}.id`)),
+  text: ['full_name', 'bio'],
+  media: 'array[item.avatar_id, item.wallpaper_id]',
+  isHidden: 'suspended',
+  isGone: 'closed',
+});

@@ -1,0 +1,67 @@
+import * as Comment from '../../domain/posts/comment.ts';
+import { invalid } from '../../domain/refusal.ts';
+import { canSeeComment } from '../../projections/audience.ts';
+import { requireComment } from '../../projections/posts/comment-queries.ts';
+import { requirePost } from '../../projections/posts/post-queries.ts';
+import { comments } from '../../projections/posts/tables.ts';
+import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
+import { type Content, content } from '../engine/content.ts';
+import { execute } from '../engine/execute.ts';
+import { mentionedIn } from './posts.ts';
+
+export interface CommentInput {
+  readonly postId: string;
+  readonly content: string;
+  readonly parentCommentId?: string;
+}
+
+/** Gives the new comment's id. */
+export async function addComment(
+  command: Command,
+  { postId, content, parentCommentId }: CommentInput,
+): Promise<string> {
+  const post = await requirePost(command.view, postId);
+  const parent = parentCommentId ? await requireComment(command.view, parentCommentId) : undefined;
+  if (parent && parent.postId !== postId)
+    throw invalid('parentCommentId', 'That comment is on another post.');
+
+  const ids = {
+    commentId: idFor(command, 'comment'),
+    authorId: command.actorId,
+    postId,
+    postAuthorId: post.author_id,
+    parentId: parent?.id,
+    parentAuthorId: parent?.author.id,
+  };
+  const text = { content, mentionedIds: await mentionedIn(command, content) };
+  await execute(command, Comment.stream(ids.commentId), (comment) => Comment.add(comment, ids, text), {
+    isLikelyNew: true,
+  });
+  return ids.commentId;
+}
+
+export async function editComment(command: Command, commentId: string, content: string): Promise<void> {
+  await requireComment(command.view, commentId);
+  const text = { content, mentionedIds: await mentionedIn(command, content) };
+  await execute(command, Comment.stream(commentId), (comment) =>
+    Comment.edit(comment, command.actorId, text),
+  );
+}
+
+export async function deleteComment(command: Command, commentId: string): Promise<void> {
+  await requireComment(command.view, commentId);
+  await execute(command, Comment.stream(commentId), (comment) => Comment.remove(comment, command.actorId));
+}
+
+export async function discardComment(command: AnyCommand, commentId: string): Promise<void> {
+  await execute(command, Comment.stream(commentId), Comment.discard);
+}
+
+export const commentContent: Content = content({
+  type: 'Comment',
+  table: comments,
+  audience: canSeeComment,
+  text: ['content'],
+  isGone: 'deleted',
+  discard: discardComment,
+});

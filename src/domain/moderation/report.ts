@@ -1,0 +1,33 @@
+import { z } from 'zod';
+import { conflict } from '../refusal.ts';
+import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
+import { type Target, target } from './moderation.ts';
+
+export const stream = (reportId: string): Aggregate<boolean, Event> => ({
+  name: `report-${reportId}`,
+  initial: false,
+  evolve: () => true,
+});
+
+export const events = {
+  ReportFiled: event({
+    summary: 'A member reported an item or another member to the moderators.',
+    facts: { reportId: id, reporterId: id, ...target },
+    personal: {
+      fields: { reason: z.string() },
+      key: ({ reportId, reporterId }) => itemKey(reportId, reporterId),
+    },
+  }),
+};
+export type Event = EventOf<typeof events>;
+
+export type Report = Target & {
+  readonly reportId: string;
+  readonly reporterId: string;
+  readonly reason: string;
+};
+
+export function file(isFiled: boolean, report: Report): Event[] {
+  if (isFiled) throw conflict('You have reported this already.');
+  return [{ type: 'ReportFiled', data: report }];
+}

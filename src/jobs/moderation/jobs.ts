@@ -1,0 +1,47 @@
+import { execute } from '../../commands/engine/execute.ts';
+import { findSubject, type Pointer } from '../../commands/moderation/moderation.ts';
+import { derivedId } from '../../domain/ids.ts';
+import * as Moderation from '../../domain/moderation/moderation.ts';
+import { publicUrl } from '../../platform/settings.ts';
+import { findAddressee } from '../../projections/accounts/queries.ts';
+import { requireCase } from '../../projections/moderation/queries.ts';
+import type { Job } from '../engine/worker.ts';
+import { sendMail } from '../mail.ts';
+import { assess } from './assess.ts';
+
+/** While a scorer fails, the item stays held and the job keeps coming back. */
+export const screenItem: Job<Pointer & { revision: number }> = {
+  name: 'screen-item',
+  onRestore: 'keep',
+  maxAttempts: 1000,
+  async run({ revision, ...pointer }, command) {
+    const subject = await findSubject(command.services.db, pointer);
+    if (subject?.screening !== 'Pending' || subject.revision !== revision) return;
+    const assessment = await assess(command.services, subject);
+    const target = { ...pointer, ownerId: subject.ownerId };
+    await execute(command, Moderation.stream(target), (state) =>
+      Moderation.screen(state, target, revision, assessment),
+    );
+  },
+};
+
+/** The mail does not quote the content: a mailbox is beyond the reach of deletion. */
+export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
+  name: 'send-alert-mail',
+  onRestore: 'drop',
+  async run({ alertId, adminId }, { services }) {
+    const { target_type, target_id, severity, reasons } = await requireCase(services.db, 'alert', alertId);
+    const admin = await findAddressee(services.db, { id: adminId });
+    if (!admin) return;
+    await sendMail(services, {
+      id: derivedId(alertId, adminId),
+      to: admin.email,
+      subject: `Content alert: ${Moderation.SEVERITIES[severity]} severity`,
+      paragraphs: [`Screening flagged ${target_type.toLowerCase()} ${target_id} for: ${reasons.join(', ')}.`],
+      action: {
+        label: 'Review the alert',
+        url: `${publicUrl(services.settings)}/admin#moderation?queue=alerts`,
+      },
+    });
+  },
+};

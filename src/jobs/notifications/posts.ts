@@ -1,0 +1,86 @@
+import type { AnyCommand } from '../../commands/engine/command.ts';
+import { viewAs } from '../../commands/engine/command.ts';
+import { type Notice, notify } from '../../commands/notifications.ts';
+import type { Recorded } from '../../domain/events.ts';
+import { POPULAR_REACTIONS } from '../../domain/notifications/milestones.ts';
+import { findAuthorTotals, findPost, type PostReach } from '../../projections/posts/post-queries.ts';
+import type { ReactorHandlers } from '../engine/reactor.ts';
+import { celebrate } from './friendships.ts';
+
+type CommentData = Recorded<'CommentAdded' | 'CommentEdited'>['data'];
+
+function notifyEach(
+  command: AnyCommand,
+  memberIds: readonly string[],
+  notice: Omit<Notice, 'memberId'>,
+): Promise<unknown> {
+  return Promise.all(memberIds.map((memberId) => notify(command, { ...notice, memberId })));
+}
+
+/** Also after an edit, which may name someone new or let someone see the post for the first time. */
+export async function announcePost(command: AnyCommand, post: PostReach): Promise<void> {
+  const { postId, authorId: senderId, sharedPostId } = post;
+  const original = sharedPostId ? await findPost(viewAs(command, senderId), sharedPostId) : undefined;
+  await Promise.all([
+    notifyEach(command, post.mentionedIds, { type: 'PostMentioned', senderId, context: { postId } }),
+    notifyEach(command, post.taggedIds, { type: 'PostTagged', senderId, context: { postId } }),
+    original &&
+      notify(command, {
+        type: 'PostShared',
+        memberId: original.author_id,
+        senderId,
+        context: { postId: original.id, shareId: postId },
+      }),
+  ]);
+}
+
+async function celebratePosting(
+  command: AnyCommand,
+  { authorId: memberId, postId }: PostReach,
+): Promise<void> {
+  const totals = await findAuthorTotals(command.services.db, { memberId });
+  await Promise.all([
+    totals?.first_post_id === postId && notify(command, { type: 'FirstPost', memberId, context: { postId } }),
+    celebrate(command, memberId, 'posts', totals?.posts),
+  ]);
+}
+
+async function celebratePopularity(command: AnyCommand, memberId: string, postId: string): Promise<void> {
+  const post = await findPost(viewAs(command, memberId), postId);
+  if (!post || post.reaction_count < POPULAR_REACTIONS) return;
+  await notify(command, { type: 'PopularPost', memberId, context: { postId, count: POPULAR_REACTIONS } });
+}
+
+function announceMentions(
+  command: AnyCommand,
+  { mentionedIds, authorId, postId, commentId }: CommentData,
+): Promise<unknown> {
+  const context = { postId, commentId, kind: 'commentMention' };
+  return notifyEach(command, mentionedIds, { type: 'PostMentioned', senderId: authorId, context });
+}
+
+function announceComment(command: AnyCommand, comment: CommentData): Promise<unknown> {
+  const { postId, commentId, authorId: senderId, postAuthorId, parentAuthorId } = comment;
+  const tell = (memberId: string, kind?: string): Promise<void> =>
+    notify(command, { type: 'PostCommented', memberId, senderId, context: { postId, commentId, kind } });
+  return Promise.all([
+    postAuthorId !== parentAuthorId && tell(postAuthorId),
+    parentAuthorId && tell(parentAuthorId, 'commentReply'),
+    announceMentions(command, comment),
+  ]);
+}
+
+export const postNotifications: ReactorHandlers = {
+  PostCreated: ({ data }, command) =>
+    Promise.all([announcePost(command, data), celebratePosting(command, data)]),
+  PostEdited: ({ data }, command) => announcePost(command, data),
+  CommentAdded: ({ data }, command) => announceComment(command, data),
+  CommentEdited: ({ data }, command) => announceMentions(command, data),
+  ReactionAdded({ data: { postId, commentId, authorId, memberId } }, command) {
+    const context = commentId ? { postId, commentId, kind: 'commentReaction' } : { postId };
+    return Promise.all([
+      notify(command, { type: 'PostLiked', memberId: authorId, senderId: memberId, context }),
+      !commentId && celebratePopularity(command, authorId, postId),
+    ]);
+  },
+};

@@ -1,9 +1,0 @@
-import type { Work } from '../work.ts';
-import { screenItem, sendAlertMail } from './jobs.ts';
-import { screeningReactor } from './reactor.ts';
-import { wordListReactor } from './word-lists.ts';
-
-export const screeningWork: Work = {
-  reactors: [screeningReactor, wordListReactor],
-  jobs: [screenItem, sendAlertMail],
-};

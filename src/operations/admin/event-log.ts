@@ -1,0 +1,70 @@
+import type { EventType, Recorded } from '../../domain/events.ts';
+import { invalid } from '../../domain/refusal.ts';
+import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
+import { scan } from '../../eventstore/scan.ts';
+import { type Position, START, type StoredRecord } from '../../eventstore/store.ts';
+import type { Services } from '../../services.ts';
+import { publicPositions } from '../backups/positions.ts';
+
+/** One call looks at no more, however few of them match. */
+export const MOST_EVENTS_SCANNED = 10_000;
+
+export interface EventSearch {
+  readonly type?: EventType;
+  /** A name, or the beginning of one with `*` after it. */
+  readonly stream?: string;
+  readonly requestId?: string;
+  readonly after?: Position;
+  readonly limit: number;
+}
+
+/** Its positions are those of an export. */
+export interface EventPage {
+  readonly events: (Omit<Recorded, 'position'> & { position: string })[];
+  /** The position up to which the log has been searched. */
+  readonly reached: string;
+  readonly head: string;
+}
+
+function passes(record: StoredRecord, { type, stream, requestId }: EventSearch): boolean {
+  if (type && record.type !== type) return false;
+  if (requestId && record.metadata.requestId !== requestId) return false;
+  return !stream?.endsWith('*') || record.stream.startsWith(stream.slice(0, -1));
+}
+
+async function* candidates(
+  { store }: Services,
+  { stream, after = START }: EventSearch,
+  head: Position,
+): AsyncGenerator<StoredRecord> {
+  if (stream && !stream.endsWith('*')) {
+    yield* (await store.readStream(stream)).filter(({ position }) => position > after && position <= head);
+  } else {
+    for await (const batch of scan(store, after, head)) yield* batch;
+  }
+}
+
+/** Oldest first, without personal fields. */
+export async function searchEvents(services: Services, search: EventSearch): Promise<EventPage> {
+  const head = await services.store.head();
+  const { show, read } = await publicPositions(services.db);
+  const after = read(search.after ?? START);
+  if (after === undefined)
+    throw invalid('after', 'This position is from history that a restore has replaced.');
+  const matches: StoredRecord[] = [];
+  let reached = head;
+  let scanned = 0;
+  for await (const record of candidates(services, { ...search, after }, head)) {
+    if (passes(record, search)) matches.push(record);
+    if (matches.length === search.limit || ++scanned === MOST_EVENTS_SCANNED) {
+      reached = record.position;
+      break;
+    }
+  }
+  const events = await decode(matches, withoutPersonalFields);
+  return {
+    events: events.map((event) => ({ ...event, position: show(event.position) })),
+    reached: show(reached),
+    head: show(head),
+  };
+}

@@ -1,0 +1,36 @@
+import { Unavailable } from '../errors.ts';
+
+/** A few seconds of work for one process. A request behind more than this is better sent elsewhere. */
+export const MOST_UNDER_WAY = 1000;
+
+/** Made once, since refusing must cost far less than serving. */
+export const overloaded: Unavailable = new Unavailable('The service is overloaded. Try again in a moment.');
+
+/** Counts the requests that a node is working on, and turns away those for which it has no room. */
+export class Workload {
+  #underWay = 0;
+
+  get underWay(): number {
+    return this.#underWay;
+  }
+
+  async carry<Result>(mayBeShed: boolean, work: () => Promise<Result>): Promise<Result> {
+    if (mayBeShed && this.#underWay >= MOST_UNDER_WAY) throw overloaded;
+    this.#underWay++;
+    try {
+      return await work();
+    } finally {
+      this.#underWay--;
+    }
+  }
+
+  /** For a wait on the client within `carry`, so that slow senders cannot fill the node. */
+  async setAside<Result>(wait: Promise<Result>): Promise<Result> {
+    this.#underWay--;
+    try {
+      return await wait;
+    } finally {
+      this.#underWay++;
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import type { StaffRole } from '../../domain/accounts/roles.ts';
+import { bigint, date, flag, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+
+export const members = table({
+  name: 'members',
+  columns: {
+    id: uuid,
+    username: text,
+    email: text,
+    first_name: text,
+    last_name: text,
+    full_name: text,
+    bio: nullable(text),
+    location: nullable(text),
+    work: nullable(text),
+    education: nullable(text),
+    website: nullable(text),
+    date_of_birth: nullable(date),
+    created_at: timestamp,
+    ordinal: bigint,
+    last_active_at: timestamp,
+    online_until: nullable(timestamp),
+    avatar_id: nullable(uuid),
+    wallpaper_id: nullable(uuid),
+    email_verified: flag,
+    suspended: flag,
+    closed: flag,
+  },
+  key: ['id'],
+  indexes: ['(lower(username))', '(id) where suspended'],
+  owner: {
+    column: 'id',
+    purge: 'by events',
+    exported: {
+      as: 'profile',
+      select: `id, username, email, first_name, last_name, full_name, bio, location, work, education, website,
+        date_of_birth, created_at, last_active_at, avatar_id, wallpaper_id, email_verified,
+        (select chosen from preferences where member_id = members.id) as preferences`,
+    },
+  },
+});
+
+export const memberRoles = table({
+  name: 'member_roles',
+  columns: { member_id: uuid, role: oneOf<StaffRole>() },
+  key: ['member_id', 'role'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
+});

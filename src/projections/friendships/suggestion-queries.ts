@@ -1,0 +1,51 @@
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { areFriends, canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
+import { type Paging, type Slice, slice } from '../paging.ts';
+import type { PersonRow } from './queries.ts';
+
+export type SuggestionRow = PersonRow & { readonly mutual_friends: number };
+
+/** Bounds the work for a member with thousands of friends, whose newest friendships say the most anyway. */
+const FRIENDS_CONSULTED = 500;
+const FRIENDS_OF_EACH = 500;
+
+/**
+ * Someone with many friends shares a few with everyone. So each mutual friend, and then the candidate, is
+ * divided by a power of their number of friends. `checks/suggestions.ts` chooses and measures the two powers.
+ */
+export const DISCOUNTS = { mutualFriend: 0.5, candidate: 0.35 } as const;
+
+function discount(memberId: Sql, power: number): Sql {
+  return sql`(select greatest(friends, 1) ^ ${-power}::float from graph_totals where member_id = ${memberId})`;
+}
+
+/** Rows of `id`, `mutual_friends` and `closeness`. That is a whole number, so that ties do not hang on rounding. */
+export function friendsOfFriends(viewer: Viewer): Sql {
+  return sql`(
+    select theirs.friend_id as id, count(*) as mutual_friends,
+      (sum(mine.weight) * ${discount(raw('theirs.friend_id'), DISCOUNTS.candidate)})::bigint as closeness
+    from (
+      select friend_id, (1e9 * ${discount(raw('f.friend_id'), DISCOUNTS.mutualFriend)})::integer as weight
+      from friendships f
+      where member_id = ${viewer.id} and ${canSeeMember(viewer, raw('f.friend_id'))}
+      order by ordinal desc limit ${FRIENDS_CONSULTED}
+    ) mine,
+    lateral (
+      select friend_id from friendships where member_id = mine.friend_id order by friend_id limit ${FRIENDS_OF_EACH}
+    ) theirs
+    where theirs.friend_id <> ${viewer.id} and not ${areFriends(viewer.id, raw('theirs.friend_id'))}
+    group by theirs.friend_id)`;
+}
+
+/** Friends of friends, the likeliest first. */
+export function listSuggestions(view: View, paging: Paging): Promise<Slice<SuggestionRow>> {
+  const viewer = viewerOf(view);
+  return slice(view.db.adHoc, paging, {
+    select: sql`m.*, false as is_friend, candidate.mutual_friends`,
+    from: sql`${friendsOfFriends(viewer)} candidate join members m using (id)
+      where ${canSeeMember(viewer, raw('m.id'))}
+        and not exists (select from friend_requests where pending and from_id = ${viewer.id} and to_id = m.id)
+        and not exists (select from friend_requests where pending and to_id = ${viewer.id} and from_id = m.id)`,
+    orderBy: [sql`candidate.closeness`, sql`m.ordinal`],
+  });
+}

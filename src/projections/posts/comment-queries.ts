@@ -1,0 +1,62 @@
+import { found } from '../../domain/refusal.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { cardOf, cardsOf, type MemberCard } from '../accounts/queries.ts';
+import { canSeeComment, canSeeInThread, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import { type Paging, type Slice, slice } from '../paging.ts';
+import { type Reacted, reactionsTo } from './reaction-queries.ts';
+
+export interface CommentRow extends Reacted {
+  readonly id: string;
+  readonly postId: string;
+  readonly parentCommentId: string | null;
+  readonly author: MemberCard;
+  readonly content: string;
+  readonly mentions: MemberCard[] | null;
+  readonly repliesCount: number;
+  readonly createdAt: string;
+  readonly editedAt: string | null;
+}
+
+const commentColumns = (viewer: Viewer): Sql => sql`
+  c.id, c.post_id as "postId", c.parent_id as "parentCommentId", ${cardOf(raw('c.author_id'))} as author, c.content,
+  ${cardsOf(viewer, raw('c.mentioned_ids'))} as mentions, ${reactionsTo(viewer, 'c')},
+  c.reply_count as "repliesCount", c.created_at as "createdAt", c.edited_at as "editedAt"`;
+
+const visibleComment = viewLookup<{ id: string }, CommentRow>(
+  { id: 'uuid' },
+  (viewer, { id }) => sql`
+    select ${commentColumns(viewer)} from comments c where c.id = ${id} and ${canSeeComment(viewer, 'c')}`,
+);
+
+export async function requireComment(view: View, id: string): Promise<CommentRow> {
+  return found((await visibleComment(view, { id }))[0], 'Comment');
+}
+
+function listThread(view: View, paging: Paging, belongs: Sql): Promise<Slice<CommentRow>> {
+  const viewer = viewerOf(view);
+  return slice(view.db, paging, {
+    select: commentColumns(viewer),
+    from: sql`comments c where ${belongs} and ${canSeeInThread(viewer, 'c')}`,
+    orderBy: [sql`c.ordinal`],
+  });
+}
+
+/** For a post that the viewer is known to see. */
+export function listComments(view: View, postId: string, paging: Paging): Promise<Slice<CommentRow>> {
+  return listThread(view, paging, sql`c.post_id = ${postId} and c.parent_id is null`);
+}
+
+/** For a comment that the viewer is known to see. */
+export function listReplies(view: View, commentId: string, paging: Paging): Promise<Slice<CommentRow>> {
+  return listThread(view, paging, sql`c.parent_id = ${commentId}`);
+}
+
+/** Finds a comment if it still stands although its post or parent has gone. */
+export const findStrayComment = lookupOne<{ id: string }, { id: string }>(
+  { id: 'uuid' },
+  ({ id }) => sql`
+    select id from comments c where id = ${id} and not deleted and (
+      not exists (select from posts where id = c.post_id)
+      or exists (select from comments parent where parent.id = c.parent_id and parent.deleted))`,
+);

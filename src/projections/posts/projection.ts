@@ -1,0 +1,24 @@
+import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
+import { moderationHandlers } from '../moderation/columns.ts';
+import { commentHandlers, setCommentHidden } from './comments.ts';
+import { postHandlers, recountShare } from './posts.ts';
+import { reactionHandlers } from './reactions.ts';
+import { authorTotals, comments, posts, postViews, reactions, saves } from './tables.ts';
+
+const afterModeration: ProjectionHandlers = {
+  ItemScreened({ data: { targetType, targetId } }, rows) {
+    if (targetType === 'Post') recountShare(rows, targetId);
+  },
+  ModeratorActed({ data: { targetType, targetId, action } }, rows) {
+    if (action !== 'hide' && action !== 'unhide') return;
+    if (targetType === 'Comment') setCommentHidden(rows, targetId, action === 'hide');
+    if (targetType === 'Post') recountShare(rows, targetId);
+  },
+};
+
+export const postsProjection: Projection = {
+  name: 'content',
+  version: 1,
+  tables: [posts, comments, reactions, saves, postViews, authorTotals],
+  on: [postHandlers, commentHandlers, reactionHandlers, moderationHandlers({ Post: posts }), afterModeration],
+};

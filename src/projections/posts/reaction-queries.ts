@@ -1,0 +1,42 @@
+import { REACTIONS, type Reaction } from '../../domain/posts/reaction.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
+import { canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
+import { type Paging, type Slice, slice } from '../paging.ts';
+import { COUNTER_OF } from './tables.ts';
+
+export interface Reacted {
+  /** One count for each of `REACTIONS`, in that order. */
+  readonly reactionCounts: readonly number[];
+  readonly userReaction: Reaction | null;
+}
+
+/** The columns of `Reacted`, for a post or a comment. */
+export function reactionsTo(viewer: Viewer, itemAlias: string): Sql {
+  const counters = REACTIONS.map((reaction) => `${itemAlias}.${COUNTER_OF[reaction]}`);
+  return sql`to_json(array[${raw(counters.join(', '))}]) as "reactionCounts",
+    case when ${raw(itemAlias)}.reaction_count > 0 then (
+      select reaction from reactions where item_id = ${raw(itemAlias)}.id and member_id = ${viewer.id}
+    ) end as "userReaction"`;
+}
+
+export interface ReactionRow {
+  readonly member: MemberCard;
+  readonly reaction: Reaction;
+  readonly created_at: string;
+}
+
+/** For an item that the viewer is known to see. */
+export function listReactions(
+  view: View,
+  itemId: string,
+  only: Reaction | undefined,
+  paging: Paging,
+): Promise<Slice<ReactionRow>> {
+  return slice(view.db, paging, {
+    select: sql`${cardOf(raw('r.member_id'))} as member, r.reaction, r.created_at`,
+    from: sql`reactions r where r.item_id = ${itemId} and r.reaction = coalesce(${only}, r.reaction)
+      and ${canSeeMember(viewerOf(view), raw('r.member_id'))}`,
+    orderBy: [sql`r.ordinal`],
+  });
+}

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { SCREENING_STATUSES } from '../domain/moderation/moderation.ts';
+import { VISIBILITIES } from '../domain/posts/post.ts';
+import type { FullPost, PostRow } from '../projections/posts/post-queries.ts';
+import { presentUser, presentUsers, UserSummary } from './accounts.ts';
+import type { ViewContext } from './context.ts';
+import { id, timestamp } from './fields.ts';
+import { Media, presentAllMedia } from './media.ts';
+import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
+
+const PlainPost = z
+  .object({
+    id,
+    caption: z.string(),
+    author: UserSummary,
+    visibility: z.enum(VISIBILITIES),
+    media: z.array(Media),
+    hashtags: z.array(z.string()),
+    mentions: z.array(UserSummary),
+    taggedUsers: z.array(UserSummary),
+    reactions: ReactionCounts,
+    commentsCount: z.int(),
+    sharesCount: z.int(),
+    userReaction: UserReaction,
+    isSaved: z.boolean(),
+    createdAt: timestamp,
+    editedAt: timestamp.nullable(),
+    moderationStatus: z.enum(SCREENING_STATUSES).optional().meta({ description: 'For the author only.' }),
+    isHidden: z.boolean().optional().meta({ description: 'By a moderator. For the author only.' }),
+  })
+  .meta({ id: 'PlainPost' });
+
+export const Post = PlainPost.extend({ sharedPost: PlainPost.nullable() }).meta({ id: 'Post' });
+
+function presentPlain(context: ViewContext, post: PostRow): z.output<typeof PlainPost> {
+  const isOwn = post.author.id === context.view.viewerId;
+  return {
+    id: post.id,
+    caption: post.caption,
+    author: presentUser(context, post.author),
+    visibility: post.visibility,
+    media: presentAllMedia(context, post.media),
+    hashtags: post.hashtags,
+    mentions: presentUsers(context, post.mentions),
+    taggedUsers: presentUsers(context, post.tagged),
+    reactions: presentCounts(post),
+    commentsCount: post.commentsCount,
+    sharesCount: post.sharesCount,
+    userReaction: post.userReaction,
+    isSaved: post.isSaved,
+    createdAt: post.createdAt,
+    editedAt: post.editedAt,
+    moderationStatus: isOwn ? post.screening : undefined,
+    isHidden: isOwn ? post.hidden : undefined,
+  };
+}
+
+export function presentPost(context: ViewContext, post: FullPost): z.output<typeof Post> {
+  return Object.assign(presentPlain(context, post), {
+    sharedPost: post.shared ? presentPlain(context, post.shared) : null,
+  });
+}
