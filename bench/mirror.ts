@@ -5,10 +5,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { startKith } from '../src/app.ts';
 import { updateMirror } from '../src/operations/backups/mirror/update.ts';
-import { rotateMasterKey } from '../src/vault/rotation.ts';
 import { newKey } from '../src/platform/crypto/cipher.ts';
 import { createLogger } from '../src/platform/logger.ts';
 import { publicUrl, readSettings } from '../src/platform/settings.ts';
+import { rotateMasterKey } from '../src/vault/rotation.ts';
 
 const PASSWORD = 'a sample password';
 const ROUNDS = 5;

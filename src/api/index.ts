@@ -27,6 +27,7 @@ import { mediaFileRoutes } from './media/files.ts';
 import { mediaRoutes } from './media/media.ts';
 import { moderationRoutes } from './moderation/moderation.ts';
 import { notificationRoutes } from './notifications/index.ts';
+import { pollRoutes } from './polls.ts';
 import { commentRoutes } from './posts/comments.ts';
 import { postRoutes } from './posts/posts.ts';
 import { reactionRoutes } from './posts/reactions.ts';
@@ -47,6 +48,7 @@ function areasWith(hubs: readonly HubListing[]): Areas {
     Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes, ...closureRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
     Posts: [...feedRoutes, ...postRoutes],
+    Polls: pollRoutes,
     Comments: commentRoutes,
     Reactions: reactionRoutes,
     Notifications: notificationRoutes,

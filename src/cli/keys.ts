@@ -1,14 +1,9 @@
-import { WRITABLE_LOG } from '../eventstore/store.ts';
 import { Command } from 'commander';
 import { recordAct } from '../commands/admin/acts.ts';
 import type { Act } from '../domain/admin/acts.ts';
 import { checkedIdentity, requireMasterKey } from '../eventstore/identity.ts';
-import { SECRETS_CHANNEL } from '../vault/master-key.ts';
-import { rotateMasterKey } from '../vault/rotation.ts';
+import { WRITABLE_LOG } from '../eventstore/store.ts';
 import { systemClock } from '../platform/clock.ts';
-import { raw } from '../platform/postgres/database.ts';
-import { OperatorError } from '../platform/errors.ts';
-import { newId } from '../platform/ids.ts';
 import { keyId, proofOf } from '../platform/crypto/keyring.ts';
 import {
   forgetSecret,
@@ -18,8 +13,13 @@ import {
   readSecret,
   secretPath,
 } from '../platform/crypto/secrets.ts';
+import { OperatorError } from '../platform/errors.ts';
+import { newId } from '../platform/ids.ts';
+import { raw } from '../platform/postgres/database.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
+import { SECRETS_CHANNEL } from '../vault/master-key.ts';
+import { rotateMasterKey } from '../vault/rotation.ts';
 import { interruption } from './run.ts';
 import { mirrorChanges, withStores } from './stores.ts';
 
@@ -31,7 +31,15 @@ interface Report {
 const idOf = (key: Buffer): string => keyId(proofOf(key));
 
 function record(services: Stores, act: Act, subject?: string): Promise<void> {
-  return recordAct({ services: { ...services, [WRITABLE_LOG]: services.store }, origin: { commandId: newId() }, now: systemClock.now() }, act, subject);
+  return recordAct(
+    {
+      services: { ...services, [WRITABLE_LOG]: services.store },
+      origin: { commandId: newId() },
+      now: systemClock.now(),
+    },
+    act,
+    subject,
+  );
 }
 
 async function rotateMaster(stores: Stores, settings: Settings): Promise<Report> {

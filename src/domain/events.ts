@@ -21,6 +21,7 @@ import type { Writing } from './moderation/targets.ts';
 import * as bulkRead from './notifications/bulk-read.ts';
 import * as notification from './notifications/notification.ts';
 import * as preferences from './notifications/preferences.ts';
+import * as polls from './polls/events.ts';
 import * as comments from './posts/comment.ts';
 import * as posts from './posts/post.ts';
 import * as reactions from './posts/reaction.ts';
@@ -45,6 +46,7 @@ export const eventSchemas = catalogue([
   posts.events,
   views.events,
   saves.events,
+  polls.events,
   comments.events,
   reactions.events,
   notification.events,

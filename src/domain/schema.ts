@@ -45,14 +45,19 @@ export interface EventSchema<Data = unknown> {
   readonly data?: Data;
 }
 
+function holdsFreeText(schema: unknown): boolean {
+  if (typeof schema !== 'object' || schema === null) return false;
+  const { propertyNames: _, ...node } = schema as Fields;
+  if (node.type === 'string') return !(node.format || node.pattern || node.enum || node.const);
+  return Object.values(node).some(holdsFreeText);
+}
+
 /** Facts are kept for ever, so text among them could never be erased. */
 function requireNoFreeText(facts: z.ZodObject): void {
-  z.toJSONSchema(facts, {
-    override({ jsonSchema: { type, format, pattern, enum: choices, const: only }, path }) {
-      if (type !== 'string' || format || pattern || choices || only || path.includes('propertyNames')) return;
-      throw new Error(`The fact ${path[1]} is free text. Move it to "personal", or declare it notPersonal.`);
-    },
-  });
+  const { properties = {} } = z.toJSONSchema(facts);
+  const name = Object.keys(properties).find((each) => holdsFreeText(properties[each]));
+  if (name)
+    throw new Error(`The fact ${name} is free text. Move it to "personal", or declare it notPersonal.`);
 }
 
 export function event<Facts extends z.ZodRawShape, Personal extends z.ZodRawShape = Record<never, never>>({

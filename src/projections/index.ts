@@ -16,6 +16,7 @@ import { licensesProjection } from './licenses/projection.ts';
 import { mediaProjection } from './media/projection.ts';
 import { moderationProjection } from './moderation/projection.ts';
 import { notificationsProjection } from './notifications/projection.ts';
+import { pollsProjection } from './polls/projection.ts';
 import { postsProjection } from './posts/projection.ts';
 import { alterationsProjection } from './search/alterations.ts';
 import { searchProjection } from './search/projection.ts';
@@ -30,6 +31,7 @@ const core: Projection[] = [
   accountsProjection,
   friendshipsProjection,
   postsProjection,
+  pollsProjection,
   feedProjection,
   alterationsProjection,
   notificationsProjection,

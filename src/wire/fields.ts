@@ -1,5 +1,7 @@
 import { countGraphemes } from 'unicode-segmenter/grapheme';
 import { z } from 'zod';
+import { declaredFields } from './field-names.ts';
+import { withoutBlanks } from './input.ts';
 
 // Schemas for input. They take what people and their tools really send, and give one clean form.
 
@@ -111,6 +113,20 @@ export function guids(most: number): z.ZodType<string[]> {
     (value) => cutShort(split(value)),
     z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`),
   );
+}
+
+/** An object, which a form can only send as JSON in one field. */
+export function jsonInForms<Output>(schema: z.ZodType<Output>): z.ZodType<Output> {
+  return lenient((value) => {
+    try {
+      return withoutBlanks(
+        typeof value === 'string' ? declaredFields(schema, JSON.parse(value)) : value,
+        null,
+      );
+    } catch {
+      return value;
+    }
+  }, schema);
 }
 
 export const email: z.ZodType<string> = storable

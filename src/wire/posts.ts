@@ -6,6 +6,7 @@ import { presentUser, presentUsers, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
 import { id, timestamp } from './fields.ts';
 import { Media, presentAllMedia } from './media.ts';
+import { Poll } from './polls.ts';
 import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
 
 const PlainPost = z
@@ -15,6 +16,7 @@ const PlainPost = z
     author: UserSummary,
     visibility: z.enum(VISIBILITIES),
     media: z.array(Media),
+    poll: Poll.nullable(),
     hashtags: z.array(z.string()),
     mentions: z.array(UserSummary),
     taggedUsers: z.array(UserSummary),
@@ -40,6 +42,7 @@ function presentPlain(context: ViewContext, post: PostRow): z.output<typeof Plai
     author: presentUser(context, post.author),
     visibility: post.visibility,
     media: presentAllMedia(context, post.media),
+    poll: post.poll,
     hashtags: post.hashtags,
     mentions: presentUsers(context, post.mentions),
     taggedUsers: presentUsers(context, post.tagged),

@@ -3,7 +3,7 @@ import { expect } from 'chai';
 import { importRecords } from '../../src/eventstore/import.ts';
 import { START } from '../../src/eventstore/store.ts';
 import { status } from '../../src/projections/engine/status.ts';
-import { groups as tracks } from '../../src/projections/index.ts';
+import { groups } from '../../src/projections/index.ts';
 import { write } from '../support/actions.ts';
 import { runCli } from '../support/cli.ts';
 import { dataOf, statusOf } from '../support/client.ts';
@@ -39,7 +39,7 @@ describe(`an EventStoreDB that others use too (${SERVER_KIND})`, () => {
     await kith.settled();
     const head = await kith.services.store.head();
     await other.appendToStream('order-1', foreignEvents());
-    const report = await status(kith.services, tracks);
+    const report = await status(kith.services, groups);
     expect(report.head).to.equal(String(head));
     for (const { lag } of [...report.tracks, ...report.reactors])
       expect(lag).to.deep.equal({ events: 0, seconds: 0 });

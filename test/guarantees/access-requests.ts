@@ -8,6 +8,7 @@ const BY_NAME = {
   password: PASSWORD,
   currentPassword: PASSWORD,
   newPassword: PASSWORD,
+  choices: [0],
   rowVersion: FIRST_ROW_VERSION,
 };
 const BY_FORMAT = { email: 'someone@example.com', 'date-time': '2099-01-01T00:00:00Z', date: '2099-01-01' };

@@ -9,7 +9,7 @@ import { castOf, isDisruptive, isHeavy, PUBLISHABLE, THINGS } from './things.ts'
 /** What anyone may do to a thing that they can see. All else is for its owner, staff or not. */
 const OPEN_TO_VIEWERS = [
   /^GET (?!.*\/(statistics|viewers)$)/,
-  /^POST .*\/(share|views|save|reactions|replies)$/,
+  /^POST .*\/(share|views|votes|save|reactions|replies)$/,
   /^DELETE .*\/(save|reactions)$/,
   /^POST \/api\/(Comment|blog-comments)$/,
 ];

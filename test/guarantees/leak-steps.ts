@@ -47,11 +47,13 @@ async function post(turn, { extra = '', photo } = {}) {
   const { world, model, by, other } = turn;
   const visibility = forPosts(turn.audience);
   const taggedUserIds = model.seesMember(by, other) ? other.id : '';
-  const item = await make(turn, { kind: 'post', audience: visibility }, true, (text) => {
-    const fields = { caption: `${text} @${other.username} ${extra}`, visibility, taggedUserIds };
+  const item = await make(turn, { kind: 'post', audience: visibility }, true, (text, word) => {
+    const poll = turn.back % 2 ? JSON.stringify({ options: [word, 'No'] }) : '';
+    const fields = { caption: `${text} @${other.username} ${extra}`, visibility, taggedUserIds, poll };
     const form = formOf(...Object.entries(fields), ...(photo ? [['mediaFiles', photo]] : []));
     return by.post(`/api/Post/users/${by.id}`, form);
   });
+  item.hasPoll = turn.back % 2 === 1;
   item.isHeld = extra === REJECTED_WORD;
   if (model.sees(other, item)) world.outside.expectTold(other, item.id, ['hub', 'push', 'mail']);
   if (model.sees(null, item)) world.outside.expectTold(null, item.word, ['webhook']);
@@ -216,7 +218,7 @@ export const STEPS = {
     await dataOf(item.author.put(`/api/Post/${item.id}`, { visibility: item.audience }));
   }),
   reword: asAuthor(['post', 'comment', 'message'], async ({ world }, item) => {
-    if (item.isHeld) return;
+    if (item.isHeld || item.hasPoll) return;
     item.formerWords.push(item.word);
     item.word = world.newWord();
     const text = world.textWith(item.word);

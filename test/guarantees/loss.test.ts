@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'chai';
 import { verify } from '../../src/projections/engine/verify.ts';
-import { groups as tracks } from '../../src/projections/index.ts';
+import { groups } from '../../src/projections/index.ts';
 import { befriend } from '../support/actions.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -139,7 +139,7 @@ for (const [name, { parts, faults, isForLongRuns }] of Object.entries(SITES)) {
       if (LONG_RUN) console.log(load.counts);
       expect(load.counts.retried, 'writes that met a fault').to.be.above(0);
 
-      const verified = await site.whenSettled((services) => verify(services, tracks));
+      const verified = await site.whenSettled((services) => verify(services, groups));
       expect(verified.flatMap(({ differences }) => differences)).to.deep.equal([]);
       await load.expectKept();
     });

@@ -11,7 +11,8 @@ import { marker } from '../support/service.ts';
 const idOf = async (call) => (await dataOf(call)).id;
 const audience = (isPublic) => (isPublic ? 'Public' : 'OnlyMe');
 
-const post = ({ owner }, isPublic) => write(owner, 'Hello', { visibility: audience(isPublic) });
+const post = ({ owner }, isPublic) =>
+  write(owner, 'Hello', { visibility: audience(isPublic), poll: { options: ['Yes', 'No'] } });
 const blog = ({ owner }) =>
   dataOf(owner.post('/api/Blog', { title: marker(), content: 'Hello', status: 'Published' }));
 

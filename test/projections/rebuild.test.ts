@@ -38,7 +38,7 @@ for (const [store, eventStoreDb] of STORES) {
 
       const reports = [];
       await rebuild(kith.services, groups, { names: ['Content'], onProgress: (each) => reports.push(each) });
-      expect(reports.at(-1)).to.include({ track: 'core', fraction: 1, secondsLeft: 0 });
+      expect(reports.at(-1)).to.include({ group: 'core', fraction: 1, secondsLeft: 0 });
       expect((await verify(kith.services, groups))[0].differences).to.deep.equal([]);
       expect(await identityOf(kith, 'members')).to.equal(members);
       expect(await leftovers(kith)).to.deep.equal([]);
@@ -146,7 +146,7 @@ for (const [store, eventStoreDb] of STORES) {
           ...(await tx.query(sql`select to_regclass('posts') as posts,
             (select count(*) from pg_indexes where schemaname = current_schema()) as indexes`)),
         );
-        return {};
+        return [];
       }
       await installGroup(kith.services, {
         name: 'own',

@@ -6,6 +6,7 @@ import { counter, definitionOf, integer, nullable, table, text } from '../../src
 import { newDatabase, silentLogger } from '../support/postgres.ts';
 
 const things = table({
+  owner: 'none',
   name: 'things',
   columns: { id: integer, note: nullable(text), tag: nullable(text), a: counter, b: counter },
   key: ['id'],

@@ -10,20 +10,21 @@ export const STORES = [
 ];
 
 export const captions = table({
+  owner: 'none',
   name: 'test_captions',
   columns: { id: uuid, caption: text },
   key: ['id'],
   indexes: ['(caption)'],
 });
 
-/** A trailing track that keeps what `keep` makes of each caption. */
+/** A trailing group that keeps what `keep` makes of each caption. */
 export function captionGroup(keep = (caption) => caption, version = 1) {
   const on = {
     PostCreated: ({ data }, rows) =>
       rows.put(captions, { id: data.postId, caption: keep(data.caption ?? '') }),
     PostDeleted: ({ data }, rows) => rows.remove(captions, { id: data.postId }),
   };
-  return { name: 'captions', projections: [{ name: 'captions', version, tables: [captions], on }] };
+  return { name: 'captions', projections: [{ name: 'captions', version, tables: [captions], on: [on] }] };
 }
 
 /** Two friends and a post that one has liked and commented on. */

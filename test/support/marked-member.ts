@@ -57,7 +57,9 @@ export async function markedMember(kith, word, model) {
   const own = await post(`/api/Post/users/${member.id}`, form, { 'idempotency-key': word });
   await put(`/api/Post/${own.id}`, { caption: `${at('post')} #${word}` });
   await dataOf(friend.post(`/api/Post/${own.id}/share`, {}, { 'idempotency-key': 'share' }));
-  const theirs = await write(friend);
+  await write(member, 'Which?', { poll: { options: [at('option'), 'No'] } });
+  const theirs = await write(friend, 'Which?', { poll: { options: ['Yes', 'No'] } });
+  for (const choice of [0, 1]) await post(`/api/Post/${theirs.id}/votes`, { choices: [choice] });
   await like(member, theirs);
   await put(`/api/Comment/${(await comment(member, theirs, at('draft'))).id}`, { content: at('comment') });
   await post(`/api/Story/users/${member.id}`, { content: at('story'), caption: at('story caption') });
@@ -111,6 +113,7 @@ export const EXPORTED = [
   'school',
   'request',
   'post',
+  'option',
   'comment',
   'story',
   'story caption',

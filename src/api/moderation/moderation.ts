@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { findSubject, report, ruleOnCase, setSuspended } from '../../commands/moderation/moderation.ts';
 import { ACTIONS, SCREENING_STATUSES, SEVERITIES, TARGET_TYPES } from '../../domain/moderation/moderation.ts';
+import { setApart } from '../../operations/admission.ts';
 import {
   CASE_STATUSES,
   type CaseKind,
@@ -10,14 +11,13 @@ import {
   listModerationLog,
   requireCase,
 } from '../../projections/moderation/queries.ts';
-import { setApart } from '../../operations/admission.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { presentEach, type ViewContext } from '../../wire/context.ts';
+import { choice, filledText, guid, id, text, timestamp } from '../../wire/fields.ts';
+import { Media, presentAllMedia, STAFF } from '../../wire/media.ts';
 import { list } from '../http/lists.ts';
 import { created, done, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { choice, filledText, guid, id, text, timestamp } from '../../wire/fields.ts';
-import { Media, presentAllMedia, STAFF } from '../../wire/media.ts';
-import { presentUser, UserSummary } from '../../wire/accounts.ts';
-import { presentEach, type ViewContext } from '../../wire/context.ts';
 
 const targetType = choice(TARGET_TYPES, { user: 'Member' });
 const note = text(2000).optional();

@@ -16,6 +16,7 @@ import { listPostsBy, listSavedPosts, loadPost, requirePost } from '../../projec
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
 import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
+import { newPoll } from '../../wire/polls.ts';
 import { Post, presentPost } from '../../wire/posts.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
 import { list, page } from '../http/lists.ts';
@@ -52,7 +53,7 @@ export const postRoutes: Route[] = [
     access: 'User',
     params: { userId: callerId },
     files: { field: 'mediaFiles', most: (settings) => settings.MAX_FILES },
-    body: newPost,
+    body: (settings) => newPost(settings).extend({ poll: newPoll.optional() }),
     reply: created(Post),
     handle: async (call) => showPost(call, await createPost(call.command, call.body, { files: call.files })),
   }),

@@ -1,20 +1,20 @@
 import * as Profile from '../../domain/accounts/profile.ts';
 import { conflict, forbidden, notFound } from '../../domain/refusal.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
+import { publicUrl } from '../../platform/settings.ts';
 import { type Claim, releaseIdentities, releaseOthers } from '../../vault/claims.ts';
 import { storePassword } from '../../vault/credentials.ts';
 import { removeSecret } from '../../vault/second-factors.ts';
 import { issueToken, spendAllTokens } from '../../vault/tokens.ts';
-import { enqueue, job } from '../../platform/queue/queue.ts';
-import { publicUrl } from '../../platform/settings.ts';
 import { recordAct } from '../admin/acts.ts';
-import { closeAccount } from './closure.ts';
 import { type AnyCommand, idFor } from '../engine/command.ts';
 import { execute, requireWritable, stateOf } from '../engine/execute.ts';
-import { resign } from './roles.ts';
 import { freeIfAbandoned, requireClaim } from './claims.ts';
+import { closeAccount } from './closure.ts';
 import { changeCredentials, waysIn } from './credentials.ts';
 import { LINK_MAIL_JOB } from './mailed-links.ts';
 import { noticeMail } from './notices.ts';
+import { resign } from './roles.ts';
 
 // What an admin, or the operator at the command line, does to a member's account.
 

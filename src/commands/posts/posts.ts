@@ -1,3 +1,5 @@
+import type { DomainEvent } from '../../domain/events.ts';
+import * as Poll from '../../domain/polls/poll.ts';
 import * as Post from '../../domain/posts/post.ts';
 import * as Save from '../../domain/posts/save.ts';
 import { hashtagsIn, mentionsIn } from '../../domain/posts/tags.ts';
@@ -17,6 +19,7 @@ export interface PostInput {
   readonly caption: string;
   readonly visibility: Post.Visibility;
   readonly taggedUserIds: readonly string[];
+  readonly poll?: Poll.NewPoll;
 }
 
 export function mentionedIn({ view, services }: Command, text: string): Promise<string[]> {
@@ -46,15 +49,16 @@ export async function createPost(
 ): Promise<string> {
   const ids = { postId: idFor(command, 'post'), authorId: command.actorId, sharedPostId };
   const stream = Post.stream(ids.postId);
+  const parts = input.poll ? Poll.create(ids, input.poll, command.now) : [];
   const content = {
     visibility: input.visibility,
     taggedIds: await requireAllMembers(command, 'taggedUserIds', input.taggedUserIds),
     ...(await readCaption(command, input.caption)),
     mediaIds: await storeMedia(command, files, { use: 'Post', itemId: ids.postId, itemStream: stream.name }),
   };
-  await execute(command, stream, (post) => Post.create(post, ids, content, isHeld(command)), {
-    isLikelyNew: true,
-  });
+  const create = (post: Post.State): DomainEvent[] =>
+    post ? [] : [...parts, ...Post.create(post, ids, content, isHeld(command))];
+  await execute<Post.State, DomainEvent>(command, stream, create, { isLikelyNew: true });
   return ids.postId;
 }
 

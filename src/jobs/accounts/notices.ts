@@ -2,13 +2,14 @@ import { type Notice, noticeMail } from '../../commands/accounts/notices.ts';
 import * as Member from '../../domain/accounts/member.ts';
 import { decode } from '../../eventstore/codec.ts';
 import { job } from '../../platform/queue/queue.ts';
-import type { Reactor } from '../engine/reactor.ts';
+import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
 import { sendMail } from '../mail.ts';
 
 /** Goes to the address that the member had just before the event, if that is in their stream, or else to the present one. */
 export const sendNotice: Job<{ eventId: string; memberId: string; notice: Notice }> = {
   name: 'send-account-notice',
+  onRestore: 'drop',
   async run({ eventId, memberId, notice }, { services }) {
     const { store, vault, settings } = services;
     const events = await decode(await store.readStream(Member.stream(memberId).name), vault.keys);
@@ -20,14 +21,13 @@ export const sendNotice: Job<{ eventId: string; memberId: string; notice: Notice
   },
 };
 
-export const noticeReactor: Reactor = {
-  name: 'account-notices',
-  on: {
-    EmailChanged: ({ id, data: { memberId } }, { enqueue }) =>
-      enqueue(job(sendNotice, { eventId: id, memberId, notice: 'emailReplaced' })),
-    ModeratorActed({ id, data: { action, targetId } }, { enqueue }) {
-      if (action === 'suspend' || action === 'reinstate')
-        enqueue(job(sendNotice, { eventId: id, memberId: targetId, notice: action }));
-    },
+const handlers: ReactorHandlers = {
+  EmailChanged: ({ id, data: { memberId } }, { enqueue }) =>
+    enqueue(job(sendNotice, { eventId: id, memberId, notice: 'emailReplaced' })),
+  ModeratorActed({ id, data: { action, targetId } }, { enqueue }) {
+    if (action === 'suspend' || action === 'reinstate')
+      enqueue(job(sendNotice, { eventId: id, memberId: targetId, notice: action }));
   },
 };
+
+export const noticeReactor: Reactor = { name: 'account-notices', on: [handlers] };

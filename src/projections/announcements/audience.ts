@@ -12,7 +12,7 @@ function ofAnnouncement(notificationAlias: string, value: Sql): Sql {
 export function announcedWording(notificationAlias: string): Sql {
   return ofAnnouncement(
     notificationAlias,
-    sql`jsonb_build_object('title', news.title, 'message', news.message)`,
+    sql`jsonb_build_object('title', announcement.title, 'message', announcement.message)`,
   );
 }
 

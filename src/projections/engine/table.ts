@@ -17,6 +17,7 @@ export const real: Column<number> = { type: 'double precision' };
 export const timestamp: Column<string> = { type: 'timestamptz' };
 export const date: Column<string> = { type: 'date' };
 export const uuids: Column<string[]> = { type: 'uuid[]' };
+export const integers: Column<number[]> = { type: 'integer[]' };
 export const texts: Column<string[]> = { type: 'text[]' };
 export const flag: Column<boolean, true> = { type: 'boolean', fallback: 'false' };
 export const counter: Column<number, true> = { type: 'integer', fallback: '0' };
@@ -74,8 +75,8 @@ export function table<Shape extends Columns, Key extends keyof Shape & string>(
   },
 ): Table<Shape, Key> {
   const member = Object.keys(definition.columns).find((column) => NAMES_A_MEMBER.test(column));
-  if (member && definition.owner === 'none')
-    throw new Error(`The table ${definition.name} has the column ${member}, so it must declare an owner.`);
+  if (!definition.owner || (member && definition.owner === 'none'))
+    throw new Error(`The table ${definition.name} must declare an owner.`);
   return definition;
 }
 

@@ -25,7 +25,7 @@ export interface RelationshipRow {
   readonly isFollowedBy: boolean;
 }
 
-/** A list of members `m`, reached through the rows `tie` that `from` names. */
+/** A list of members `m`, reached through the friendships or follows that `from` names. */
 function people(view: View, paging: Paging, from: Sql): Promise<Slice<PersonRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {

@@ -8,6 +8,7 @@ import { canSeePost, screeningStatusOf, type View, viewerOf, viewLookup } from '
 import type { Row } from '../engine/table.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
+import { type PollRow, pollOf } from '../polls/queries.ts';
 import { type Reacted, reactionsTo } from './reaction-queries.ts';
 import type { authorTotals, posts } from './tables.ts';
 
@@ -26,6 +27,7 @@ export interface PostRow extends Reacted {
   readonly editedAt: string | null;
   readonly sharedPostId: string | null;
   readonly media: MediaCard[] | null;
+  readonly poll: PollRow | null;
   readonly screening: ScreeningStatus;
   readonly hidden: boolean;
 }
@@ -40,7 +42,8 @@ const visiblePosts = viewLookup<{ ids: readonly string[] }, PostRow>(
       ${reactionsTo(viewer, 'p')}, p.comment_count as "commentsCount", p.share_count as "sharesCount",
       exists (select from saves where post_id = p.id and member_id = ${viewer.id}) as "isSaved",
       p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId",
-      ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden
+      ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden,
+      ${pollOf(viewer, raw('p.id'))} as poll
     from posts p where p.id = any(${ids}) and ${canSeePost(viewer, 'p')}`,
 );
 

@@ -1,0 +1,50 @@
+import { sql } from '../../platform/postgres/database.ts';
+import { counter, flag, integer, integers, nullable, table, text, timestamp, uuid } from '../engine/table.ts';
+
+export const polls = table({
+  name: 'polls',
+  columns: {
+    post_id: uuid,
+    author_id: uuid,
+    is_multiple: flag,
+    closes_at: nullable(timestamp),
+    voters: counter,
+  },
+  key: ['post_id'],
+  indexes: ['(author_id)'],
+  partOf: { type: 'Post', column: 'post_id' },
+  owner: {
+    column: 'author_id',
+    purge: 'by events',
+    exported: {
+      as: 'polls',
+      select: `post_id, is_multiple, closes_at,
+        array(select text from poll_options where post_id = polls.post_id order by index) as options`,
+    },
+  },
+});
+
+export const pollOptions = table({
+  name: 'poll_options',
+  columns: { post_id: uuid, index: integer, votes: counter, text },
+  key: ['post_id', 'index'],
+  partOf: { type: 'Post', column: 'post_id', text: 'text' },
+  owner: 'none',
+});
+
+export const pollVotes = table({
+  name: 'poll_votes',
+  columns: { post_id: uuid, member_id: uuid, choices: integers },
+  key: ['post_id', 'member_id'],
+  indexes: ['(member_id)'],
+  partOf: { type: 'Post', column: 'post_id' },
+  owner: {
+    column: 'member_id',
+    purge: (memberId) => sql`
+      with gone as (delete from poll_votes where member_id = ${memberId} returning post_id, choices),
+        uncounted as (update polls set voters = voters - 1 where post_id in (select post_id from gone))
+      update poll_options option set votes = votes - 1
+      from gone where option.post_id = gone.post_id and option.index = any(gone.choices)`,
+    exported: { as: 'votes', select: 'post_id, choices' },
+  },
+});
