@@ -31,12 +31,12 @@ function people(view: View, paging: Paging, from: Sql): Promise<Slice<PersonRow>
   return slice(view.db, paging, {
     select: sql`m.*, ${areFriends(viewer.id, raw('m.id'))} as is_friend`,
     from: sql`${from} and ${canSeeMember(viewer, raw('m.id'))}`,
-    orderBy: [paging.sortBy === 'userName' ? sql`lower(m.username)` : sql`friendship.ordinal`, sql`m.id`],
+    orderBy: [paging.sortBy === 'userName' ? sql`lower(m.username)` : sql`relationship.ordinal`, sql`m.id`],
   });
 }
 
 const friendsOf = (memberId: string | null): Sql =>
-  sql`friendships friendship join members m on m.id = friendship.friend_id where friendship.member_id = ${memberId}`;
+  sql`friendships relationship join members m on m.id = relationship.friend_id where relationship.member_id = ${memberId}`;
 
 export function listFriends(view: View, paging: Paging): Promise<Slice<PersonRow>> {
   return people(view, paging, friendsOf(view.viewerId));
@@ -62,12 +62,12 @@ export function listMutualFriends(view: View, otherId: string, paging: Paging): 
 }
 
 export function listFollowers(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
-  const from = sql`follows follow join members m on m.id = follow.follower_id where follow.followed_id = ${memberId}`;
+  const from = sql`follows relationship join members m on m.id = relationship.follower_id where relationship.followed_id = ${memberId}`;
   return people(view, paging, from);
 }
 
 export function listFollowing(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
-  const from = sql`follows follow join members m on m.id = follow.followed_id where follow.follower_id = ${memberId}`;
+  const from = sql`follows relationship join members m on m.id = relationship.followed_id where relationship.follower_id = ${memberId}`;
   return people(view, paging, from);
 }
 
