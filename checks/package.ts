@@ -62,7 +62,7 @@ async function whileServing(project: string, work: (url: string) => Promise<void
 
 async function use(project: string, url: string): Promise<void> {
   for (const page of PAGES) assert.equal((await fetch(url + page)).status, 200, page);
-  const manual = await readFile(join(project, 'node_modules/kith/docs/first-session.md'), 'utf8');
+  const manual = await readFile(join(project, 'node_modules/kith/docs/clients/first-session.md'), 'utf8');
   const { program, promised } = programOn(manual);
   await writeFile(join(project, 'session.mjs'), program);
   assert.equal(await run(project, ['node', 'session.mjs'], { KITH_URL: url }), promised.join('\n'));

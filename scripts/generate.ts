@@ -6,5 +6,5 @@ import { HUB_TYPES_FILE, hubTypesText, OPENAPI_FILE, openApiText } from './gener
 await writeFile(CATALOGUE_FILE, catalogue());
 await writeFile(OPENAPI_FILE, openApiText());
 await writeFile(HUB_TYPES_FILE, hubTypesText());
-console.log('Wrote docs/events.md, openapi.json and src/client/hub-types.ts.');
+console.log('Wrote docs/analysts/events.md, openapi.json and src/client/hub-types.ts.');
 console.log(`Lines added to test/eventstore/golden.ndjson: ${await completeGolden()}.`);

@@ -2,7 +2,7 @@ import { eventSchemas } from '../../src/domain/events.ts';
 import type { EventSchema } from '../../src/domain/schema.ts';
 import { alternativesOf, fieldsOf, type JsonSchema, jsonSchemaOf, partOf } from './fields.ts';
 
-export const CATALOGUE_FILE = new URL('../../docs/events.md', import.meta.url);
+export const CATALOGUE_FILE = new URL('../../docs/analysts/events.md', import.meta.url);
 
 const INTRODUCTION = `# Events
 

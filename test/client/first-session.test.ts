@@ -10,7 +10,7 @@ describe("the manual's first session", () => {
   const kith = useService();
 
   it('runs, and prints what its comments say', async () => {
-    const page = await readFile(new URL('../../docs/first-session.md', import.meta.url), 'utf8');
+    const page = await readFile(new URL('../../docs/clients/first-session.md', import.meta.url), 'utf8');
     const { program, promised } = programOn(page);
     const file = join(await scratchFolder(), 'session.mjs');
     await writeFile(
