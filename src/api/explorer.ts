@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { found } from '../domain/refusal.ts';
 import { generous } from '../operations/admission.ts';
 import { perSettings, type Settings } from '../platform/settings.ts';
+import { OWN_ID, withExamples } from './explorer-examples.ts';
 import { type Writer, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 
@@ -18,8 +19,18 @@ const PAGE = `<!doctype html>
 <script src="/swagger/start.js"></script>
 </html>`;
 
-const START = `SwaggerUIBundle({
+const START = `let ownId = '${OWN_ID}';
+const explorer = SwaggerUIBundle({
   url: '/swagger/v1/swagger.json', dom_id: '#explorer', docExpansion: 'none', filter: true, validatorUrl: null,
+  requestInterceptor: (request) => Object.assign(request, { url: request.url.replace('${OWN_ID}', ownId) }),
+  responseInterceptor(response) {
+    const { token, user } = response.body?.data ?? {};
+    if (response.ok && token && response.url.includes('/api/Authentication/')) {
+      explorer.preauthorizeApiKey('bearer', token);
+      ownId = user?.id ?? ownId;
+    }
+    return response;
+  },
 });`;
 
 const POLICY =
@@ -48,7 +59,7 @@ async function serveFile(name: string): Promise<Writer> {
 
 export function explorerRoutes(describe: (settings: Settings) => object): Route[] {
   const common = { access: 'public', rateLimit: generous('explorer') } as const;
-  const documentFor = perSettings((settings) => JSON.stringify(describe(settings)));
+  const documentFor = perSettings((settings) => JSON.stringify(withExamples(describe(settings))));
   return [
     route('GET /swagger', {
       ...common,

@@ -43,17 +43,17 @@ type AsksForChanges<Init> = Init extends { params?: { query?: infer Given } }
     : false
   : false;
 
+type AnswerTo<Path extends GetPath, Init> = Path extends ChangesPath
+  ? true extends AsksForChanges<Init>
+    ? Answer<Path, Init>
+    : WithoutDeletions<Answer<Path, Init>>
+  : Answer<Path, Init>;
+
 /** As openapi-fetch's `GET`, but knowing that a list holds deletions only if it was asked for changes. */
-export type Get = <Path extends GetPath, Init extends MaybeOptionalInit<paths[Path], 'get'>>(
+export type Get = <Path extends GetPath, Init extends MaybeOptionalInit<paths[Path], 'get'> = never>(
   path: Path,
   ...init: undefined extends MaybeOptionalInit<paths[Path], 'get'> ? [init?: Init] : [init: Init]
-) => Promise<
-  Path extends ChangesPath
-    ? true extends AsksForChanges<Init>
-      ? Answer<Path, Init>
-      : WithoutDeletions<Answer<Path, Init>>
-    : Answer<Path, Init>
->;
+) => Promise<AnswerTo<Path, [Init] extends [never] ? object : Init>>;
 
 /** The query parameters that say where in a list a page starts. */
 export interface Place {

@@ -1,5 +1,6 @@
 import { requireUnique } from '../domain/unique.ts';
 import { accountsProjection } from './accounts/projection.ts';
+import { eventIndexProjection } from './admin/event-index.ts';
 import { settingsProjection } from './admin/projection.ts';
 import { analyticsProjection } from './analytics/projection.ts';
 import { announcementsProjection } from './announcements/projection.ts';
@@ -53,7 +54,7 @@ const core: Projection[] = [
 ];
 
 /** Each of these follows the core at its own pace, and can halt alone. */
-const trailing: Projection[] = [searchProjection, analyticsProjection];
+const trailing: Projection[] = [searchProjection, analyticsProjection, eventIndexProjection];
 
 export const groups: readonly ProjectionGroup[] = [
   { name: CORE, projections: core },

@@ -10,7 +10,7 @@ import { kith } from '../shared/session.ts';
 import { Facts, Table } from './parts.tsx';
 import { pollMs, RunProgress } from './runs.tsx';
 
-const megabytes = new Intl.NumberFormat([], { style: 'unit', unit: 'megabyte', maximumSignificantDigits: 3 });
+const megabytes = new Intl.NumberFormat([], { style: 'unit', unit: 'megabyte', maximumFractionDigits: 2 });
 
 async function download(name: string): Promise<void> {
   const params = { path: { name } };

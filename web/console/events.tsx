@@ -78,8 +78,10 @@ function EventTable({ events }: { events: Found['items'] }): VNode {
 }
 
 export function Events({ query }: { query: Query }): VNode {
+  // A request is an id too, and the index finds it without reading the log.
+  const filter = { ...query, about: query.about ?? query.requestId };
   const found = useLoad<Found>(
-    (signal, shown = { items: [], hasNext: true }) => readOn(query, shown, signal),
+    (signal, shown = { items: [], hasNext: true }) => readOn(filter, shown, signal),
     [query],
     ({ hasNext }) => (hasNext ? undefined : FOLLOW_EVERY_MS),
   );
@@ -89,7 +91,9 @@ export function Events({ query }: { query: Query }): VNode {
   }
 
   async function skipToNow(): Promise<void> {
-    const { head } = await dataOf(kith.GET('/api/admin/events', { params: { query: { pageSize: 1 } } }));
+    const { head } = await dataOf(
+      kith.GET('/api/admin/events', { params: { query: { about: filter.about, pageSize: 1 } } }),
+    );
     navigate(href('/admin/events', { ...query, after: head }));
   }
 

@@ -33,6 +33,10 @@ export const eventRoutes: Route[] = [
     description: `A call looks at ${MOST_EVENTS_SCANNED} events at most, so a page can be empty and yet have a next.`,
     access: 'Admin',
     query: {
+      about: guid.optional().meta({
+        description:
+          'Any id. Finds the events that name it, from an index. `after` must then be a `nextAfter` or `head` of the same search.',
+      }),
       type: choice(TYPES).optional(),
       stream: label(200).optional().meta({ description: 'A name; or `post-*` for all that begin so.' }),
       requestId: guid.optional().meta({ description: "A response's `X-Request-Id`." }),

@@ -1,15 +1,24 @@
+import pMap from 'p-map';
 import type { EventType, Recorded } from '../../domain/events.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
 import { scan } from '../../eventstore/scan.ts';
 import { type Position, START, type StoredRecord } from '../../eventstore/store.ts';
+import {
+  countIndexedEvents,
+  findEventsAbout,
+  type IndexedEvent,
+} from '../../projections/admin/event-queries.ts';
 import type { Services } from '../../services.ts';
 import { publicPositions } from '../backups/positions.ts';
 
 /** One call looks at no more, however few of them match. */
 export const MOST_EVENTS_SCANNED = 10_000;
+const STREAMS_READ_AT_ONCE = 4;
 
 export interface EventSearch {
+  /** Any id that the events name. `after`, `reached` and `head` then count events, and are not positions. */
+  readonly about?: string;
   readonly type?: EventType;
   /** A name, or the beginning of one with `*` after it. */
   readonly stream?: string;
@@ -44,8 +53,38 @@ async function* candidates(
   }
 }
 
+async function recordsAt({ store }: Services, wanted: IndexedEvent[]): Promise<StoredRecord[]> {
+  async function readWanted(name: string): Promise<StoredRecord[]> {
+    const revisions = wanted.filter(({ stream }) => stream === name).map(({ revision }) => revision);
+    return (await store.readStream(name, revisions[0])).filter(({ revision }) =>
+      revisions.includes(revision),
+    );
+  }
+  const streams = new Set(wanted.map(({ stream }) => stream));
+  const records = await pMap(streams, readWanted, { concurrency: STREAMS_READ_AT_ONCE });
+  return records.flat().sort((one, other) => Number(one.position - other.position));
+}
+
+async function present(services: Services, records: StoredRecord[]): Promise<EventPage['events']> {
+  const { show } = await publicPositions(services.db);
+  const events = await decode(records, withoutPersonalFields);
+  return events.map((event) => ({ ...event, position: show(event.position) }));
+}
+
+async function searchIndex(services: Services, search: EventSearch & { about: string }): Promise<EventPage> {
+  const last = await countIndexedEvents(services.db);
+  const after = Math.min(Number(search.after ?? 0), last);
+  const found = await findEventsAbout(services.db.adHoc, search, { after, last });
+  return {
+    events: await present(services, await recordsAt(services, found)),
+    reached: String(found[search.limit - 1]?.ordinal ?? last),
+    head: String(last),
+  };
+}
+
 /** Oldest first, without personal fields. */
 export async function searchEvents(services: Services, search: EventSearch): Promise<EventPage> {
+  if (search.about) return searchIndex(services, { ...search, about: search.about });
   const head = await services.store.head();
   const { show, read } = await publicPositions(services.db);
   const after = read(search.after ?? START);
@@ -61,10 +100,5 @@ export async function searchEvents(services: Services, search: EventSearch): Pro
       break;
     }
   }
-  const events = await decode(matches, withoutPersonalFields);
-  return {
-    events: events.map((event) => ({ ...event, position: show(event.position) })),
-    reached: show(reached),
-    head: show(head),
-  };
+  return { events: await present(services, matches), reached: show(reached), head: show(head) };
 }

@@ -35,7 +35,14 @@ export function DraftFields({ draft }: { draft?: Draft }): VNode {
         hint="For staff only. The subject, if left empty."
         defaultValue={draft?.name}
       />
-      <TextArea label="Body" name="body" hint="In Markdown." rows={8} defaultValue={draft?.body} required />
+      <TextArea
+        label="Body"
+        name="body"
+        hint="Plain text. {{firstName}} stands for each member’s own."
+        rows={8}
+        defaultValue={draft?.body}
+        required
+      />
       <fieldset class="tiles" aria-label="Audience">
         {AUDIENCE.map(([name, label]) => (
           <Field

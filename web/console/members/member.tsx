@@ -6,12 +6,12 @@ import { Time } from '../../shared/display.tsx';
 import { Field, Form } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Loaded } from '../../shared/loaded.tsx';
-import { notify } from '../../shared/notices.tsx';
 import { href } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
 import { EventsLink, Facts } from '../parts.tsx';
 import { Standing } from './members.tsx';
+import { Erasure, Rescue } from './rescue.tsx';
 
 const STAFF_ROLES = ['Moderator', 'Admin'] as const;
 
@@ -81,23 +81,6 @@ function Suspension({ member: { id: userId, status }, reload }: PartProps): VNod
   );
 }
 
-function Rescue({ member: { email } }: PartProps): VNode {
-  async function mailReset(api: Writes): Promise<void> {
-    await dataOf(api.POST('/api/Authentication/forgot-password', { body: { email } }));
-    notify(`A link has been queued for ${email}.`);
-  }
-
-  return (
-    <section class="card">
-      <h2>Locked out?</h2>
-      <p class="muted">The link goes to their own address, and lets them choose a new password.</p>
-      <div class="row">
-        <Button onPress={mailReset}>Mail a password reset</Button>
-      </div>
-    </section>
-  );
-}
-
 export function Member({ id }: { id: string }): VNode {
   const account = useLoad(
     (signal) => dataOf(kith.GET('/api/admin/users/{userId}', { params: { path: { userId: id } }, signal })),
@@ -132,8 +115,9 @@ export function Member({ id }: { id: string }): VNode {
           <div class="columns">
             <Roles member={member} reload={account.reload} />
             <Suspension member={member} reload={account.reload} />
-            <Rescue member={member} reload={account.reload} />
           </div>
+          <Rescue member={member} reload={account.reload} />
+          <Erasure member={member} />
         </>
       )}
     </Loaded>

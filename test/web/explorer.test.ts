@@ -1,0 +1,56 @@
+import { expect } from 'chai';
+import { OWN_ID } from '../../src/api/explorer-examples.ts';
+import { write } from '../support/actions.ts';
+import { useBrowser } from '../support/browser.ts';
+import { dataOf } from '../support/client.ts';
+import { useService } from '../support/service.ts';
+
+describe('the explorer', () => {
+  const kith = useService();
+  const open = useBrowser(kith);
+
+  it('is authorised by signing up, and then posts with its forms as they are', async () => {
+    const page = await open('/swagger');
+    async function execute(area, path, contentType) {
+      await page.getByPlaceholder('Filter by tag').fill(area);
+      await page.locator(`[data-tag="${area}"]`).click();
+      const block = page.locator('.opblock-post', { has: page.locator(`[data-path="${path}"]`) });
+      await block.locator('.opblock-summary-control').click();
+      await block.getByRole('button', { name: 'Try it out' }).click();
+      if (contentType) {
+        await block.getByLabel('Request content type').selectOption(contentType);
+        await block.locator('input[value="A sample caption"]').waitFor();
+      }
+      const [response] = await Promise.all([
+        page.waitForResponse((each) => each.request().method() === 'POST'),
+        block.getByRole('button', { name: 'Execute' }).click(),
+      ]);
+      expect(response.status(), await response.text()).to.be.below(300);
+    }
+    const { paths } = (await kith.anonymous.get('/swagger/v1/swagger.json')).body;
+    const tried = (path, contentType) => execute(paths[path].post.tags[0], path, contentType);
+    await tried('/api/Authentication/register');
+    await tried('/api/Post/users/{userId}', 'multipart/form-data');
+    await tried('/api/Story/users/{userId}', 'multipart/form-data');
+  });
+
+  it('has no example that is refused as malformed, but for what must be pasted in', async () => {
+    const admin = await kith.staff('Admin');
+    const { paths } = (await admin.get('/swagger/v1/swagger.json')).body;
+    const ids = { userId: admin.id, postId: (await write(admin)).id };
+    ids.blogId = (await dataOf(admin.post('/api/Blog', { title: 'A', content: 'B' }))).id;
+    const refused = [];
+    for (const [path, operations] of Object.entries(paths)) {
+      for (const [method, { requestBody }] of Object.entries(operations)) {
+        const example = requestBody?.content['application/json']?.example;
+        // These would end the session, or call an outside address.
+        const isSkipped = /logout|close-account|change-password|webhooks|^\/account/.test(path);
+        if (!example || isSkipped || JSON.stringify(example).includes('<your')) continue;
+        const address = path.replace(/{(\w+)}/g, (_, name) => ids[name] ?? OWN_ID);
+        const { status, error } = await admin.call(method.toUpperCase(), address, example);
+        if (status === 400) refused.push(`${method} ${path}: ${error.message}`);
+      }
+    }
+    expect(refused).to.deep.equal([]);
+  });
+});
