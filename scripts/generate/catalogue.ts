@@ -7,7 +7,7 @@ export const CATALOGUE_FILE = new URL('../../docs/analysts/events.md', import.me
 const INTRODUCTION = `# Events
 
 Every type of event that the log can hold, with the fields of its \`data\`. \`npm run generate\` writes this page from
-the schemas in \`src/domain\`. [The log for analysts](analysts.md) says how to read the events, and what is around \`data\`.
+the schemas in \`src/domain\`. [The log for analysts](exports.md) says how to read the events, and what is around \`data\`.
 
 A field marked \`?\` may be absent. A personal field is stored encrypted: an export has it only with \`--personal\`, and
 never once it has been erased. An event of an older version is read as the version shown here.`;
