@@ -19,6 +19,7 @@ export const ORPHANED_AFTER_MS = HOUR;
 /** Removes whichever of a medium's files the log does not call for. */
 export const ERASE_FILES_JOB: JobKind<{ mediaId: string }> = {
   name: 'erase-files',
+  lane: 'erasure',
   onRestore: 'finish',
   maxAttempts: 1000,
 };

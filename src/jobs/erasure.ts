@@ -32,6 +32,7 @@ async function untilAllProjectionsCatchUp({ core }: Services, signal: AbortSigna
 /** Destroys the keys of members or items whose deletion is in the log. */
 export const eraseKeys: Job<{ ids: string[] }> = {
   name: 'erase-keys',
+  lane: 'erasure',
   onRestore: 'finish',
   maxAttempts: 1000,
   async run({ ids }, { services }, { signal }) {
@@ -61,6 +62,7 @@ const deletionReactor: Reactor = {
 
 const sweepVault: Schedule = {
   name: 'sweep-vault',
+  lane: 'bulk',
   onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, { services: { db, settings }, now }) {

@@ -10,6 +10,7 @@ import type { Work } from './engine/work.ts';
 /** Only housekeeping: the audience rule ends a story on time without it. */
 const archiveStories: Schedule = {
   name: 'archive-stories',
+  lane: 'bulk',
   onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, command) {

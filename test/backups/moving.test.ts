@@ -109,7 +109,7 @@ for (const eventStoreDb of [false, true]) {
       await dataOf(author.delete(`/api/Post/${doomed.id}`));
       await enqueue(kith.services.db, [
         job({ name: 'send-push' }, {}),
-        job({ name: 'probe', lane: 'slow', maxAttempts: 3 }, { id: post.id }, 60 * MINUTE),
+        job({ name: 'probe', series: 'slow', maxAttempts: 3 }, { id: post.id }, 60 * MINUTE),
       ]);
       const jobs = `select task_identifier as name, queue_name, job.max_attempts, payload, date_trunc('second', job.run_at) as at
         from graphile_worker.jobs job join graphile_worker._private_jobs using (id) where task_identifier in ('probe', 'send-push')`;

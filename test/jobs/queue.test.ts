@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import sinon from 'sinon';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { HOUR } from '../../src/platform/clock.ts';
+import { ALL_WORKERS, LANES } from '../../src/platform/queue/lanes.ts';
 import { enqueue, job, startWorkers } from '../../src/platform/queue/queue.ts';
 import { startNode } from '../support/cli.ts';
 import { eventually, rejection } from '../support/eventually.ts';
@@ -11,7 +12,7 @@ import { useService } from '../support/service.ts';
 const source = (path) => JSON.stringify(import.meta.resolve(`../../src/platform/${path}`));
 
 const STUCK_WORKER = `
-  import { startWorkers } from ${source('job-queue.ts')};
+  import { startWorkers } from ${source('queue/queue.ts')};
   import { createLogger } from ${source('logger.ts')};
   const stuck = () => new Promise(() => console.log('working'));
   await startWorkers(process.env.DATABASE_URL, { stuck }, createLogger('silent'));`;
@@ -50,6 +51,64 @@ describe('the job queue', () => {
     expect(flaky.args.map(([, { isLast }]) => isLast)).to.deep.equal([false, true]);
   });
 
+  /** A task whose runs end when told to. */
+  function heldTask() {
+    const held = [];
+    let isHolding = true;
+    const run = sinon.spy(async () => isHolding && new Promise((end) => held.push(end)));
+    return {
+      run,
+      started: (count) => eventually(() => expect(run.callCount).to.equal(count)),
+      async endAll() {
+        isHolding = false;
+        for (const end of held) end();
+        await kith.settled();
+      },
+    };
+  }
+  const addMany = (kind, payloads) =>
+    enqueue(
+      kith.services.db,
+      payloads.map((payload) => job(kind, payload)),
+    );
+
+  it('keeps jobs that hang to the workers of their lane', async () => {
+    const [silent, photo] = [heldTask(), sinon.stub().resolves()];
+    await work({ silent: silent.run, photo });
+    await addMany({ name: 'silent', lane: 'mail' }, Array(ALL_WORKERS).fill({}));
+    await silent.started(LANES.mail);
+    await add({ name: 'photo', lane: 'image' });
+    await eventually(() => expect(photo.callCount).to.equal(1));
+    const startedMeanwhile = silent.run.callCount;
+    await silent.endAll();
+    expect([startedMeanwhile, silent.run.callCount]).to.deep.equal([LANES.mail, ALL_WORKERS]);
+  });
+
+  it('leaves a worker for others, however many jobs one member has', async () => {
+    const film = heldTask();
+    await work({ film: film.run });
+    const kind = { name: 'film', lane: 'video', whose: ({ owner }) => owner };
+    await addMany(kind, Array(5).fill({ owner: 'busy' }));
+    await film.started(1);
+    await add(kind, { owner: 'stranger' });
+    await film.started(2);
+    await film.endAll();
+    expect(film.run.args[1][0]).to.deep.equal({ owner: 'stranger' });
+  });
+
+  it('takes members in turns when a lane is full', async () => {
+    const order = [];
+    const kind = { name: 'panorama', lane: 'large-image', whose: ({ id }) => id[0] };
+    for (const ids of [['a1', 'a2'], ['a3'], ['b1', 'b2'], ['c1']])
+      await addMany(
+        kind,
+        ids.map((id) => ({ id })),
+      );
+    await work({ panorama: async ({ id }) => void order.push(id) });
+    await kith.settled();
+    expect(order).to.deep.equal(['a1', 'b1', 'c1', 'a2', 'b2', 'a3']);
+  });
+
   it('runs a schedule once a period, however many nodes look', async () => {
     const hourly = sinon.stub().resolves();
     await work({ hourly });
@@ -63,11 +122,11 @@ describe('the job queue', () => {
     expect([Math.abs(second - first), rest]).to.deep.equal([HOUR, []]);
   });
 
-  it("takes over a killed worker's job and its lane", async () => {
+  it("takes over a killed worker's job and its series", async () => {
     const doomed = startNode(['--input-type=module', '--eval', STUCK_WORKER], { env: kith.env });
     try {
-      await add({ name: 'stuck', lane: 'heavy' }, { n: 1 });
-      await add({ name: 'stuck', lane: 'heavy' }, { n: 2 });
+      await add({ name: 'stuck', series: 'heavy' }, { n: 1 });
+      await add({ name: 'stuck', series: 'heavy' }, { n: 2 });
       await doomed.printed(/working/);
     } finally {
       doomed.child.kill('SIGKILL');

@@ -11,7 +11,11 @@ export interface Incident {
   readonly origin: Origin;
 }
 
-export const INCIDENT_JOB: JobKind<Incident> = { name: 'note-security-incident', onRestore: 'finish' };
+export const INCIDENT_JOB: JobKind<Incident> = {
+  name: 'note-security-incident',
+  lane: 'quick',
+  onRestore: 'finish',
+};
 
 /** The log cannot share a transaction with the vault, but the queue can: the event and the alert follow from it. */
 export function reportIncident(

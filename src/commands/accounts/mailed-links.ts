@@ -15,6 +15,7 @@ export type LinkPurpose = 'verify-email' | 'reset-password';
 
 export const LINK_MAIL_JOB: JobKind<{ purpose: LinkPurpose; memberId?: string }> = {
   name: 'send-account-link',
+  lane: 'account-mail',
   onRestore: 'drop',
   // Some 28 hours, which outlasts a provider's daily quota.
   maxAttempts: 14,

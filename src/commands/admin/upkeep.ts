@@ -33,6 +33,7 @@ export type Task = (
 /** It is tried again only when it was cut short, by a restart or an outage. */
 export const upkeepJob = (kind: Upkeep.Kind): JobKind<Order> => ({
   name: `upkeep-${kind}`,
+  lane: 'bulk',
   onRestore: 'drop',
   maxAttempts: 5,
 });

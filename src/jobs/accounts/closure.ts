@@ -17,6 +17,8 @@ const PASSES_AFTER_MS = [0, 3 * SECOND, HOUR];
 export function closureWork(sendingJobs: readonly string[]): Work {
   const eraseMember: Job<{ memberId: string; isLaterPass: boolean }> = {
     name: 'erase-member',
+    lane: 'erasure',
+    whose: ({ memberId }) => memberId,
     onRestore: 'finish',
     maxAttempts: 1000,
     async run({ memberId, isLaterPass }, command, attempt) {

@@ -9,6 +9,7 @@ import { noticeReactor, sendNotice } from './notices.ts';
 
 const sweepTokens: Schedule = {
   name: 'sweep-tokens',
+  lane: 'bulk',
   onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, { services, now }) {

@@ -9,6 +9,7 @@ import { sendMail } from '../mail.ts';
 /** Goes to the address that the member had just before the event, if that is in their stream, or else to the present one. */
 export const sendNotice: Job<{ eventId: string; memberId: string; notice: Notice }> = {
   name: 'send-account-notice',
+  lane: 'account-mail',
   onRestore: 'drop',
   async run({ eventId, memberId, notice }, { services }) {
     const { store, vault, settings } = services;

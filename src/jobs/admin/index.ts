@@ -20,12 +20,14 @@ export const adminWork: Work = {
   schedules: [
     {
       name: 'back-up-if-due',
+      lane: 'quick',
       onRestore: 'keep',
       everyMs: HOUR,
       run: (_period, command) => requestBackupIfDue(command),
     },
     {
       name: 'stop-unused-mirror',
+      lane: 'bulk',
       onRestore: 'keep',
       everyMs: DAY,
       run: (_period, command) => stopUnusedMirror(command),

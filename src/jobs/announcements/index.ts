@@ -5,14 +5,14 @@ import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
 import type { Work } from '../engine/work.ts';
 import type { Job } from '../engine/worker.ts';
 
-/** In one lane, a withdrawal cannot overtake the batch that is being delivered. */
-const lane = 'announcements';
+/** In one series, a withdrawal cannot overtake the batch that is being delivered. */
+const series = 'announcements';
 
-// A job for each batch would wait behind the mail and pushes of the batch before, so one job does them all.
 const deliverAnnouncement: Job<{ announcementId: string }> = {
   name: 'deliver-announcement',
+  lane: 'bulk',
   onRestore: 'keep',
-  lane,
+  series,
   async run({ announcementId }, { services }, { signal }) {
     while (!(await deliverBatch(newCommand(services, undefined), announcementId))) {
       if (signal.aborted) return enqueue(services.db, [job(deliverAnnouncement, { announcementId })]);
@@ -22,8 +22,9 @@ const deliverAnnouncement: Job<{ announcementId: string }> = {
 
 const withdrawAnnouncement: Job<{ announcementId: string; afterId?: string }> = {
   name: 'withdraw-announcement',
+  lane: 'bulk',
   onRestore: 'keep',
-  lane,
+  series,
   async run({ announcementId, afterId }, command) {
     const lastId = await withdrawBatch(command, announcementId, afterId);
     if (!lastId) return;

@@ -17,6 +17,7 @@ const TELLING_MS = 10 * SECOND;
 /** Records a deadline, so that clients hear of it. Reads and decisions go by the clock without it. */
 const timeCall: Job<{ callId: string }> = {
   name: 'time-call',
+  lane: 'quick',
   onRestore: 'keep',
   async run({ callId }, command) {
     const { services, now } = command;
@@ -33,6 +34,7 @@ function timing(callId: string, deadline: Date, now: Date): JobRequest {
 
 const forgetCalls: Job<{ memberId: string }> = {
   name: 'forget-calls',
+  lane: 'quick',
   onRestore: 'keep',
   async run({ memberId }, command) {
     await execute(command, Call.erasureStream(memberId), () => [

@@ -115,8 +115,9 @@ async function step(command: AnyCommand, { campaignId, run }: Run): Promise<Next
 
 export const sendCampaign: Job<Run> = {
   name: 'send-campaign',
+  lane: 'mail',
   onRestore: 'drop',
-  lane: 'campaigns',
+  series: 'campaigns',
   async run(run, { services }, { signal }) {
     let next: Next = 'now';
     while (next === 'now' && !signal.aborted) next = await step(newCommand(services, undefined), run);

@@ -36,6 +36,7 @@ export const eraseFiles: Job<{ mediaId: string }> = {
 
 export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = {
   name: 'drop-unclaimed-media',
+  lane: 'quick',
   onRestore: 'keep',
   async run({ mediaId, itemStream }, command) {
     const records = await command.services.store.readStream(itemStream);
@@ -46,6 +47,7 @@ export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = 
 
 export const sweepMedia: Schedule = {
   name: 'sweep-media',
+  lane: 'bulk',
   onRestore: 'keep',
   everyMs: DAY,
   async run(_period, { services, now }, { signal }) {

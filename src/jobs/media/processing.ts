@@ -2,20 +2,32 @@ import { execute, stateOf } from '../../commands/engine/execute.ts';
 import * as Media from '../../domain/media.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { UnreadableMedia } from '../../platform/media/errors.ts';
-import { processImage } from '../../platform/media/images.ts';
+import { inspectImage, processImage } from '../../platform/media/images.ts';
 import type { ProcessedMedia } from '../../platform/media/rendition.ts';
 import { processVideo } from '../../platform/media/videos.ts';
+import type { Lane } from '../../platform/queue/lanes.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
 import type { Services } from '../../services.ts';
 import type { Job } from '../engine/worker.ts';
 import { removeUnkeptFiles } from './clean-up.ts';
 import { withLocalCopy } from './local-copy.ts';
 
+/** Over all frames. A 24-megapixel photo is within it. */
+const LARGE_IMAGE_PIXELS = 25_000_000;
+
+async function isLarge(path: string): Promise<boolean> {
+  const { width, height, pages = 1 } = await inspectImage(path);
+  return width * height * pages > LARGE_IMAGE_PIXELS;
+}
+
+/** Gives nothing for an image that is too large for its lane. */
 function render(
   services: Services,
   mediaId: string,
   kind: Media.Kind,
+  lane: Lane,
   signal: AbortSignal,
-): Promise<Media.Result> {
+): Promise<Media.Result | undefined> {
   const { blobs, settings } = services;
   const video = {
     ffmpegPath: settings.FFMPEG_PATH,
@@ -24,6 +36,7 @@ function render(
   };
   const started = performance.now();
   return withLocalCopy(services, Media.blobKey(mediaId, 'original'), async (path, folder) => {
+    if (lane === 'image' && (await isLarge(path))) return undefined;
     const { display, thumbnail, durationSeconds }: ProcessedMedia & { durationSeconds?: number } =
       kind === 'image' ? await processImage(path, folder) : await processVideo(path, folder, video);
     await blobs.put(Media.blobKey(mediaId, 'display'), display);
@@ -41,19 +54,23 @@ function render(
   });
 }
 
-/** Each kind has a lane, so that a photo never waits for a video and two large files never meet in memory. */
-function processing(kind: Media.Kind): Job<{ mediaId: string }> {
+type Processing = Job<{ mediaId: string; ownerId?: string }>;
+
+function processing(kind: Media.Kind, lane: Lane): Processing {
   return {
-    name: `process-${kind}`,
+    name: `process-${lane}`,
+    lane,
+    whose: ({ ownerId }) => ownerId,
     onRestore: 'keep',
-    lane: kind,
     maxAttempts: 8,
-    async run({ mediaId }, command, { isLast, signal }) {
+    async run(payload, command, { isLast, signal }) {
+      const { mediaId } = payload;
       const { services } = command;
       const stream = Media.stream(mediaId);
       if ((await stateOf(services, stream))?.status !== 'Processing') return;
       try {
-        const result = await render(services, mediaId, kind, signal);
+        const result = await render(services, mediaId, kind, lane, signal);
+        if (!result) return await enqueue(services.db, [job(processLargeImage, payload)]);
         const { state } = await execute(command, stream, (media) => Media.finish(media, result));
         if (state?.status === 'Deleted') await removeUnkeptFiles(services, mediaId);
       } catch (error) {
@@ -66,7 +83,10 @@ function processing(kind: Media.Kind): Job<{ mediaId: string }> {
   };
 }
 
-export const processMedia: Record<Media.Kind, Job<{ mediaId: string }>> = {
-  image: processing('image'),
-  video: processing('video'),
+export const processMedia: Record<Media.Kind, Processing> = {
+  image: processing('image', 'image'),
+  video: processing('video', 'video'),
 };
+
+/** In a lane of its own, so that no photo waits for it and two never meet in memory. */
+export const processLargeImage: Processing = processing('image', 'large-image');

@@ -14,8 +14,8 @@ function tidy(
 }
 
 const handlers: ReactorHandlers = {
-  MediaUploaded({ data: { mediaId, kind, itemStream } }, { enqueue }) {
-    enqueue(job(processMedia[kind], { mediaId }));
+  MediaUploaded({ data: { mediaId, ownerId, kind, itemStream } }, { enqueue }) {
+    enqueue(job(processMedia[kind], { mediaId, ownerId }));
     if (itemStream) enqueue(job(dropUnclaimedMedia, { mediaId, itemStream }, ORPHANED_AFTER_MS));
   },
   MediaProcessed: tidy,

@@ -10,11 +10,13 @@ import { sendMail } from '../mail.ts';
 import { assess } from './assess.ts';
 
 /** While a scorer fails, the item stays held and the job keeps coming back. */
-export const screenItem: Job<Pointer & { revision: number }> = {
+export const screenItem: Job<Pointer & { revision: number; authorId?: string }> = {
   name: 'screen-item',
+  lane: 'screening',
+  whose: ({ authorId }) => authorId,
   onRestore: 'keep',
   maxAttempts: 1000,
-  async run({ revision, ...pointer }, command) {
+  async run({ revision, authorId: _, ...pointer }, command) {
     const subject = await findSubject(command.services.db, pointer);
     if (subject?.screening !== 'Pending' || subject.revision !== revision) return;
     const assessment = await assess(command.services, subject);
@@ -28,6 +30,7 @@ export const screenItem: Job<Pointer & { revision: number }> = {
 /** The mail does not quote the content: a mailbox is beyond the reach of deletion. */
 export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
   name: 'send-alert-mail',
+  lane: 'mail',
   onRestore: 'drop',
   async run({ alertId, adminId }, { services }) {
     const { target_type, target_id, severity, reasons } = await requireCase(services.db, 'alert', alertId);

@@ -32,7 +32,7 @@ async function moveOn(command: ReactorCommand, pointer: Pointer): Promise<void> 
   if (subject?.revision === undefined || statuses.includes('Processing')) return;
   if (!isPost(pointer) && statuses.includes('Failed')) return;
   if (subject.screening === 'Pending')
-    command.enqueue(job(screenItem, { ...pointer, revision: subject.revision }));
+    command.enqueue(job(screenItem, { ...pointer, revision: subject.revision, authorId: subject.ownerId }));
   else if (subject.screening === 'Approved' && statuses.includes('Ready'))
     await tellReady(command, pointer, subject);
 }

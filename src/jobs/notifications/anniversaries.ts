@@ -32,6 +32,7 @@ async function celebrate(command: AnyCommand, member: MemberDates): Promise<void
 /** Hourly, because a day begins somewhere every hour. The year in each notice keeps it from coming twice. */
 export const markAnniversaries: Schedule = {
   name: 'mark-anniversaries',
+  lane: 'bulk',
   onRestore: 'keep',
   everyMs: HOUR,
   async run(_period, command, { signal }) {

@@ -63,6 +63,8 @@ function compose(services: Services, memberId: string, to: string, news: News): 
 /** With `isCounted`, an earlier attempt has already taken the mail's place in the hourly limit. */
 export const sendNotificationMail: Job<NewsIds & { isCounted?: boolean }> = {
   name: 'send-notification-mail',
+  lane: 'mail',
+  whose: ({ memberId }) => memberId,
   onRestore: 'drop',
   async run(payload, command) {
     const { services, now } = command;

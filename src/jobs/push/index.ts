@@ -37,6 +37,7 @@ const deliveryReactor: Reactor = {
 
 const sweepPresence: Schedule = {
   name: 'sweep-presence',
+  lane: 'quick',
   onRestore: 'keep',
   everyMs: MINUTE,
   run: (_period, { services }) => sweepDeadNodes(services),

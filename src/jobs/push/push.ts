@@ -42,6 +42,8 @@ function afterFailure(
 
 export const sendPush: Job<Push> = {
   name: 'send-push',
+  lane: 'push',
+  whose: ({ subject }) => subject.memberId,
   onRestore: 'drop',
   async run(push, command) {
     const { services, now } = command;
@@ -65,6 +67,8 @@ export const sendPush: Job<Push> = {
 /** Asks Expo what became of the messages that it queued, for as long as it keeps the answer. */
 export const checkPushReceipts: Job<Tickets> = {
   name: 'check-push-receipts',
+  lane: 'push',
+  whose: () => 'receipts',
   onRestore: 'keep',
   async run({ push, sentAt, tickets }, command) {
     const { services, now } = command;

@@ -15,6 +15,7 @@ const REPORTABLE_FOR_MS = 10 * MINUTE;
 /** Records the end of a pair that has fallen silent, or looks again when it next could have. */
 const timePair: Job<{ pairId: string; memberId: string }> = {
   name: 'time-stranger-pair',
+  lane: 'quick',
   onRestore: 'keep',
   async run(payload, command) {
     const side = await findSide(viewAs(command, payload.memberId), payload.pairId);
@@ -27,6 +28,7 @@ const timePair: Job<{ pairId: string; memberId: string }> = {
 
 const forgetPair: Job<Pair.Pair> = {
   name: 'forget-stranger-pair',
+  lane: 'quick',
   onRestore: 'keep',
   maxAttempts: 1000,
   async run(pair, command) {

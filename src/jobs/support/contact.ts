@@ -10,6 +10,7 @@ import { sendMail } from '../mail.ts';
 
 export const sendContactReply: Job<Contact.ReplyIds> = {
   name: 'send-contact-reply',
+  lane: 'mail',
   onRestore: 'drop',
   async run(ids, command) {
     const { services } = command;

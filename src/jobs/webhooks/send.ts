@@ -5,6 +5,7 @@ import type { Job } from '../engine/worker.ts';
 /** A receiver's failure is not the job's: each retry is a job of its own, with a pause that the queue cannot give. */
 export const sendWebhook: Job<WebhookDelivery> = {
   name: 'send-webhook',
+  lane: 'webhooks',
   onRestore: 'drop',
   async run(delivery, command) {
     const { db, clock } = command.services;
@@ -15,7 +16,7 @@ export const sendWebhook: Job<WebhookDelivery> = {
   },
 };
 
-/** Each webhook has a lane, so that a slow receiver holds one worker at most. */
+/** Each webhook has a series, so that a slow receiver holds one worker at most. */
 export function sending(delivery: WebhookDelivery, delayMs?: number): JobRequest {
-  return job({ ...sendWebhook, lane: `webhook-${delivery.webhookId}` }, delivery, delayMs);
+  return job({ ...sendWebhook, series: `webhook-${delivery.webhookId}` }, delivery, delayMs);
 }

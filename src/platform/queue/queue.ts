@@ -7,11 +7,13 @@ import {
   type WorkerEvents,
 } from 'graphile-worker';
 import type { Pool } from 'pg';
-import { SECOND } from '../clock.ts';
+import { MINUTE, SECOND } from '../clock.ts';
 import { keepRunning, pause, type Stoppable } from '../concurrency/background.ts';
 import type { Logger } from '../logger.ts';
 import { untilAborted, withConnection } from '../postgres/connection.ts';
-import { connectionConfig, openPool, type Queryable, sql } from '../postgres/database.ts';
+import { connectionConfig, openPool, type Queryable, raw, sql } from '../postgres/database.ts';
+import { ALL_WORKERS, flagsOf, type Lane, LaneKeeper } from './lanes.ts';
+import { INDEX_TURNS, lastTurnTaken } from './records.ts';
 
 /** Names a job and carries the type of its payload, which holds ids and never personal text. */
 export interface JobKind<Payload> {
@@ -23,8 +25,12 @@ export interface JobKind<Payload> {
   readonly onRestore: 'drop' | 'finish' | 'keep';
   /** With growing pauses between them: 25 attempts span about three days. */
   readonly maxAttempts?: number;
-  /** Jobs in one lane run one at a time, so that heavy work cannot take every worker. */
-  readonly lane?: string;
+  /** Its share of the workers. */
+  readonly lane: Lane;
+  /** Whom the job is for. In a lane, owners take turns, and one has no more than one worker of a process. */
+  whose?(payload: Payload): string | undefined;
+  /** The jobs of one series run one at a time, whichever process runs them. */
+  readonly series?: string;
   readonly payload?: Payload;
 }
 
@@ -38,20 +44,34 @@ export function job<Payload>(kind: JobKind<Payload>, payload: Payload, delayMs?:
   return { kind, payload, delayMs };
 }
 
+const LAST_TURN = raw('32767');
+
 /** The jobs exist if and only if the transaction commits. */
 export async function enqueue(tx: Queryable, requests: readonly JobRequest[]): Promise<void> {
   if (requests.length === 0) return;
-  const rows = requests.map(({ kind: { name, lane, maxAttempts = 25 }, payload, delayMs = 0 }) => ({
-    name,
-    payload,
-    lane,
-    attempts: maxAttempts,
-    delay: delayMs / SECOND,
-  }));
+  const rows = requests.map(({ kind, payload, delayMs = 0 }, place) => {
+    const whose = kind.whose?.(payload);
+    return {
+      place,
+      name: kind.name,
+      payload,
+      series: kind.series,
+      flags: flagsOf(kind.lane, whose),
+      in_turn: whose !== undefined && delayMs === 0,
+      attempts: kind.maxAttempts ?? 25,
+      delay: delayMs / SECOND,
+    };
+  });
+  // Lower priorities run first, so everybody's first job comes before anybody's second.
+  const turn = sql`least(${LAST_TURN}, ${lastTurnTaken(raw('new.flags'))}
+    + row_number() over (partition by flags, in_turn order by place))`;
   await tx.query(sql`
     select from graphile_worker.add_jobs(array(
-      select (name, payload, lane, now() + make_interval(secs => delay), attempts, null, null, null)::graphile_worker.job_spec
-      from json_to_recordset(${JSON.stringify(rows)}) as (name text, payload json, lane text, attempts smallint, delay float)))`);
+      select (name, payload, series, now() + make_interval(secs => delay), attempts, null,
+        case when in_turn then ${turn} end, flags)::graphile_worker.job_spec
+      from json_to_recordset(${JSON.stringify(rows)}) as new(
+        place int, name text, payload json, series text, flags text[], in_turn boolean, attempts smallint, delay float)
+      order by place))`);
 }
 
 export interface Attempt {
@@ -63,17 +83,22 @@ export interface Attempt {
 
 export type Tasks = Record<string, (payload: unknown, attempt: Attempt) => Promise<void>>;
 
-const CONCURRENCY = 6;
+const CONNECTIONS = 4;
 const UNLOCK_EVERY_MS = 5 * SECOND;
 
 function queueLogger(logger: Logger): QueueLogger {
   const levels = { error: 'warn', warning: 'warn', info: 'debug', debug: 'debug' } as const;
-  return new QueueLogger(() => (level, message) => logger[levels[level]](message));
+  return new QueueLogger(() => (level, message) => {
+    // It advises a connection for each worker, but they fetch one at a time.
+    if (!message.includes('having maxPoolSize')) logger[levels[level]](message);
+  });
 }
 
 export async function migrateQueue(url: string, logger: Logger): Promise<void> {
   const pgPool = openPool({ ...connectionConfig(url), max: 1 }, logger);
-  await runMigrations({ pgPool, logger: queueLogger(logger) }).finally(() => pgPool.end());
+  await runMigrations({ pgPool, logger: queueLogger(logger) })
+    .then(() => pgPool.query(INDEX_TURNS))
+    .finally(() => pgPool.end());
 }
 
 /** A live worker holds a lock in its own name. The jobs of one that does not would stay locked for hours. */
@@ -112,34 +137,37 @@ async function work(
   events.once('pool:create', ({ workerPool }) => {
     watcher = unlockJobsOfDeadWorkers(url, workerPool.id, logger);
   });
+  const lanes = new LaneKeeper(events);
   const taskList = Object.entries(tasks).map(([name, task]) => [
     name,
     (payload: unknown, { job, abortSignal }: JobHelpers) =>
-      task(payload, { jobId: job.id, isLast: job.attempts >= job.max_attempts, signal: abortSignal }).finally(
-        () => untilReachable(pgPool, abortSignal),
-      ),
+      task(payload, { jobId: job.id, isLast: job.attempts >= job.max_attempts, signal: abortSignal })
+        .finally(() => untilReachable(pgPool, abortSignal))
+        .finally(() => lanes.ended(job)),
   ]);
-  const runner = await run({
-    pgPool,
-    events,
-    taskList: Object.fromEntries(taskList),
-    parsedCronItems: [],
-    concurrency: CONCURRENCY,
-    pollInterval: SECOND,
-    gracefulShutdownAbortTimeout: 2 * SECOND,
-    noHandleSignals: true,
-    logger: queueLogger(logger),
-  });
   try {
+    const runner = await run({
+      pgPool,
+      events,
+      taskList: Object.fromEntries(taskList),
+      parsedCronItems: [],
+      concurrency: ALL_WORKERS,
+      forbiddenFlags: () => lanes.forbiddenFlags(),
+      pollInterval: 10 * MINUTE,
+      gracefulShutdownAbortTimeout: 2 * SECOND,
+      noHandleSignals: true,
+      logger: queueLogger(logger),
+    });
     await Promise.race([runner.promise, untilAborted(signal).then(() => runner.stop())]);
   } finally {
+    lanes.stop();
     await watcher?.stop();
   }
 }
 
 /** Should the library give up, its successor has a new name, and so frees what it had locked. */
 export async function startWorkers(url: string, tasks: Tasks, logger: Logger): Promise<Stoppable> {
-  const pgPool = openPool({ ...connectionConfig(url), max: CONCURRENCY }, logger);
+  const pgPool = openPool({ ...connectionConfig(url), max: CONNECTIONS }, logger);
   const workers = keepRunning('running jobs', logger, (signal) => work(url, pgPool, tasks, logger, signal));
   return {
     async stop(): Promise<void> {

@@ -122,9 +122,33 @@ export async function dropJobs(db: Queryable, names?: readonly string[]): Promis
     where id in (select id from ${records} where coalesce(name = any(${names}::text[]), true))`);
 }
 
+export const INDEX_TURNS =
+  'create index if not exists kith_turns on graphile_worker._private_jobs (flags, priority) where attempts = 0';
+
+/** The priority of the last job with these flags that has yet to start, or -1. */
+export function lastTurnTaken(flags: Sql): Sql {
+  return sql`coalesce((
+    select priority from graphile_worker._private_jobs waiting
+    where waiting.flags = (select jsonb_object_agg(flag, true) from unnest(${flags}) flag)
+      and waiting.attempts = 0 and waiting.run_at <= now()
+    order by priority desc limit 1), -1)`;
+}
+
+/** For jobs that came without one: from a backup, or from an earlier release. */
+export async function assignLanes(
+  { adHoc }: Database,
+  kinds: readonly { name: string; lane: string }[],
+): Promise<void> {
+  await adHoc.query(sql`
+    update graphile_worker._private_jobs job set flags = jsonb_build_object(kind.lane, true)
+    from graphile_worker._private_tasks task, json_to_recordset(${JSON.stringify(kinds)}) as kind(name text, lane text)
+    where job.flags is null and task.id = job.task_id and task.identifier = kind.name`);
+}
+
 export interface SavedJob {
   readonly name: string;
   readonly payload: unknown;
+  /** Its series, under the name that archives give it. */
   readonly lane: string | null;
   /** Absent once the job has been due: one that was waiting for a retry need not go on waiting. */
   readonly runAt: string | null;
