@@ -7,8 +7,7 @@ const room = (name, ...allowed) => ({
 });
 
 const queries = 'projections/(.*queries|.*audience|paging|.*/tables|engine/table)\\.ts$';
-const maintenance =
-  'projections/(index|feed/changes|engine/(core-progress|rebuild|status|verify|exclusion))\\.ts$';
+const maintenance = 'projections/(index|engine/(core-progress|rebuild|status|verify|exclusion))\\.ts$';
 const common = ['domain/', 'platform/', 'services\\.ts$', queries];
 const stores = ['eventstore/', 'vault/', maintenance];
 const asApi = [...common, 'commands/', 'operations/', 'wire/'];

@@ -38,7 +38,6 @@ import { CoreProgress } from './projections/engine/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
 import { runGroup } from './projections/engine/runner.ts';
-import { FeedChanges } from './projections/feed/changes.ts';
 import { groups } from './projections/index.ts';
 import { hubs } from './realtime/index.ts';
 import { HubServer } from './realtime/server.ts';
@@ -101,7 +100,6 @@ async function wire(
     vault,
     blobs,
     core,
-    feedChanges: new FeedChanges(core),
     metrics: new Metrics(),
     workload: new Workload(),
     storage: new StorageWatch(settings.DATA_DIR, clock),
@@ -138,8 +136,7 @@ async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<vo
 }
 
 async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
-  const { settings, logger, feedChanges } = services;
-  shutdown.add(keepRunning('following feeds', logger, (signal) => feedChanges.follow(signal)));
+  const { settings } = services;
   const server = httpServer(createHttpApp(services, allRoutes(hubs, settings)));
   const hubServer = new HubServer(services, hubs);
   server.on('clientError', refuseUnreadable);

@@ -17,7 +17,6 @@ import type { Metrics } from './platform/metrics.ts';
 import type { Database } from './platform/postgres/database.ts';
 import type { Settings } from './platform/settings.ts';
 import type { CoreProgress } from './projections/engine/core-progress.ts';
-import type { FeedChanges } from './projections/feed/changes.ts';
 import type { Vault } from './vault/vault.ts';
 
 /** What any room may use. */
@@ -28,7 +27,6 @@ export interface Platform {
   readonly db: Database;
   readonly bus: Bus;
   readonly cache: Cache;
-  readonly feedChanges: FeedChanges;
   readonly limits: RateLimits;
   readonly signer: Signer;
 }

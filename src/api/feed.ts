@@ -19,7 +19,7 @@ export const feedRoutes: Route[] = [
     summary: 'The home feed',
     description:
       'Posts by the caller, their friends and those they follow. The first page fixes the order for 30 minutes, ' +
-      'so that later pages neither repeat nor skip. The total stops counting at 1,000; the feed goes on.',
+      'so that later pages neither repeat nor skip. The total stops counting at 200; the feed goes on.',
     access: 'User',
     query: {
       userId: callerId,
@@ -29,7 +29,7 @@ export const feedRoutes: Route[] = [
     reply: list(FeedPost, { offset: 'offset', cursors: true }),
     async handle(call) {
       const { view, platform, caller, query, paging } = call;
-      const feed = await readFeed(view, platform, {
+      const feed = await readFeed(view, platform.cache, {
         sessionId: caller.sessionId,
         sort: query.sort,
         paging,

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { createPost } from '../../src/commands/posts/posts.ts';
 import { HOUR, MINUTE } from '../../src/platform/clock.ts';
+import { END_OF_TIME, findCandidates } from '../../src/projections/feed/candidate-queries.ts';
 import { befriend, block, comment, feed, follow, idsOf, like, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -178,7 +179,7 @@ describe('the home feed', () => {
     }
     const { data, pagination } = (await ask(await kith.logIn(reader), 'offset=1020')).body;
     expect(idsOf(data)).to.deep.equal(recent.slice(1020, 1040));
-    expect(pagination).to.include({ page: 52, total: 1000, hasNext: true, hasPrevious: true });
+    expect(pagination).to.include({ page: 52, total: 1041, hasNext: true, hasPrevious: true });
   });
 
   it('finds the few visible posts behind many hidden ones', async () => {
@@ -203,4 +204,38 @@ describe('the home feed', () => {
       expect(seen).to.deep.equal(order);
     });
   }
+
+  it('sinks what the reader has seen', async () => {
+    const [reader, author] = await circle('author');
+    await writeMany(author, 6);
+    const first = await feedIds(reader, 'limit=3');
+    await Promise.all(first.map((id) => dataOf(reader.post(`/api/Post/${id}/views`))));
+    expect((await feedIds(reader)).slice(3)).to.have.members(first);
+  });
+
+  it('gathers the newest posts however unevenly its sources write', async () => {
+    const [reader, ...authors] = await circle('a', 'b', 'c', 'd', 'e', 'f');
+    for (const [index, count] of [40, 3, 1, 25, 2, 60, 9].entries())
+      await writeMany(authors[index % 5], count);
+    const newest = await kith.sql(
+      'select id from posts where author_id = any($1) order by created_at desc, ordinal desc',
+      [idsOf(authors)],
+    );
+    for (const [offset, limit] of [
+      [0, 1],
+      [0, 12],
+      [5, 70],
+      [0, 139],
+      [130, 20],
+    ]) {
+      const { list, hasOlder } = await findCandidates(
+        newCommand(kith.services, reader.id).view,
+        END_OF_TIME,
+        offset,
+        limit,
+      );
+      expect(JSON.parse(list).map(([id]) => id)).to.deep.equal(idsOf(newest.slice(offset, offset + limit)));
+      expect(hasOlder).to.equal(offset + limit < newest.length);
+    }
+  });
 });

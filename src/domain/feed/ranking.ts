@@ -6,6 +6,7 @@ export interface Signals {
   readonly ageMs: number;
   /** The response that the item has had from everyone. */
   readonly engagement: number;
+  readonly isSeen?: boolean;
 }
 
 /** Each part runs from 0 to 1. */
@@ -55,20 +56,24 @@ export function scored<Item>(item: Item, signals: Signals): Ranked<Item> {
   return { item, score: score(details), details };
 }
 
-const JUST_POSTED_MS = 10 * 60 * 1000;
+export const JUST_POSTED_MS = 10 * 60 * 1000;
 
 /**
- * Best first; equal scores keep the order given, which must be newest first. What the viewer has just
- * posted counts as full interaction, so that they find it at the top when they look for it.
+ * What the viewer has not seen, and then what they have, each with the best first. Equal scores keep the order
+ * given, which must be newest first. What they have just posted counts as full interaction, so that they find
+ * it at the top when they look for it.
  */
 export function rank<Item>(newestFirst: readonly Item[], signalsOf: (item: Item) => Signals): Ranked<Item>[] {
-  const justPosted = newestFirst.find((item) => {
-    const { tie, ageMs } = signalsOf(item);
-    return tie === 'self' && ageMs < JUST_POSTED_MS;
-  });
-  return newestFirst
-    .map((item) =>
-      scored(item, item === justPosted ? { ...signalsOf(item), interactions: Infinity } : signalsOf(item)),
-    )
-    .sort((a, b) => b.score - a.score);
+  const unseen: Ranked<Item>[] = [];
+  const seen: Ranked<Item>[] = [];
+  let hasJustPosted = false;
+  for (const item of newestFirst) {
+    const signals = signalsOf(item);
+    const isJustPosted: boolean = !hasJustPosted && signals.tie === 'self' && signals.ageMs < JUST_POSTED_MS;
+    hasJustPosted ||= isJustPosted;
+    (signals.isSeen ? seen : unseen).push(
+      scored(item, isJustPosted ? { ...signals, interactions: Infinity } : signals),
+    );
+  }
+  return [unseen, seen].flatMap((part) => part.sort((a, b) => b.score - a.score));
 }

@@ -54,7 +54,7 @@ const TOOLS = new Map<string, Tool>(
       input: z.object({}),
       async read({ view, services, actorId }) {
         const request = { sessionId: `assistant ${actorId}`, sort: 'recent', paging: FIRST_FEW } as const;
-        return (await readFeed(view, services, request)).items.map(({ item }) => post(item));
+        return (await readFeed(view, services.cache, request)).items.map(({ item }) => post(item));
       },
     }),
     read_notifications: tool({

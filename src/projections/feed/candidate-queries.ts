@@ -1,7 +1,6 @@
 import type { Signals } from '../../domain/feed/ranking.ts';
-import { onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
-import { areFriends, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
-import type { Basis } from './changes.ts';
+import { join, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { areFriends, canSeePost, type View, type Viewer, viewerOf } from '../audience.ts';
 
 /** A post's place in time order. The ordinal parts posts of the same millisecond. */
 export type Moment = readonly [createdAtMs: number, ordinal: number];
@@ -12,18 +11,18 @@ export type Candidate = readonly [
   tie: Signals['tie'],
   interactions: number,
   engagement: number,
+  isSeen: boolean,
 ];
 
 export interface Candidates {
   /** The JSON of `Candidate[]`, newest first. It stays text until needed, being far smaller to keep that way. */
   readonly list: string;
-  /** Counted from the first candidate asked for, and no further than `MOST_COUNTED`. */
-  readonly total: number;
+  readonly count: number;
+  readonly hasOlder: boolean;
 }
 
 export const momentOf = ([, createdAtMs, ordinal]: Candidate): Moment => [createdAtMs, ordinal];
 
-export const MOST_COUNTED = 1000;
 /** Later than any post. */
 export const END_OF_TIME: Moment = [Date.UTC(9999, 0), 0];
 
@@ -44,96 +43,79 @@ export function interactionsWith(viewer: Viewer, authorId: Sql): Sql {
   return sql`coalesce((select count from interactions where member_id = ${viewer.id} and author_id = ${authorId}), 0)`;
 }
 
-// Looking back in widening steps, and stopping once there is enough, keeps years of history out of the work.
-const STEPS_BACK = raw(`(values
-  (interval '-1 ms', interval '1 day'), ('1 day', '4 days'), ('4 days', '16 days'),
-  ('16 days', '90 days'), ('90 days', '1 year'), ('1 year', '1000 years'))`);
-
 // With the author taken from outside, Postgres decides what the audience rule says of them once, not for each post.
 const POSTS_OF_SOURCE = raw(`(
-  select id, source.id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision, approved_revision,
-    reaction_count + 2 * comment_count + 3 * share_count as engagement
-  from posts where posts.author_id = source.id)`);
+  select id, source.source_id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision,
+    approved_revision, view_count, reaction_count + 2 * comment_count + 3 * share_count as engagement
+  from posts where posts.author_id = source.source_id)`);
 
-function newestOfSource(viewer: Viewer, within: Sql, most: Sql): Sql {
-  return sql`(
-    select p.id, p.created_at, p.ordinal, p.engagement, p.shared_post_id from ${POSTS_OF_SOURCE} p
-    where ${within} and ${canSeePost(viewer, 'p')} order by p.created_at desc, p.ordinal desc limit ${most})`;
+/** For each row `source`, its next visible posts before the moment in that row. `is_last` marks one that more may follow. */
+function nextPosts(viewer: Viewer, sources: Sql, horizon: Sql, most: Sql): Sql {
+  return sql`
+    select source.source_id, source.closeness, post.* from ${sources} source, lateral (
+      select p.id, p.created_at, p.ordinal, p.engagement, p.view_count,
+        row_number() over (order by p.created_at desc, p.ordinal desc) = ${most} as is_last
+      from ${POSTS_OF_SOURCE} p
+      where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
+        and ${canSeePost(viewer, 'p')}
+      order by p.created_at desc, p.ordinal desc limit ${most}) post`;
 }
 
-// The JSON is joined as text, so that a source's part of it is made once for all of their posts.
-const closenessOfSource = (viewer: Viewer): Sql =>
-  sql`'"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))}`;
-const AS_LIST =
-  raw(`'[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text
-  || ',' || ordinal::text || ',' || closeness || ',' || engagement::text || ']', ','), '') || ']'`);
+const allOf = (...rounds: string[]): Sql =>
+  sql`(${join(
+    rounds.map((name) => raw(`table ${name}`)),
+    ' union all ',
+  )})`;
 
-/** Visible posts of the viewer's sources, newest first, from just before a moment. Too costly to share a batch. */
+/**
+ * Visible posts of the viewer's sources, newest first, from just before a moment.
+ *
+ * It is a merge in three rounds, so that it reads little more than it gives. Each source first gives an even
+ * share. No post can matter that is older than the last one wanted of those, so only the sources whose share
+ * ended after that horizon are asked for more.
+ */
 export function findCandidates(
   view: View,
   [beforeMs, beforeOrdinal]: Moment,
   offset: number,
   limit: number,
-): Promise<Candidates & Omit<Basis, 'mark'>> {
+): Promise<Candidates> {
   const viewer = viewerOf(view);
-  const before = sql`${new Date(beforeMs)}::timestamptz`;
-  const start = sql`least(${before}, ${viewer.now})`;
-  const isBefore = sql`(p.created_at < ${before} or p.ordinal < ${beforeOrdinal})`;
-  const inStep = sql`p.created_at > steps.after and p.created_at <= steps.until and ${isBefore}`;
-  const wanted = sql`${offset + MOST_COUNTED}::bigint`;
-  // With as many sources as posts wanted, their latest posts alone would do. No post older than those can matter.
-  const latestPost = newestOfSource(viewer, sql`p.created_at <= ${before} and ${isBefore}`, raw('1'));
+  const wanted = sql`${offset + limit + 1}::bigint`;
+  const share = sql`(select posts from share)`;
+  const horizonOf = (found: Sql): Sql => sql`
+    select coalesce((select created_at from ${found} found order by 1 desc offset ${wanted} - 1 limit 1), '-infinity') as at`;
+  const furtherPosts = (round: string, most: Sql): Sql => {
+    const horizon = raw(`(select at from ${round}_horizon)`);
+    return nextPosts(
+      viewer,
+      sql`(select * from ${raw(round)} where is_last and created_at >= ${horizon})`,
+      horizon,
+      most,
+    );
+  };
+  // The JSON is joined as text, so that a source's part of it is made once for all of their posts.
+  const closeness = sql`'"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))}`;
+  const isSeen = sql`view_count > 0 and exists (select from post_views where post_id = id and member_id = ${viewer.id} offset 0)`;
   return onlyRow(
     view.db,
     sql`
     with sources as materialized (
-      select id, case when count(*) over () < ${wanted} then 'infinity' else (select created_at from ${latestPost} latest) end as posted_at
+      select id as source_id, ${closeness} as closeness,
+        ${new Date(beforeMs)}::timestamptz as created_at, ${beforeOrdinal}::bigint as ordinal
       from ${sourcesOf(viewer)} source
-    ), horizon as materialized (
-      select coalesce((
-        select posted_at from sources order by posted_at desc nulls last offset ${wanted} - 1 limit 1), '-infinity') as at
-    ), active as materialized (
-      select id, ${closenessOfSource(viewer)} as closeness from sources source where posted_at >= (select at from horizon)
-    ), steps as materialized (
-      select greatest(${start} - older, at - interval '1 microsecond') as after,
-        case when newer < '0' then ${before} else ${start} - newer end as until
-      from horizon, ${STEPS_BACK} step(newer, older)
-    ), newest as materialized (
-      select found.* from steps, lateral (
-        select recent.*, closeness from active source, lateral ${newestOfSource(viewer, inStep, wanted)} recent
-        order by recent.created_at desc, recent.ordinal desc
-      ) found
-      offset ${offset} limit ${MOST_COUNTED}
-    )
-    select ${AS_LIST} as list, (select count(*) from newest) as total, (select json_agg(id) from sources) as sources,
-      to_json(array(
-        select distinct (select author_id from posts where id = newest.shared_post_id) from newest where shared_post_id is not null
-      )) as quoted
+    ), share as materialized (select ${wanted} / count(*) + 2 as posts from sources),
+    first as materialized (${nextPosts(viewer, raw('sources'), raw("'-infinity'"), share)}),
+    first_horizon as materialized (${horizonOf(allOf('first'))}),
+    second as materialized (${furtherPosts('first', sql`4 * ${share}`)}),
+    second_horizon as materialized (${horizonOf(allOf('first', 'second'))}),
+    third as (${furtherPosts('second', wanted)}),
+    newest as materialized (
+      select * from ${allOf('first', 'second', 'third')} found
+      order by created_at desc, ordinal desc offset ${offset} limit ${limit + 1})
+    select count(*), (select count(*) from newest) > ${limit} as "hasOlder",
+      '[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text || ','
+        || ordinal::text || ',' || closeness || ',' || engagement::text || ',' || (${isSeen})::text || ']', ','), '') || ']' as list
     from (select * from newest limit ${limit}) chosen`,
   );
-}
-
-const candidatesBy = viewLookup<
-  { sourceIds: readonly string[]; from: Date; fromOrdinal: number },
-  { list: string }
->(
-  { sourceIds: 'uuid[]', from: 'timestamptz', fromOrdinal: 'bigint' },
-  (viewer, { sourceIds, from, fromOrdinal }) => {
-    const isSince = sql`p.created_at >= ${from} and (p.created_at > ${from} or p.ordinal >= ${fromOrdinal})`;
-    return sql`
-      select ${AS_LIST} as list from (
-        select recent.*, closeness
-        from (select id, ${closenessOfSource(viewer)} as closeness from unnest(${sourceIds}) source(id) offset 0) source,
-        lateral ${newestOfSource(viewer, isSince, raw(String(MOST_COUNTED)))} recent) found`;
-  },
-);
-
-/** Visible posts of some of the viewer's sources from a moment on, in no order. */
-export async function findCandidatesBy(
-  view: View,
-  sourceIds: readonly string[],
-  [fromMs, fromOrdinal]: Moment = [0, 0],
-): Promise<Candidate[]> {
-  const [found] = await candidatesBy(view, { sourceIds, from: new Date(fromMs), fromOrdinal });
-  return JSON.parse(found?.list ?? '[]');
 }

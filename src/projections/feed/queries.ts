@@ -1,15 +1,15 @@
-import { type Ranked, rank, type Signals, scored } from '../../domain/feed/ranking.ts';
+import { JUST_POSTED_MS, type Ranked, rank, type Signals, scored } from '../../domain/feed/ranking.ts';
 import { invalid } from '../../domain/refusal.ts';
+import type { Cache } from '../../platform/cluster/cache.ts';
 import type { View } from '../audience.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { type Candidate, END_OF_TIME, findCandidates, type Moment, momentOf } from './candidate-queries.ts';
 import {
   type Bookmark,
-  currentSnapshot,
-  type FeedMemory,
   keepSnapshot,
   latestSnapshot,
+  newSnapshot,
   type Snapshot,
   snapshotTakenAt,
 } from './snapshot-queries.ts';
@@ -44,13 +44,13 @@ const BOOKMARKS_KEPT = 10;
 /** Posts by the viewer, their friends and those they follow. A first page fixes the order for those after it. */
 export async function readFeed(
   view: View,
-  memory: FeedMemory,
+  cache: Cache,
   { sessionId, sort, paging }: FeedRequest,
 ): Promise<Slice<Ranked<FullPost>>> {
   const place = placeOf(paging);
   const { offset } = place;
   const reader = `${sessionId} ${sort}`;
-  const snapshot = await snapshotFor(view, memory, reader, place);
+  const snapshot = await snapshotFor(view, cache, reader, place);
 
   const after = place.after ?? snapshot.bookmarks.findLast((mark) => mark.offset === offset)?.after;
   const page = after
@@ -59,20 +59,23 @@ export async function readFeed(
 
   const nextOffset = offset + page.items.length;
   const updated = recordPage(snapshot, page, nextOffset);
-  if (updated !== snapshot) await keepSnapshot(memory.cache, reader, updated);
+  if (updated !== snapshot) await keepSnapshot(cache, reader, updated);
 
   return {
     items: page.items,
-    total: updated.total - updated.gone.length,
+    total: Math.max(
+      updated.count - updated.gone.length,
+      page.items.length && nextOffset + Number(page.hasMore),
+    ),
     offset,
     hasMore: page.hasMore,
     next: page.hasMore ? cursorOf(snapshot, nextOffset, page.after) : undefined,
   };
 }
 
-function snapshotFor(view: View, memory: FeedMemory, reader: string, place: Place): Promise<Snapshot> {
-  if (place.takenAt !== undefined) return snapshotTakenAt(view, memory.cache, reader, place.takenAt);
-  return place.offset > 0 ? latestSnapshot(view, memory, reader) : currentSnapshot(view, memory, reader);
+function snapshotFor(view: View, cache: Cache, reader: string, place: Place): Promise<Snapshot> {
+  if (place.takenAt !== undefined) return snapshotTakenAt(view, cache, reader, place.takenAt);
+  return place.offset > 0 ? latestSnapshot(view, cache, reader) : newSnapshot(view, cache, reader);
 }
 
 function cursorOf({ takenAt }: Snapshot, offset: number, after: Moment = [0, 0]): Cursor {
@@ -109,7 +112,7 @@ async function readFrozen(
 
   const frozenCount = frozen.length - gone.length;
   const oldest = newest.at(-1);
-  const hasOlder = oldest !== undefined && snapshot.total > newest.length;
+  const hasOlder = oldest !== undefined && snapshot.hasOlder;
   if (!hasOlder || items.length === limit) {
     return { items, gone, hasMore: hasOlder || offset + items.length < frozenCount };
   }
@@ -119,15 +122,17 @@ async function readFrozen(
 }
 
 async function readOlder(view: View, snapshot: Snapshot, from: Bookmark, limit: number): Promise<Page> {
-  const { list, total } = await findCandidates(view, from.after, from.offset, limit);
+  const { list, hasOlder } = await findCandidates(view, from.after, from.offset, limit);
   const older: Candidate[] = JSON.parse(list);
   const { items } = await loadVisible(view, inTimeOrder(snapshot, older), older.length);
   const last = older.at(-1);
-  return { items, gone: [], hasMore: total > older.length, after: last && momentOf(last) };
+  return { items, gone: [], hasMore: hasOlder, after: last && momentOf(last) };
 }
 
 function signalsAt({ takenAt }: Snapshot): (candidate: Candidate) => Signals {
-  return ([, createdAtMs, , tie, interactions, engagement]) => ({
+  return ([, createdAtMs, , tie, interactions, engagement, isSeen]) => ({
+    // A view of one's own post is never recorded.
+    isSeen: isSeen || (tie === 'self' && takenAt - createdAtMs >= JUST_POSTED_MS),
     tie,
     interactions,
     engagement,

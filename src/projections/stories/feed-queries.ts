@@ -4,7 +4,7 @@ import { MINUTE } from '../../platform/clock.ts';
 import type { Cache } from '../../platform/cluster/cache.ts';
 import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeeStory, isRunning, isShowable, type View, viewerOf } from '../audience.ts';
-import { interactionsWith, MOST_COUNTED, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
+import { interactionsWith, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
 import type { FeedRequest } from '../feed/queries.ts';
 import { requireCursorOfLength, type Slice } from '../paging.ts';
 import { findStories, type StoryRow } from './queries.ts';
@@ -17,6 +17,7 @@ interface Snapshot {
   readonly order: readonly Ranked<string>[];
 }
 
+const MOST_RANKED = 1000;
 const FROZEN_FOR_MS = 30 * MINUTE;
 const BYTES_PER_ENTRY = 250;
 
@@ -34,7 +35,7 @@ function findCandidates(view: View): Promise<Candidate[]> {
       select id from stories where privacy = 'Custom' and expires_at > ${viewer.now} and ${viewer.id} = any(allowed_ids)
     ) offered join stories s using (id)
     where ${isRunning(viewer, 's')} and ${isShowable('s')} and ${canSeeStory(viewer, 's')}
-    order by s.created_at desc, s.ordinal desc limit ${MOST_COUNTED}`);
+    order by s.created_at desc, s.ordinal desc limit ${MOST_RANKED}`);
 }
 
 async function takeSnapshot(view: View, sort: FeedRequest['sort']): Promise<Snapshot> {
