@@ -26,11 +26,14 @@ import { licenseRoutes } from './licenses/index.ts';
 import { mediaFileRoutes } from './media/files.ts';
 import { mediaRoutes } from './media/media.ts';
 import { moderationRoutes } from './moderation/moderation.ts';
+import { muteRoutes } from './mutes.ts';
 import { notificationRoutes } from './notifications/index.ts';
 import { pollRoutes } from './polls.ts';
 import { commentRoutes } from './posts/comments.ts';
+import { postControlRoutes } from './posts/controls.ts';
 import { postRoutes } from './posts/posts.ts';
 import { reactionRoutes } from './posts/reactions.ts';
+import { privacyRoutes } from './privacy.ts';
 import { pushRoutes } from './push/index.ts';
 import { searchRoutes } from './search/index.ts';
 import { storyRoutes } from './stories/index.ts';
@@ -47,6 +50,7 @@ function areasWith(hubs: readonly HubListing[]): Areas {
   const areas: Areas = {
     Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes, ...closureRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
+    Privacy: [...privacyRoutes, ...muteRoutes, ...postControlRoutes],
     Posts: [...feedRoutes, ...postRoutes],
     Polls: pollRoutes,
     Comments: commentRoutes,

@@ -41,6 +41,13 @@ export async function notify(command: AnyCommand, notice: Notice): Promise<void>
   if (await isWelcome(command.view, draft)) await create(command, draft);
 }
 
+/** Deletes a notification, if it was made, so that clients that hold it hear that it has gone. */
+export async function retractNotice(command: AnyCommand, notice: Notice): Promise<void> {
+  await execute(command, Notification.stream(notificationIdOf(notice)), (state) =>
+    state && state.status !== 'Deleted' ? Notification.remove(state) : [],
+  );
+}
+
 /** An admin's own notification, which no preference holds back. Gives its id. */
 export async function sendNotification(command: Command, notice: Notice): Promise<string> {
   const theirView = viewAs(command, notice.memberId);

@@ -18,15 +18,18 @@ import * as media from './media.ts';
 import * as moderation from './moderation/moderation.ts';
 import * as reports from './moderation/report.ts';
 import type { Writing } from './moderation/targets.ts';
+import * as mutes from './mutes/events.ts';
 import * as bulkRead from './notifications/bulk-read.ts';
 import * as notification from './notifications/notification.ts';
 import * as preferences from './notifications/preferences.ts';
 import * as polls from './polls/events.ts';
 import * as comments from './posts/comment.ts';
+import * as postControls from './posts/controls.ts';
 import * as posts from './posts/post.ts';
 import * as reactions from './posts/reaction.ts';
 import * as saves from './posts/save.ts';
 import * as views from './posts/view.ts';
+import * as privacy from './privacy.ts';
 import { catalogue, type EventOf, type EventSchema } from './schema.ts';
 import * as storyResponse from './stories/response.ts';
 import * as story from './stories/story.ts';
@@ -43,9 +46,12 @@ export const eventSchemas = catalogue([
   roles.events,
   friendshipIds.events,
   relationships.events,
+  privacy.events,
+  mutes.events,
   posts.events,
   views.events,
   saves.events,
+  postControls.events,
   polls.events,
   comments.events,
   reactions.events,

@@ -1,6 +1,8 @@
 import { type Database, raw, type Sql, sql } from '../platform/postgres/database.ts';
 import { lookup } from '../platform/postgres/lookup.ts';
 import { isNotWithdrawn } from './announcements/audience.ts';
+import { isMutedNotification } from './mutes/audience.ts';
+import { stillHolds } from './notifications/audience.ts';
 
 /** The read models as one member, or nobody in particular, may see them at one moment. */
 export interface View {
@@ -90,6 +92,27 @@ export function canSeeComment(viewer: Viewer, commentAlias: string): Sql {
   return sql`(${canSeeInThread(viewer, commentAlias)} and ${canSeePostWithId(viewer, raw(`${commentAlias}.post_id`))})`;
 }
 
+/** A deleted comment keeps its place for as long as the viewer can see a reply somewhere beneath it. */
+export function isPlaceholder(viewer: Viewer, commentAlias: string): Sql {
+  const comment = raw(commentAlias);
+  const child = sql`reply.id, reply.deleted, ${canSeeInThread(viewer, 'reply')} as is_seen`;
+  return sql`(${comment}.deleted and exists (
+    with recursive beneath as (
+      select ${child} from comments reply where reply.parent_id = ${comment}.id
+      union all
+      select ${child} from beneath join comments reply on reply.parent_id = beneath.id where beneath.deleted)
+    select from beneath where is_seen))`;
+}
+
+/** For comments: the viewer wrote one, or else the item in `table` that it is on and no moderator has hidden it. */
+export function isOwnOrOnOwn(table: string, column: string): (viewer: Viewer, commentAlias: string) => Sql {
+  return (viewer, commentAlias) => {
+    const comment = raw(commentAlias);
+    return sql`(${comment}.author_id = ${viewer.id} or (not ${comment}.hidden and exists (
+      select from ${raw(table)} subject where subject.id = ${comment}.${raw(column)} and subject.author_id = ${viewer.id})))`;
+  };
+}
+
 export function isRunning(viewer: Viewer, storyAlias: string): Sql {
   const story = raw(storyAlias);
   return sql`(${story}.archived_at is null and ${story}.expires_at > ${viewer.now})`;
@@ -111,10 +134,11 @@ export function canSeeStory(viewer: Viewer, storyAlias: string): Sql {
     and ${canSeeMember(viewer, author)}))`;
 }
 
-/** Whether the viewer may know of a notification's sender and of everything that it is about. */
+/** Whether the viewer may know of a notification's sender and of everything that it is about, which is still so and not muted. */
 export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql {
   const about = raw(notificationAlias);
   return sql`(${canSeeMember(viewer, sql`${about}.sender_id`)}
+    and not ${isMutedNotification(viewer, notificationAlias)} and ${stillHolds(viewer.id, notificationAlias)}
     and (${about}.post_id is null or ${canSeePostWithId(viewer, sql`${about}.post_id`)})
     and (${about}.story_id is null or (
       select ${canSeeStory(viewer, 'story')} from stories story where story.id = ${about}.story_id))

@@ -16,9 +16,11 @@ import { friendshipsProjection } from './friendships/projection.ts';
 import { licensesProjection } from './licenses/projection.ts';
 import { mediaProjection } from './media/projection.ts';
 import { moderationProjection } from './moderation/projection.ts';
+import { mutesProjection } from './mutes/projection.ts';
 import { notificationsProjection } from './notifications/projection.ts';
 import { pollsProjection } from './polls/projection.ts';
 import { postsProjection } from './posts/projection.ts';
+import { privacyProjection } from './privacy/projection.ts';
 import { alterationsProjection } from './search/alterations.ts';
 import { searchProjection } from './search/projection.ts';
 import { storiesProjection } from './stories/projection.ts';
@@ -31,6 +33,8 @@ import { webhooksProjection } from './webhooks/projection.ts';
 const core: Projection[] = [
   accountsProjection,
   friendshipsProjection,
+  privacyProjection,
+  mutesProjection,
   postsProjection,
   pollsProjection,
   feedProjection,

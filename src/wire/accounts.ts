@@ -43,6 +43,7 @@ export const Profile = UserSummary.extend({
 
 export function presentProfile(context: ViewContext, member: ProfileRow): z.output<typeof Profile> {
   const summary = presentUser(context, cardOfRow(member));
+  const about = (detail: string | null): string | null => (member.shown.about ? detail : null);
   return {
     ...summary,
     firstName: member.first_name,
@@ -50,10 +51,10 @@ export function presentProfile(context: ViewContext, member: ProfileRow): z.outp
     avatarUrl: summary.profilePicture,
     wallpaperUrl: member.wallpaper_id && mediaUrl(context, member.wallpaper_id),
     bio: member.bio,
-    location: member.location,
-    work: member.work,
-    education: member.education,
-    website: member.website,
+    location: about(member.location),
+    work: about(member.work),
+    education: about(member.education),
+    website: about(member.website),
     createdAt: member.created_at,
     friendsCount: member.friends_count,
     followersCount: member.followers_count,
@@ -83,28 +84,33 @@ export const FriendItem = z
     firstName: z.string(),
     lastName: z.string(),
     fullName: z.string(),
-    email: z.string().nullable().meta({ description: "Only for the caller's own friends." }),
+    email: z
+      .string()
+      .nullable()
+      .meta({ description: "Only for the caller's own friends, unless they hide it." }),
     avatarUrl: z.url().nullable(),
     createdAt: timestamp,
-    lastActiveAt: timestamp.nullable().meta({ description: "Only for the caller's own friends." }),
+    lastActiveAt: timestamp
+      .nullable()
+      .meta({ description: "Only for the caller's own friends, unless they hide it." }),
     isActive: z.boolean(),
     location: z.string().nullable(),
   })
   .meta({ id: 'FriendItem' });
 
 export function presentPerson(context: ViewContext, person: PersonRow): z.output<typeof FriendItem> {
-  const { is_friend, last_active_at, online_until } = person;
+  const { shown, last_active_at, online_until } = person;
   return {
     id: person.id,
     userName: person.username,
     firstName: person.first_name,
     lastName: person.last_name,
     fullName: person.full_name,
-    email: is_friend ? person.email : null,
+    email: shown.email ? person.email : null,
     avatarUrl: presentUser(context, cardOfRow(person)).profilePicture,
     createdAt: person.created_at,
-    lastActiveAt: is_friend ? last_active_at : null,
-    isActive: is_friend && online_until !== null && new Date(online_until) > context.view.now,
-    location: person.location,
+    lastActiveAt: shown.presence ? last_active_at : null,
+    isActive: shown.presence && online_until !== null && new Date(online_until) > context.view.now,
+    location: shown.about ? person.location : null,
   };
 }

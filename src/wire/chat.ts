@@ -60,7 +60,9 @@ export function presentMessage(context: ViewContext, message: MessageRow): z.out
 
 const Participant = UserSummary.extend({
   role: z.enum(ROLES),
-  readSequence: z.int().meta({ description: 'They have read up to this message.' }),
+  readSequence: z
+    .int()
+    .meta({ description: 'They have read up to this message; 0 if they send no receipts.' }),
 }).meta({ id: 'ConversationMember' });
 
 export const Conversation = z
@@ -72,6 +74,10 @@ export const Conversation = z
     lastMessage: Message.nullable(),
     unreadCount: z.int(),
     isMuted: z.boolean(),
+    isRequest: z.boolean().meta({
+      description: "Begun by someone who is not the caller's friend, and neither accepted nor replied to.",
+    }),
+    isArchived: z.boolean(),
     createdAt: timestamp,
   })
   .meta({ id: 'Conversation' });

@@ -103,16 +103,29 @@ export function wholeNumber(least: number, most: number = INT32_MAX): z.ZodType<
   );
 }
 
-/** An array; or, from a form, a repeated field, a list with commas or the JSON of an array. */
-export function guids(most: number): z.ZodType<string[]> {
+/** An array; or, from a form or a query, a repeated field, a list with commas or the JSON of an array. */
+function several<Item>(
+  item: z.ZodType<Item>,
+  most: number,
+  expected: string,
+  noun: string,
+): z.ZodType<Item[]> {
   const split = (value: unknown): unknown =>
     typeof value === 'string' ? (value.match(/[^\s,[\]"]+/g) ?? []) : value;
   // One too many is enough to refuse, and spares checking the rest.
   const cutShort = (value: unknown): unknown => (Array.isArray(value) ? value.slice(0, most + 1) : value);
   return lenient(
     (value) => cutShort(split(value)),
-    z.array(guid, required('a list of GUIDs')).max(most, `The limit is ${most} ids.`),
+    z.array(item, required(expected)).max(most, `The limit is ${most} ${noun}.`),
   );
+}
+
+export function guids(most: number): z.ZodType<string[]> {
+  return several(guid, most, 'a list of GUIDs', 'ids');
+}
+
+export function choices<const Word extends string>(words: readonly Word[]): z.ZodType<Word[]> {
+  return several(choice(words), words.length, 'a list', 'values');
 }
 
 /** An object, which a form can only send as JSON in one field. */

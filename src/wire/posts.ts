@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import { SCREENING_STATUSES } from '../domain/moderation/moderation.ts';
+import { WHO_CAN_COMMENT } from '../domain/posts/controls.ts';
 import { VISIBILITIES } from '../domain/posts/post.ts';
 import type { FullPost, PostRow } from '../projections/posts/post-queries.ts';
 import { presentUser, presentUsers, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
-import { id, timestamp } from './fields.ts';
+import { decidesAudience } from './field-names.ts';
+import { choice, id, timestamp } from './fields.ts';
 import { Media, presentAllMedia } from './media.ts';
 import { Poll } from './polls.ts';
 import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
+
+export const visibility = decidesAudience(choice(VISIBILITIES, { private: 'OnlyMe' }));
 
 const PlainPost = z
   .object({
@@ -25,6 +29,10 @@ const PlainPost = z
     sharesCount: z.int(),
     userReaction: UserReaction,
     isSaved: z.boolean(),
+    canSave: z.boolean().meta({ description: "Whether it would be listed among the caller's saved posts." }),
+    whoCanComment: z.enum(WHO_CAN_COMMENT),
+    canComment: z.boolean(),
+    isSubscribed: z.boolean().meta({ description: 'Whether the caller is told of its comments.' }),
     createdAt: timestamp,
     editedAt: timestamp.nullable(),
     moderationStatus: z.enum(SCREENING_STATUSES).optional().meta({ description: 'For the author only.' }),
@@ -51,6 +59,10 @@ function presentPlain(context: ViewContext, post: PostRow): z.output<typeof Plai
     sharesCount: post.sharesCount,
     userReaction: post.userReaction,
     isSaved: post.isSaved,
+    canSave: post.canSave,
+    whoCanComment: post.whoCanComment,
+    canComment: post.canComment,
+    isSubscribed: post.isSubscribed,
     createdAt: post.createdAt,
     editedAt: post.editedAt,
     moderationStatus: isOwn ? post.screening : undefined,

@@ -32,7 +32,7 @@ const share = (member, post, visibility = 'Public') =>
   dataOf(member.post(`/api/Post/${post.id}/share`, { visibility }));
 
 describe('analytics', () => {
-  const kith = useService();
+  const kith = useService({}, { welcomesStrangers: true });
   let [admin, ann, bob, cat] = [];
   let log;
 

@@ -20,7 +20,7 @@ describe('calls', () => {
       TURN_URLS: 'turn:turn.example.com,turns:turn.example.com',
       TURN_SECRET: 'shared with coturn',
     },
-    { redis: true },
+    { redis: true, welcomesStrangers: true },
   );
   const ring = (caller, callee, headers) =>
     dataOf(caller.post('/api/Call', { recipientId: callee.id, type: 'Video' }, headers));

@@ -24,7 +24,7 @@ const seatUrl = (group, member) => `/api/Chat/groups/${group.id}/members/${membe
 const rolesIn = ({ members }) => Object.fromEntries(members.map(({ id, role }) => [id, role]));
 
 describe('group chat', () => {
-  const service = useService({ MAX_GROUP_MEMBERS: '4' });
+  const service = useService({ MAX_GROUP_MEMBERS: '4' }, { welcomesStrangers: true });
 
   it('gives out roles, and tells those concerned', async () => {
     const [ann, bob, cat, dan, eve] = await service.members('ann', 'bob', 'cat', 'dan', 'eve');

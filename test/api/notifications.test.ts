@@ -18,7 +18,7 @@ const read = (member, rest) => dataOf(member.get(`/api/notification/${rest}`));
 const ask = (member, other) => dataOf(member.post('/api/Friendship/send-request', { toUserId: other.id }));
 
 describe('notifications', () => {
-  const kith = useService();
+  const kith = useService({}, { welcomesStrangers: true });
 
   describe('are caused by', () => {
     /** Oldest first, as `[type, sender's id, actionData]`. */

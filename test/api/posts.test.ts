@@ -20,7 +20,7 @@ const saved = (member) => dataOf(member.get('/api/Post/saved'));
 const readStatuses = (post, readers) => Promise.all(readers.map((reader) => statusOf(reader.get(at(post)))));
 
 describe('posts', () => {
-  const kith = useService();
+  const kith = useService({}, { welcomesStrangers: true });
 
   it('are written as JSON or as a form, with hashtags, mentions and tags', async () => {
     const [author, named, tagged] = await kith.members('author', 'named', 'tagged');

@@ -18,22 +18,25 @@ import { runs, seed } from './runs.ts';
 describe('no leak', function () {
   this.timeout(runs(240_000));
   const servers = {};
-  const service = useService(async () => {
-    Object.assign(servers, {
-      web: await startPushService(),
-      expo: await startExpo(),
-      smtp: await startSmtp(),
-    });
-    servers.hook = await startReceiver();
-    return {
-      OUTBOUND_ALLOW_PRIVATE: 'true',
-      OUTBOUND_CA: servers.web.ca,
-      EXPO_BASE_URL: servers.expo.baseUrl,
-      SMTP_URL: servers.smtp.url,
-      MEDIA_URL_TTL_SECONDS: '1000000000',
-      ContentModeration__RejectWords: REJECTED_WORD,
-    };
-  });
+  const service = useService(
+    async () => {
+      Object.assign(servers, {
+        web: await startPushService(),
+        expo: await startExpo(),
+        smtp: await startSmtp(),
+      });
+      servers.hook = await startReceiver();
+      return {
+        OUTBOUND_ALLOW_PRIVATE: 'true',
+        OUTBOUND_CA: servers.web.ca,
+        EXPO_BASE_URL: servers.expo.baseUrl,
+        SMTP_URL: servers.smtp.url,
+        MEDIA_URL_TTL_SECONDS: '1000000000',
+        ContentModeration__RejectWords: REJECTED_WORD,
+      };
+    },
+    { welcomesStrangers: true },
+  );
   after(() => Promise.all(Object.values(servers).map((server) => server.stop())));
 
   let admin;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'chai';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
-import { befriend, block, feed, idsOf, like, write } from '../support/actions.ts';
+import { befriend, block, feed, idsOf, like, welcomeStrangers, write } from '../support/actions.ts';
 import { contentsOf, historyOf, MESSAGES, tell } from '../support/chat.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -154,6 +154,7 @@ describe('three processes behind a round-robin proxy', function () {
   it('ring, and relay signals in order', async () => {
     const [ann, bob] = await members('ann', 'bob');
     const [anns, bobs] = await Promise.all([connect(at(1, ann), CHAT), connect(at(2, bob), CHAT)]);
+    await welcomeStrangers(bob);
     const call = await dataOf(ann.post('/api/Call', { recipientId: bob.id, type: 'Video' }));
     await bobs.heard('IncomingCall');
     await dataOf(bob.post(`/api/Call/${call.id}/accept`));

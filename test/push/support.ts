@@ -10,15 +10,18 @@ import { useService } from '../support/service.ts';
 /** The service, with a Web Push service and an Expo of its own on loopback. */
 export function usePushService() {
   const outside = {};
-  const service = useService(async () => {
-    outside.web = await startPushService();
-    outside.expo = await startExpo();
-    return {
-      OUTBOUND_ALLOW_PRIVATE: 'true',
-      OUTBOUND_CA: outside.web.ca,
-      EXPO_BASE_URL: outside.expo.baseUrl,
-    };
-  });
+  const service = useService(
+    async () => {
+      outside.web = await startPushService();
+      outside.expo = await startExpo();
+      return {
+        OUTBOUND_ALLOW_PRIVATE: 'true',
+        OUTBOUND_CA: outside.web.ca,
+        EXPO_BASE_URL: outside.expo.baseUrl,
+      };
+    },
+    { welcomesStrangers: true },
+  );
   after(() => Promise.all([outside.web.stop(), outside.expo.stop()]));
 
   const newBrowser = () => outside.web.subscribe(service.services.push.browser.publicKey);

@@ -12,6 +12,16 @@ export async function befriend(member, ...others) {
 export const block = (member, other) => dataOf(member.post('/api/Friendship/block', { toUserId: other.id }));
 export const follow = (member, other) => dataOf(member.post(`/api/Follow/${other.id}`));
 
+export const choose = (member, settings) => dataOf(member.put('/api/Privacy', settings));
+
+/** By default only friends may call, tag and add to chats. */
+export const welcomeStrangers = (...members) =>
+  Promise.all(
+    members.map((member) =>
+      choose(member, { whoCanCall: 'Everyone', whoCanTag: 'Everyone', whoCanAddToChats: 'Everyone' }),
+    ),
+  );
+
 export const write = (member, caption = 'Hello', fields = {}) =>
   dataOf(member.post(`/api/Post/users/${member.id}`, { caption, ...fields }));
 

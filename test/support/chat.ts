@@ -1,4 +1,4 @@
-import { notificationsOf } from './actions.ts';
+import { notificationsOf, welcomeStrangers } from './actions.ts';
 import { dataOf } from './client.ts';
 
 export const MESSAGES = '/api/Chat/messages';
@@ -10,8 +10,18 @@ export const tell = (member, other, content = 'Hello', fields = {}) =>
 export const say = (member, group, content = 'Hello', fields = {}) =>
   dataOf(member.post(MESSAGES, { conversationId: group.id, content, ...fields }));
 
-export const startGroup = (owner, others, name = 'Picnic') =>
-  dataOf(owner.post('/api/Chat/groups', { name, memberIds: others.map(({ id }) => id) }));
+/** The others need not be the owner's friends: they first open themselves to strangers. */
+export async function startGroup(owner, others, name = 'Picnic') {
+  await welcomeStrangers(...others.filter(({ token }) => token));
+  return dataOf(owner.post('/api/Chat/groups', { name, memberIds: others.map(({ id }) => id) }));
+}
+
+/** A message that is no request, since its recipient has accepted the conversation. Gives the message. */
+export async function startConversation(member, other, content = 'Hello') {
+  const message = await tell(member, other, content);
+  await dataOf(other.post(`${conversationUrl(message.conversationId)}/accept`));
+  return message;
+}
 
 export const conversationOf = (member, id) => dataOf(member.get(conversationUrl(id)));
 

@@ -39,6 +39,7 @@ export async function markedMember(kith, word, model) {
   });
   await post('/api/Authentication/avatar', formOf(['file', await jpeg()]));
   await put('/api/Notification/settings', { timeZone: TIME_ZONE });
+  await put('/api/Mute/words', { words: [at('muted')] });
   await kith.logIn(member, { 'user-agent': at('device') });
   await dataOf(
     admin.post('/api/Authentication/impersonate', { userId: member.id, reason: at('impersonation') }),
@@ -111,6 +112,7 @@ export const EXPORTED = [
   'location',
   'work',
   'school',
+  'muted',
   'request',
   'post',
   'option',

@@ -8,6 +8,7 @@ import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';
 import { publicUrl, readSettings } from '../../src/platform/settings.ts';
+import { welcomeStrangers } from './actions.ts';
 import { Client, dataOf } from './client.ts';
 import { PROGRAM, startEventStoreDb } from './eventstoredb/index.ts';
 import { eventually } from './eventually.ts';
@@ -74,6 +75,7 @@ export class TestService {
   }
 
   async create(env, options = {}) {
+    this.welcomesStrangers = options.welcomesStrangers;
     await this.prepare(env, options);
     await this.start(options.roles);
     return this;
@@ -108,10 +110,10 @@ export class TestService {
       fullName: `${name} Test`,
       ...fields,
     };
-    return this.signedIn(
-      await dataOf(this.anonymous.post('/api/Authentication/register', identity)),
-      identity,
-    );
+    const session = await dataOf(this.anonymous.post('/api/Authentication/register', identity));
+    const member = this.signedIn(session, identity);
+    if (this.welcomesStrangers) await welcomeStrangers(member);
+    return member;
   }
 
   members(...names) {
@@ -177,6 +179,7 @@ export class TestService {
  * A service for the tests of one `describe`. `env` may be a function, which is called when they start.
  * Afterwards it checks what they have left behind: no error in the log, unless `expectErrors`, and read
  * models that equal a replay of the log, unless `damagesReadModels`.
+ * With `welcomesStrangers`, its members let anyone call them, tag them and add them to chats.
  */
 export function useService(env = {}, options = {}) {
   const service = new TestService();

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { muteConversation, readConversation } from '../../commands/chat/conversations.ts';
+import { acceptConversation, clearConversation, setArchived } from '../../commands/chat/inbox.ts';
 import { setApart } from '../../operations/admission.ts';
 import { countUnreadMessages, listConversations } from '../../projections/chat/conversation-queries.ts';
 import { Conversation, presentConversation, showConversation } from '../../wire/chat.ts';
@@ -13,8 +14,10 @@ export const conversationRoutes: Route[] = [
   route('GET /api/Chat/conversations', {
     summary: "The caller's conversations, the most recently active first",
     access: 'User',
+    query: { isArchived: flag.default(false), isRequest: flag.optional() },
     reply: list(Conversation, { cursors: true }),
-    handle: (call) => presentEach(call, presentConversation, listConversations(call.view, call.paging)),
+    handle: (call) =>
+      presentEach(call, presentConversation, listConversations(call.view, call.query, call.paging)),
   }),
 
   route('GET /api/Chat/conversations/{conversationId}', {
@@ -60,5 +63,41 @@ export const conversationRoutes: Route[] = [
     access: 'User',
     reply: noContent,
     handle: ({ command, params }) => muteConversation(command, params.conversationId, false),
+  }),
+
+  route('POST /api/Chat/conversations/{conversationId}/accept', {
+    summary: 'Accept a message request, or an invitation back into a group that the caller left',
+    access: 'User',
+    reply: ok(Conversation),
+    async handle(call) {
+      await acceptConversation(call.command, call.params.conversationId);
+      return showConversation(call, call.params.conversationId);
+    },
+  }),
+
+  route('POST /api/Chat/conversations/{conversationId}/archive', {
+    summary: 'Archive a conversation for the caller, until its next message',
+    access: 'User',
+    reply: ok(Conversation),
+    async handle(call) {
+      await setArchived(call.command, call.params.conversationId, true);
+      return showConversation(call, call.params.conversationId);
+    },
+  }),
+
+  route('DELETE /api/Chat/conversations/{conversationId}/archive', {
+    summary: "Take a conversation out of the caller's archive",
+    access: 'User',
+    reply: noContent,
+    handle: ({ command, params }) => setArchived(command, params.conversationId, false),
+  }),
+
+  route('DELETE /api/Chat/conversations/{conversationId}', {
+    summary: 'Delete a conversation, for the caller alone',
+    description:
+      'Its messages so far are gone for the caller. A new one brings it back. It does not leave a group.',
+    access: 'User',
+    reply: noContent,
+    handle: ({ command, params }) => clearConversation(command, params.conversationId),
   }),
 ];

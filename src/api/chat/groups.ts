@@ -41,7 +41,8 @@ export const groupRoutes: Route[] = [
 
   route('POST /api/Chat/groups/{groupId}/members', {
     summary: 'Add members to a group',
-    description: 'For its owner and admins. New members can read only what is sent from now on.',
+    description:
+      'For its owner and admins. New members can read only what is sent from now on. Whoever left is invited, and stays out until they accept.',
     access: 'User',
     body: (settings) => z.object({ memberIds: memberIds(settings) }),
     reply: ok(Conversation),

@@ -10,7 +10,7 @@ import {
 import { countUnread, tallyNotifications } from '../../projections/notifications/queries.ts';
 import type { Paging, Slice } from '../../projections/paging.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { choice, flag, guid, id, instant, lastInstant } from '../../wire/fields.ts';
+import { choice, choices, flag, guid, id, instant, lastInstant } from '../../wire/fields.ts';
 import { Notification, presentNotification, rowVersion, showNotification } from '../../wire/notifications.ts';
 import { list, page } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
@@ -18,7 +18,8 @@ import { type Route, route } from '../http/route.ts';
 
 const includeExpired = flag.default(false);
 const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
-const LISTING = { cursors: true, changes: true };
+const LISTING = { cursors: true, changes: true, sortBy: ['priority', 'createdAt'] } as const;
+const types = { type: choices(TYPES).optional(), excludeType: choices(TYPES).optional() };
 
 function showInbox(
   context: ViewContext,
@@ -56,11 +57,11 @@ export const inboxRoutes: Route[] = [
   route('GET /api/notification/paged', {
     summary: "The caller's notifications",
     description:
-      'Higher priority first, then newest. Without `status`, dismissed and archived ones are left out.',
+      'Higher priority first, then newest; with `sortBy=createdAt`, newest first. Without `status`, dismissed and archived ones are left out.',
     access: 'User',
     query: {
       status: choice(STATUSES).optional(),
-      type: choice(TYPES).optional(),
+      ...types,
       priority: choice(PRIORITIES).optional(),
       includeExpired,
     },
@@ -71,7 +72,7 @@ export const inboxRoutes: Route[] = [
   route('GET /api/notifications', {
     summary: "The caller's notifications, in the general list form",
     access: 'User',
-    query: { unreadOnly: flag.default(false), includeExpired },
+    query: { unreadOnly: flag.default(false), ...types, includeExpired },
     reply: list(Listed, LISTING),
     handle: (call) =>
       showInbox(call, { ...call.query, status: call.query.unreadOnly ? 'Unread' : undefined }, call.paging),

@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { addComment, deleteComment, editComment } from '../../commands/posts/comments.ts';
+import { REACTIONS } from '../../domain/posts/reaction.ts';
 import {
-  type CommentRow,
   listComments,
   listReplies,
   requireComment,
+  requireCommentOrPlaceholder,
+  type ThreadRow,
 } from '../../projections/posts/comment-queries.ts';
 import { requirePost } from '../../projections/posts/post-queries.ts';
 import { presentUser, presentUsers, UserSummary } from '../../wire/accounts.ts';
@@ -20,7 +22,10 @@ const Comment = z
     id,
     postId: id,
     parentCommentId: id.nullable(),
-    author: UserSummary,
+    isDeleted: z
+      .boolean()
+      .meta({ description: 'A placeholder, which keeps its replies in place and has no author or text.' }),
+    author: UserSummary.nullable(),
     content: z.string(),
     mentions: z.array(UserSummary),
     reactions: ReactionCounts,
@@ -31,7 +36,20 @@ const Comment = z
   })
   .meta({ id: 'Comment' });
 
-function presentComment(context: ViewContext, comment: CommentRow): z.output<typeof Comment> {
+const BLANK = {
+  author: null,
+  content: '',
+  mentions: [],
+  reactions: presentCounts({ reactionCounts: REACTIONS.map(() => 0), userReaction: null }),
+  userReaction: null,
+  editedAt: null,
+};
+
+function presentComment(context: ViewContext, comment: ThreadRow): z.output<typeof Comment> {
+  if (comment.isDeleted) {
+    const { id, postId, parentCommentId, repliesCount, createdAt } = comment;
+    return { id, postId, parentCommentId, repliesCount, createdAt, isDeleted: true, ...BLANK };
+  }
   const { author, mentions, reactionCounts: _, ...plain } = comment;
   return {
     ...plain,
@@ -81,7 +99,7 @@ export const commentRoutes: Route[] = [
     access: 'User',
     reply: list(Comment, { cursors: true }),
     async handle(call) {
-      await requireComment(call.view, call.params.commentId);
+      await requireCommentOrPlaceholder(call.view, call.params.commentId);
       return presentEach(call, presentComment, listReplies(call.view, call.params.commentId, call.paging));
     },
   }),
@@ -98,8 +116,9 @@ export const commentRoutes: Route[] = [
   }),
 
   route('DELETE /api/Comment/{commentId}', {
-    summary: 'Delete a comment and its replies',
-    description: "For its author, or the post's.",
+    summary: 'Delete a comment',
+    description:
+      "For its author, or the post's, whoever has blocked whom. Its replies stay, under a placeholder.",
     access: 'User',
     reply: noContent,
     handle: ({ command, params }) => deleteComment(command, params.commentId),

@@ -7,7 +7,7 @@ import {
   sharePost,
   viewPost,
 } from '../../commands/posts/posts.ts';
-import { VISIBILITIES } from '../../domain/posts/post.ts';
+import { WHO_CAN_COMMENT } from '../../domain/posts/controls.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import { generous } from '../../operations/admission.ts';
 import type { Settings } from '../../platform/settings.ts';
@@ -17,18 +17,21 @@ import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
 import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
 import { newPoll } from '../../wire/polls.ts';
-import { Post, presentPost } from '../../wire/posts.ts';
+import { Post, presentPost, visibility } from '../../wire/posts.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
 import { list, page } from '../http/lists.ts';
 import { created, done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
-const visibility = decidesAudience(choice(VISIBILITIES, { private: 'OnlyMe' }));
+const whoCanComment = decidesAudience(choice(WHO_CAN_COMMENT));
 
 const newPost = (settings: Settings) =>
   z.object({
     caption: text(settings.MAX_CAPTION_LENGTH).default(''),
-    visibility: visibility.default('Public'),
+    visibility: visibility
+      .optional()
+      .meta({ description: "If left out, the author's `defaultPostVisibility`." }),
+    whoCanComment: whoCanComment.optional(),
     taggedUserIds: guids(settings.MAX_MENTIONS).default([]),
   });
 
@@ -74,6 +77,7 @@ export const postRoutes: Route[] = [
         .object({
           caption: text(settings.MAX_CAPTION_LENGTH),
           visibility,
+          whoCanComment,
           taggedUserIds: guids(settings.MAX_MENTIONS),
         })
         .partial(),

@@ -1,5 +1,6 @@
 import * as Comment from '../../domain/blogs/comment.ts';
-import { conflict } from '../../domain/refusal.ts';
+import { conflict, notFound } from '../../domain/refusal.ts';
+import { isOwnOrOnOwn } from '../../projections/audience.ts';
 import { canSeeBlogComment } from '../../projections/blogs/audience.ts';
 import { requireBlogComment } from '../../projections/blogs/comment-queries.ts';
 import { requireBlog } from '../../projections/blogs/queries.ts';
@@ -26,7 +27,7 @@ export async function editBlogComment(command: Command, commentId: string, conte
 }
 
 export async function deleteBlogComment(command: Command, commentId: string): Promise<void> {
-  await requireBlogComment(command.view, commentId);
+  if (!(await blogCommentContent.isInReach(command.view, commentId))) throw notFound('Comment');
   await execute(command, Comment.stream(commentId), (comment) => Comment.remove(comment, command.actorId));
 }
 
@@ -38,6 +39,7 @@ export const blogCommentContent: Content = content({
   type: 'BlogComment',
   table: blogComments,
   audience: canSeeBlogComment,
+  belongsTo: isOwnOrOnOwn('blogs', 'blog_id'),
   text: ['content'],
   isGone: 'deleted',
   discard: discardBlogComment,

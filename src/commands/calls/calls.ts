@@ -5,8 +5,10 @@ import { HOUR, later, SECOND } from '../../platform/clock.ts';
 import { findMembers } from '../../projections/accounts/queries.ts';
 import { engagedAmong, findStart, requireCall } from '../../projections/calls/queries.ts';
 import { requireConversationMembers } from '../../projections/chat/queries.ts';
+import { reachableAmong } from '../../projections/privacy/queries.ts';
 import { type Command, idFor } from '../engine/command.ts';
 import { execute, executeInTurn } from '../engine/execute.ts';
+import { outOfReach } from '../privacy.ts';
 
 /** Each participant holds a connection to every other, which does not scale far. */
 const MOST_PARTICIPANTS = 32;
@@ -43,8 +45,11 @@ async function namedIn(command: Command, { recipientId, conversationId }: CallIn
 /** Gives the call's id. */
 export async function startCall(command: Command, input: CallInput): Promise<string> {
   const { view, actorId, now, services } = command;
-  const wantedIds = (await findMembers(view, await namedIn(command, input))).map(({ id }) => id);
-  if (wantedIds.length === 0) throw notFound('Member');
+  const seenIds = (await findMembers(view, await namedIn(command, input))).map(({ id }) => id);
+  if (seenIds.length === 0) throw notFound('Member');
+  const wantedIds = await reachableAmong(view, 'whoCanCall', seenIds);
+  if (wantedIds.length === 0)
+    throw outOfReach('whoCanCall', seenIds.length > 1 ? "These members' settings" : undefined);
 
   const callId = idFor(command, 'call');
   const ringsUntil = later(now, services.settings.CALL_RING_SECONDS * SECOND);

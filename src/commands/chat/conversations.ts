@@ -4,6 +4,7 @@ import { requireConversationMembers, requireSeat } from '../../projections/chat/
 import type { Command } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
 import { markAllRead } from '../notifications.ts';
+import { requireReach } from '../privacy.ts';
 
 /** Up to a sequence, or else to the end. Nothing can be read ahead of its arrival. */
 export async function readConversation(
@@ -45,7 +46,8 @@ export async function announceTyping(
   isTyping: boolean,
 ): Promise<void> {
   const { view, actorId: userId, services } = command;
-  const { memberIds } = await requireConversationMembers(view, conversationId);
+  const { type, memberIds } = await requireConversationMembers(view, conversationId);
   const toIds = memberIds.filter((memberId) => memberId !== userId);
+  if (type === 'direct') await requireReach(command, 'whoCanMessage', toIds);
   await services.bus.publish(typing, { conversationId, userId, isTyping, toIds });
 }

@@ -1,10 +1,11 @@
 import * as Group from '../../domain/chat/group.ts';
 import { notFound } from '../../domain/refusal.ts';
 import { requireMember } from '../../projections/accounts/queries.ts';
-import { requireSeat } from '../../projections/chat/queries.ts';
+import { requireConversationMembers, requireSeat } from '../../projections/chat/queries.ts';
 import { requireAllMembers } from '../accounts/members.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
+import { requireReach } from '../privacy.ts';
 
 /** Gives the new conversation's id. */
 export async function createGroup(
@@ -14,6 +15,7 @@ export async function createGroup(
 ): Promise<string> {
   const ids = { conversationId: idFor(command, 'group'), byId: command.actorId };
   const memberIds = await requireAllMembers(command, 'memberIds', invited);
+  await requireReach(command, 'whoCanAddToChats', memberIds);
   const most = command.services.settings.MAX_GROUP_MEMBERS;
   await execute(command, Group.stream(ids.conversationId), (group) =>
     Group.create(group, ids, name, memberIds, most),
@@ -41,6 +43,10 @@ export async function addToGroup(
   invited: readonly string[],
 ): Promise<void> {
   const memberIds = await requireAllMembers(command, 'memberIds', invited);
+  const present = await requireConversationMembers(command.view, conversationId);
+  if (present.type !== 'group') throw notFound('Group');
+  const newcomers = memberIds.filter((id) => !present.memberIds.includes(id));
+  await requireReach(command, 'whoCanAddToChats', newcomers);
   const most = command.services.settings.MAX_GROUP_MEMBERS;
   await changeGroup(command, conversationId, (group, ids) => Group.add(group, ids, memberIds, most));
 }

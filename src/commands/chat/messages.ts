@@ -5,8 +5,14 @@ import { derivedId } from '../../domain/ids.ts';
 import { conflict, invalid } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
 import { requireMember } from '../../projections/accounts/queries.ts';
-import { canSeeMessage } from '../../projections/chat/audience.ts';
-import { findJustSent, type MessageRow, requireMessage } from '../../projections/chat/message-queries.ts';
+import { canSeeMessage, isOwnOrReceived } from '../../projections/chat/audience.ts';
+import {
+  findJustSent,
+  findMessageReaction,
+  findPlaceOfMessage,
+  type MessageRow,
+  requireMessage,
+} from '../../projections/chat/message-queries.ts';
 import { requireSeat } from '../../projections/chat/queries.ts';
 import { messages } from '../../projections/chat/tables.ts';
 import { requireStory } from '../../projections/stories/queries.ts';
@@ -14,6 +20,7 @@ import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { changes, execute, stateOf } from '../engine/execute.ts';
 import { storeMedia } from '../media.ts';
+import { requireReach } from '../privacy.ts';
 import { countStoryReply } from '../stories.ts';
 
 export interface Sent {
@@ -67,6 +74,7 @@ export async function sendMessage(
   const stream = Message.stream(messageId);
 
   async function write(): Promise<boolean> {
+    if (recipientId) await requireReach(command, 'whoCanMessage', [recipientId]);
     if (replyToId && (await requireMessage(view, replyToId)).conversationId !== conversationId)
       throw invalid('replyToId', 'That message is in another conversation.');
     const mediaIds = await storeMedia(command, files, {
@@ -101,15 +109,24 @@ export async function replyToStory(
   return sent;
 }
 
+/** An edit or a reaction reaches the other side of a direct conversation just as a new message does. */
+async function requireAnswerable(command: Command, messageId: string): Promise<MessageRow> {
+  const message = await requireMessage(command.view, messageId);
+  const { partnerId } = await requireSeat(command.view, message.conversationId);
+  if (partnerId) await requireReach(command, 'whoCanMessage', [partnerId]);
+  return message;
+}
+
 export async function editMessage(command: Command, messageId: string, content: string): Promise<void> {
-  await requireMessage(command.view, messageId);
+  await requireAnswerable(command, messageId);
   await execute(command, Message.stream(messageId), (message) =>
     Message.edit(message, command.actorId, content),
   );
 }
 
 export async function unsendMessage(command: Command, messageId: string): Promise<void> {
-  await requireMessage(command.view, messageId);
+  const place = await findPlaceOfMessage(command.view.db, { id: messageId });
+  if (place?.senderId !== command.actorId) await requireMessage(command.view, messageId);
   await execute(command, Message.stream(messageId), (message) => Message.unsend(message, command.actorId));
 }
 
@@ -123,8 +140,12 @@ export async function reactToMessage(
   messageId: string,
   reaction: Reaction.State,
 ): Promise<void> {
-  const { conversationId } = await requireMessage(command.view, messageId);
-  const ids = { messageId, conversationId, memberId: command.actorId };
+  const { view, actorId: memberId } = command;
+  const { conversationId } = reaction
+    ? await requireAnswerable(command, messageId)
+    : ((await findMessageReaction(view.db, { messageId, memberId })) ??
+      (await requireMessage(view, messageId)));
+  const ids = { messageId, conversationId, memberId };
   await execute(command, Reaction.stream(ids), (current) => Reaction.react(current, ids, reaction));
 }
 
@@ -132,6 +153,7 @@ export const messageContent: Content = content({
   type: 'Message',
   table: messages,
   audience: canSeeMessage,
+  belongsTo: isOwnOrReceived,
   text: ['content'],
   media: 'item.media_ids',
   isGone: 'deleted',

@@ -1,9 +1,16 @@
 import * as Relationship from '../../domain/friendships/relationship.ts';
 import { conflict, invalid } from '../../domain/refusal.ts';
+import { DAY, earlier } from '../../platform/clock.ts';
 import { requireMember } from '../../projections/accounts/queries.ts';
-import { findGraphTotals, requireOtherParty } from '../../projections/friendships/queries.ts';
+import {
+  findDeclinedSince,
+  findGraphTotals,
+  requireOtherParty,
+  requireRelationship,
+} from '../../projections/friendships/queries.ts';
 import { type Command, viewAs } from '../engine/command.ts';
 import { execute, type Outcome } from '../engine/execute.ts';
+import { requireReach } from '../privacy.ts';
 import { leavePair } from '../strangers/pairs.ts';
 import { nextFriendshipId } from './ids.ts';
 
@@ -31,6 +38,17 @@ async function requireRoomForFriendship({ services, actorId }: Command, otherId:
   }
 }
 
+const DAYS_AFTER_DECLINE = 30;
+
+/** A request that crosses the other's is an answer to it, and so is always welcome. */
+async function requireWelcomeRequest(command: Command, toId: string): Promise<void> {
+  const { view, actorId: fromId, now } = command;
+  if ((await requireRelationship(view, toId)).status !== 'None') return;
+  await requireReach(command, 'whoCanSendRequests', [toId]);
+  if (await findDeclinedSince(view.db, { fromId, toId, since: earlier(now, DAYS_AFTER_DECLINE * DAY) }))
+    throw conflict(`After a request is declined, you must wait ${DAYS_AFTER_DECLINE} days to ask again.`);
+}
+
 export interface RequestResult {
   readonly friendshipId: number;
   readonly status: 'PendingSent' | 'Friends' | 'None';
@@ -43,7 +61,7 @@ export async function sendFriendRequest(
 ): Promise<RequestResult> {
   requireSomeoneElse(command, 'toUserId', toUserId);
   await requireMember(command.view, toUserId);
-  await requireRoomForFriendship(command, toUserId);
+  await Promise.all([requireWelcomeRequest(command, toUserId), requireRoomForFriendship(command, toUserId)]);
   const newId = await nextFriendshipId(command.services);
   const { events } = await decideWith(command, toUserId, (state, pair) =>
     Relationship.request(state, pair, newId, message),

@@ -39,7 +39,7 @@ export async function report(
   { targetType, targetId }: Pointer,
   reason: string,
 ): Promise<string> {
-  if (!(await contents[targetType].isVisible(command.view, targetId))) throw notFound(targetType);
+  if (!(await contents[targetType].isInReach(command.view, targetId))) throw notFound(targetType);
   const { ownerId } = found(await findSubject(command.view.db, { targetType, targetId }), targetType);
   if (ownerId === command.actorId)
     throw invalid('targetId', 'You cannot report yourself or what you have made.');

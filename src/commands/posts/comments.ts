@@ -1,13 +1,13 @@
 import * as Comment from '../../domain/posts/comment.ts';
-import { invalid } from '../../domain/refusal.ts';
-import { canSeeComment } from '../../projections/audience.ts';
+import { forbidden, invalid, notFound } from '../../domain/refusal.ts';
+import { canSeeComment, isOwnOrOnOwn } from '../../projections/audience.ts';
 import { requireComment } from '../../projections/posts/comment-queries.ts';
 import { requirePost } from '../../projections/posts/post-queries.ts';
 import { comments } from '../../projections/posts/tables.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
-import { execute } from '../engine/execute.ts';
-import { mentionedIn } from './posts.ts';
+import { execute, stateOf } from '../engine/execute.ts';
+import { mentionedIn } from './mentions.ts';
 
 export interface CommentInput {
   readonly postId: string;
@@ -21,6 +21,7 @@ export async function addComment(
   { postId, content, parentCommentId }: CommentInput,
 ): Promise<string> {
   const post = await requirePost(command.view, postId);
+  if (!post.can_comment) throw forbidden("The post's author does not let you comment on it.");
   const parent = parentCommentId ? await requireComment(command.view, parentCommentId) : undefined;
   if (parent && parent.postId !== postId)
     throw invalid('parentCommentId', 'That comment is on another post.');
@@ -42,14 +43,16 @@ export async function addComment(
 
 export async function editComment(command: Command, commentId: string, content: string): Promise<void> {
   await requireComment(command.view, commentId);
-  const text = { content, mentionedIds: await mentionedIn(command, content) };
+  const before = await stateOf(command.services, Comment.stream(commentId));
+  const former = { text: before?.content ?? '', mentionedIds: before?.mentionedIds ?? [] };
+  const text = { content, mentionedIds: await mentionedIn(command, content, former) };
   await execute(command, Comment.stream(commentId), (comment) =>
     Comment.edit(comment, command.actorId, text),
   );
 }
 
 export async function deleteComment(command: Command, commentId: string): Promise<void> {
-  await requireComment(command.view, commentId);
+  if (!(await commentContent.isInReach(command.view, commentId))) throw notFound('Comment');
   await execute(command, Comment.stream(commentId), (comment) => Comment.remove(comment, command.actorId));
 }
 
@@ -61,6 +64,7 @@ export const commentContent: Content = content({
   type: 'Comment',
   table: comments,
   audience: canSeeComment,
+  belongsTo: isOwnOrOnOwn('posts', 'post_id'),
   text: ['content'],
   isGone: 'deleted',
   discard: discardComment,

@@ -1,37 +1,42 @@
 import type { DomainEvent } from '../../domain/events.ts';
 import * as Poll from '../../domain/polls/poll.ts';
+import * as Controls from '../../domain/posts/controls.ts';
 import * as Post from '../../domain/posts/post.ts';
 import * as Save from '../../domain/posts/save.ts';
-import { hashtagsIn, mentionsIn } from '../../domain/posts/tags.ts';
+import { hashtagsIn } from '../../domain/posts/tags.ts';
 import * as PostView from '../../domain/posts/view.ts';
+import { forbidden } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
-import { idsOfUsernames } from '../../projections/accounts/queries.ts';
 import { canSeePost } from '../../projections/audience.ts';
-import { requirePost } from '../../projections/posts/post-queries.ts';
+import { findSave, requirePost } from '../../projections/posts/post-queries.ts';
 import { posts } from '../../projections/posts/tables.ts';
-import { requireAllMembers } from '../accounts/members.ts';
+import { privacyOf } from '../../projections/privacy/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
-import { execute } from '../engine/execute.ts';
+import { execute, stateOf } from '../engine/execute.ts';
 import { storeMedia } from '../media.ts';
+import { limitComments, requireTaggable } from './controls.ts';
+import { mentionedIn } from './mentions.ts';
 
 export interface PostInput {
   readonly caption: string;
-  readonly visibility: Post.Visibility;
+  readonly visibility?: Post.Visibility;
+  readonly whoCanComment?: Controls.WhoCanComment;
   readonly taggedUserIds: readonly string[];
   readonly poll?: Poll.NewPoll;
-}
-
-export function mentionedIn({ view, services }: Command, text: string): Promise<string[]> {
-  return idsOfUsernames(view, mentionsIn(text, services.settings.MAX_MENTIONS));
 }
 
 async function readCaption(
   command: Command,
   caption: string,
+  before?: Post.Content,
 ): Promise<Pick<Post.Content, 'caption' | 'hashtags' | 'mentionedIds'>> {
   const hashtags = hashtagsIn(caption, command.services.settings.MAX_HASHTAGS);
-  return { caption, hashtags, mentionedIds: await mentionedIn(command, caption) };
+  return {
+    caption,
+    hashtags,
+    mentionedIds: await mentionedIn(command, caption, before && { ...before, text: before.caption }),
+  };
 }
 
 const isHeld = ({ services }: Command): boolean => services.settings.ContentModeration__Enabled;
@@ -49,10 +54,13 @@ export async function createPost(
 ): Promise<string> {
   const ids = { postId: idFor(command, 'post'), authorId: command.actorId, sharedPostId };
   const stream = Post.stream(ids.postId);
-  const parts = input.poll ? Poll.create(ids, input.poll, command.now) : [];
+  const parts = [
+    ...(input.poll ? Poll.create(ids, input.poll, command.now) : []),
+    ...Controls.limitComments('Everyone', ids.postId, input.whoCanComment),
+  ];
   const content = {
-    visibility: input.visibility,
-    taggedIds: await requireAllMembers(command, 'taggedUserIds', input.taggedUserIds),
+    visibility: input.visibility ?? (await privacyOf(command.view.db, command.actorId)).defaultPostVisibility,
+    taggedIds: await requireTaggable(command, input.taggedUserIds),
     ...(await readCaption(command, input.caption)),
     mediaIds: await storeMedia(command, files, { use: 'Post', itemId: ids.postId, itemStream: stream.name }),
   };
@@ -70,16 +78,19 @@ export async function sharePost(command: Command, postId: string, input: PostInp
 }
 
 export async function editPost(command: Command, postId: string, input: Partial<PostInput>): Promise<void> {
-  const { caption, visibility, taggedUserIds } = input;
-  await requirePost(command.view, postId);
+  const { caption, visibility, taggedUserIds, whoCanComment } = input;
+  if ((await requirePost(command.view, postId)).author_id !== command.actorId)
+    throw forbidden('Only its author can change a post.');
+  const before = await stateOf(command.services, Post.stream(postId));
   const changes = {
     ...(visibility && { visibility }),
-    ...(taggedUserIds && { taggedIds: await requireAllMembers(command, 'taggedUserIds', taggedUserIds) }),
-    ...(caption !== undefined && (await readCaption(command, caption))),
+    ...(taggedUserIds && { taggedIds: await requireTaggable(command, taggedUserIds, postId) }),
+    ...(caption !== undefined && (await readCaption(command, caption, before?.content))),
   };
   await execute(command, Post.stream(postId), (post) =>
     Post.edit(post, command.actorId, changes, isHeld(command)),
   );
+  if (whoCanComment) await limitComments(command, postId, whoCanComment);
 }
 
 export async function deletePost(command: Command, postId: string): Promise<void> {
@@ -98,8 +109,9 @@ export async function viewPost(command: Command, postId: string): Promise<void> 
 }
 
 export async function setSaved(command: Command, postId: string, wanted: boolean): Promise<void> {
-  await requirePost(command.view, postId);
   const ids = { postId, memberId: command.actorId };
+  const isTakingBack = !wanted && (await findSave(command.view.db, ids));
+  if (!isTakingBack) await requirePost(command.view, postId);
   await execute(command, Save.stream(ids), (saved) =>
     wanted ? Save.save(saved, ids) : Save.unsave(saved, ids),
   );

@@ -2,6 +2,7 @@ import * as Reaction from '../../domain/posts/reaction.ts';
 import type { View } from '../../projections/audience.ts';
 import { requireComment } from '../../projections/posts/comment-queries.ts';
 import { requirePost } from '../../projections/posts/post-queries.ts';
+import { findReactedItem } from '../../projections/posts/reaction-queries.ts';
 import type { Command } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
 
@@ -29,6 +30,12 @@ export async function react(command: Command, item: Item, reaction: Reaction.Rea
 }
 
 export async function withdrawReaction(command: Command, item: Item): Promise<void> {
-  const ids = { ...(await requireItem(command.view, item)), memberId: command.actorId };
+  const { view, actorId: memberId } = command;
+  const reacted = await findReactedItem(view.db, { itemId: item.id, memberId });
+  const isOwn = reacted && (reacted.commentId ? 'Comment' : 'Post') === item.kind;
+  const about = isOwn
+    ? { ...reacted, commentId: reacted.commentId ?? undefined }
+    : await requireItem(view, item);
+  const ids = { ...about, memberId };
   await execute(command, Reaction.stream(ids), (current) => Reaction.withdraw(current, ids));
 }

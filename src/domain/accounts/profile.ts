@@ -7,7 +7,14 @@ import * as Member from './member.ts';
 /** The member's own stream, read for more than their standing: a closing and a change cannot cross. */
 export const stream = (memberId: string): Aggregate<State, Event> => ({
   name: Member.stream(memberId).name,
-  initial: { standing: 'unknown', profile: {}, emails: [], isEmailVerified: false, usernameEpoch: 0 },
+  initial: {
+    standing: 'unknown',
+    profile: {},
+    emails: [],
+    usernames: [],
+    isEmailVerified: false,
+    usernameEpoch: 0,
+  },
   evolve,
 });
 
@@ -52,8 +59,9 @@ export type Event = Member.Event | EventOf<typeof events>;
 export interface State {
   readonly standing: Member.State;
   readonly profile: Changes;
-  /** All that they have had, the present one last. */
+  /** These two hold all that they have had, the present one last. */
   readonly emails: readonly string[];
+  readonly usernames: readonly string[];
   readonly isEmailVerified: boolean;
   /** Rises whenever a username of theirs may be let go, which voids every change of username under way. */
   readonly usernameEpoch: number;
@@ -62,13 +70,20 @@ export interface State {
 function evolve(state: State, event: Event): State {
   switch (event.type) {
     case 'MemberRegistered':
-      return { ...state, standing: 'registered', profile: event.data, emails: [event.data.email ?? ''] };
+      return {
+        ...state,
+        standing: 'registered',
+        profile: event.data,
+        emails: [event.data.email ?? ''],
+        usernames: [event.data.username ?? ''],
+      };
     case 'EmailChanged':
       return { ...state, emails: [...state.emails, event.data.email ?? ''], isEmailVerified: false };
     case 'ProfileChanged': {
       const { changes } = event.data;
       const usernameEpoch = state.usernameEpoch + (changes?.username ? 1 : 0);
-      return { ...state, profile: { ...state.profile, ...changes }, usernameEpoch };
+      const usernames = state.usernames.concat(changes?.username ?? []);
+      return { ...state, profile: { ...state.profile, ...changes }, usernames, usernameEpoch };
     }
     case 'UsernameAbandoned':
       return { ...state, usernameEpoch: state.usernameEpoch + 1 };

@@ -10,7 +10,7 @@ export type Role = (typeof ROLES)[number];
 /** A group's name and members. Its messages have streams of their own. */
 export const stream = (conversationId: string): Aggregate<State, Event> => ({
   name: `group-${conversationId}`,
-  initial: { roles: new Map() },
+  initial: { roles: new Map(), leavers: new Map() },
   evolve,
 });
 
@@ -36,6 +36,11 @@ export const events = {
     summary: 'Members were added to a group.',
     facts: { ...ids, memberIds: z.array(id) },
   }),
+  GroupRejoinOffered: event({
+    summary:
+      'Members who had left a group conversation were invited back. They are in it only once they accept.',
+    facts: { ...ids, memberIds: z.array(id) },
+  }),
   GroupMemberRemoved: event({
     summary: 'A member left a group, or was removed from it.',
     facts: { ...ids, memberId: id },
@@ -51,16 +56,30 @@ export interface State {
   readonly name?: string;
   /** In the order of joining. */
   readonly roles: ReadonlyMap<string, Role>;
+  /** Those who went of their own accord. */
+  readonly leavers: ReadonlyMap<string, 'left' | 'invited'>;
 }
 
 function evolve(state: State, { type, data }: Event): State {
   const roles = new Map(state.roles);
+  const leavers = new Map(state.leavers);
   if (type === 'GroupCreated') roles.set(data.byId, 'Owner');
   if (type === 'GroupCreated' || type === 'GroupMembersAdded')
-    for (const memberId of data.memberIds) roles.set(memberId, 'Member');
-  if (type === 'GroupMemberRemoved') roles.delete(data.memberId);
+    for (const memberId of data.memberIds) {
+      roles.set(memberId, 'Member');
+      leavers.delete(memberId);
+    }
+  if (type === 'GroupRejoinOffered') for (const memberId of data.memberIds) leavers.set(memberId, 'invited');
+  if (type === 'GroupMemberRemoved') {
+    roles.delete(data.memberId);
+    if (data.memberId === data.byId) leavers.set(data.memberId, 'left');
+  }
   if (type === 'GroupRoleChanged') roles.set(data.memberId, data.role);
-  return { roles, name: type === 'GroupCreated' || type === 'GroupRenamed' ? data.name : state.name };
+  return {
+    roles,
+    leavers,
+    name: type === 'GroupCreated' || type === 'GroupRenamed' ? data.name : state.name,
+  };
 }
 
 const roleOfActor = ({ roles }: State, { byId }: Ids): Role => found(roles.get(byId), 'Conversation');
@@ -87,13 +106,27 @@ export function rename(state: State, ids: Ids, name: string): Event[] {
   return state.name === name ? [] : [{ type: 'GroupRenamed', data: { ...ids, name } }];
 }
 
+/** Whoever left is not put back, but invited, and that only once. */
 export function add(state: State, ids: Ids, invited: readonly string[], most: number): Event[] {
   if (roleOfActor(state, ids) === 'Member')
     throw forbidden("Only a group's owner and admins can add members.");
-  const memberIds = [...new Set(invited)].filter((memberId) => !state.roles.has(memberId));
-  if (memberIds.length === 0) return [];
-  requireRoom(state.roles.size + memberIds.length, most);
-  return [{ type: 'GroupMembersAdded', data: { ...ids, memberIds } }];
+  const outsiders = [...new Set(invited)].filter((memberId) => !state.roles.has(memberId));
+  const added = outsiders.filter((memberId) => !state.leavers.has(memberId));
+  const askedBack = outsiders.filter((memberId) => state.leavers.get(memberId) === 'left');
+  const events: Event[] = [];
+  if (added.length > 0) {
+    requireRoom(state.roles.size + added.length, most);
+    events.push({ type: 'GroupMembersAdded', data: { ...ids, memberIds: added } });
+  }
+  if (askedBack.length > 0)
+    events.push({ type: 'GroupRejoinOffered', data: { ...ids, memberIds: askedBack } });
+  return events;
+}
+
+export function rejoin(state: State, ids: Ids, most: number): Event[] {
+  if (state.leavers.get(ids.byId) !== 'invited' || state.roles.size === 0) throw notFound('Conversation');
+  requireRoom(state.roles.size + 1, most);
+  return [{ type: 'GroupMembersAdded', data: { ...ids, memberIds: [ids.byId] } }];
 }
 
 const roleChange = (ids: Ids, memberId: string, role: Role): Event => ({

@@ -39,6 +39,8 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
 const BY_KIND: Partial<Record<string, Wording>> = {
   commentReaction: ['New reaction', '{sender} reacted to your comment.'],
   commentReply: ['New reply', '{sender} replied to your comment.'],
+  subscribedComment: ['New comment', '{sender} commented on a post that you follow.'],
+  rejoin: ['Invited back', '{sender} invited you back to a group that you left.'],
   friendPosted: ['New post', '{sender} has written a post.'],
   friendPostedStory: ['New story', '{sender} has posted a story.'],
   contentRejected: ['Not published', 'What you posted goes against the rules, so nobody else can see it.'],
@@ -46,6 +48,11 @@ const BY_KIND: Partial<Record<string, Wording>> = {
   missedCall: ['Missed call', '{sender} called you.'],
   blogComment: ['New comment', '{sender} commented on your blog.'],
   commentMention: ['You were mentioned', '{sender} mentioned you in a comment.'],
+};
+
+const BY_OUTCOME: Partial<Record<string, Wording>> = {
+  Accepted: ['Request accepted', "You accepted {sender}'s friend request."],
+  Declined: ['Request declined', "You declined {sender}'s friend request."],
 };
 
 interface About {
@@ -60,14 +67,16 @@ function actionUrl({ type, context, sender }: About): string {
   if (storyId) return `/stories/${storyId}`;
   if (postId) return commentId ? `/posts/${postId}?comment=${commentId}` : `/posts/${postId}`;
   if (context.blogId) return `/blogs/${context.blogId}?comment=${context.blogCommentId}`;
-  if (type === 'FriendRequest') return '/friends/requests';
+  if (type === 'FriendRequest' && !context.outcome) return '/friends/requests';
   return sender ? `/profile/${sender.id}` : '/notifications';
 }
 
 /** Worded when read, not when made, so that no notification holds a copy of anyone's name. */
 export function word(about: About): { title: string; message: string; actionUrl: string } {
   const { type, context, sender } = about;
-  const [title, template] = BY_KIND[context.kind ?? ''] ?? BY_TYPE[type] ?? ['Notification', ''];
+  const [title, template] = BY_OUTCOME[context.outcome ?? ''] ??
+    BY_KIND[context.kind ?? ''] ??
+    BY_TYPE[type] ?? ['Notification', ''];
   const message = template.replace(/{(\w+)}/g, (_, name: string) =>
     name === 'sender' ? (sender?.fullName ?? 'Someone') : String(context[name]),
   );

@@ -48,19 +48,24 @@ export const events = {
     forOthers,
   }),
   CommentDeleted: event({
-    summary: 'A comment was deleted, with its replies.',
-    facts: comment,
+    summary: 'A comment was deleted. Its replies stay, unless `withReplies`, which holds only for version 1.',
+    facts: { ...comment, withReplies: z.boolean() },
+    upcasts: [(data) => ({ ...data, withReplies: true })],
     erases: ({ commentId }) => [commentId],
   }),
 };
 export type Event = EventOf<typeof events>;
 
-export type State = { readonly ids: Ids; readonly content: string | undefined } | null;
+export type State = {
+  readonly ids: Ids;
+  readonly content: string | undefined;
+  readonly mentionedIds: string[];
+} | null;
 
 function evolve(_state: State, { type, data }: Event): State {
   if (type === 'CommentDeleted') return null;
-  const { content, mentionedIds: _, ...ids } = data;
-  return { ids, content };
+  const { content, mentionedIds, ...ids } = data;
+  return { ids, content, mentionedIds };
 }
 
 export function add(state: State, ids: Ids, text: Text): Event[] {
@@ -83,5 +88,5 @@ export function remove(state: State, memberId: string): Event[] {
 
 /** Deletes a comment on nobody's behalf, such as one that arrived just after its post had gone. */
 export function discard(state: State): Event[] {
-  return state ? [{ type: 'CommentDeleted', data: state.ids }] : [];
+  return state ? [{ type: 'CommentDeleted', data: { ...state.ids, withReplies: false } }] : [];
 }

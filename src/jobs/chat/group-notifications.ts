@@ -34,6 +34,14 @@ export const groupNotifications: ReactorHandlers = {
       tell(command, event, ({ id }) => !memberIds.includes(id), joined),
     ]);
   },
+  GroupRejoinOffered({ data: { conversationId, byId, memberIds }, revision }, command) {
+    const notice = {
+      type: 'GroupInvite',
+      senderId: byId,
+      context: { conversationId, revision, kind: 'rejoin' },
+    } as const;
+    return Promise.all(memberIds.map((memberId) => notify(command, { ...notice, memberId })));
+  },
   GroupMemberRemoved: (event, command) =>
     tell(command, event, ({ role }) => role !== 'Member', {
       type: 'GroupLeft',

@@ -58,8 +58,8 @@ async function release(command: ReactorCommand, pointer: Pointer, subject: Subje
     : undefined;
   const context = { ...contextOf(pointer), kind: isPost(pointer) ? 'friendPosted' : 'friendPostedStory' };
   await tellReady(command, pointer, subject);
-  if (post) await announcePost(command, post);
-  const friends = await visibleFriendIds(viewAs(command, senderId));
+  const told = post ? await announcePost(command, post) : [];
+  const friends = (await visibleFriendIds(viewAs(command, senderId))).filter((id) => !told.includes(id));
   await pMap(friends, (memberId) => notify(command, { type: 'General', memberId, senderId, context }), {
     concurrency: 500,
   });

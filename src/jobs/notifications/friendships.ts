@@ -1,5 +1,5 @@
 import type { AnyCommand } from '../../commands/engine/command.ts';
-import { notify } from '../../commands/notifications.ts';
+import { notify, retractNotice } from '../../commands/notifications.ts';
 import type { Pair } from '../../domain/friendships/relationship.ts';
 import { milestoneAt } from '../../domain/notifications/milestones.ts';
 import type { NotificationType } from '../../domain/notifications/types.ts';
@@ -36,6 +36,14 @@ async function celebrateTies(
 
 export const friendshipNotifications: ReactorHandlers = {
   FriendRequestSent: ({ data }, command) => tellOther(command, 'FriendRequest', data),
+  // A block can end a request from either side.
+  FriendRequestCancelled({ data: { memberId, otherId, friendshipId } }, command) {
+    const notice = { type: 'FriendRequest', context: { friendshipId } } as const;
+    return Promise.all([
+      retractNotice(command, { ...notice, memberId: otherId, senderId: memberId }),
+      retractNotice(command, { ...notice, memberId, senderId: otherId }),
+    ]);
+  },
   FriendRequestDeclined: ({ data }, command) => tellOther(command, 'FriendDeclined', data),
   FriendRequestAccepted: ({ data }, command) =>
     Promise.all([

@@ -1,8 +1,15 @@
 import type { Work } from '../engine/work.ts';
+import { commentNotifications, tellSubscribers } from './comments.ts';
 import { friendshipNotifications } from './friendships.ts';
 import { postNotifications } from './posts.ts';
 import { storyNotifications } from './stories.ts';
 
 export const notificationWork: Work = {
-  reactors: [{ name: 'notifications', on: [friendshipNotifications, postNotifications, storyNotifications] }],
+  reactors: [
+    {
+      name: 'notifications',
+      on: [friendshipNotifications, postNotifications, commentNotifications, storyNotifications],
+    },
+  ],
+  jobs: [tellSubscribers],
 };

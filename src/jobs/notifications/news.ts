@@ -2,6 +2,7 @@ import { type AnyCommand, viewAs } from '../../commands/engine/command.ts';
 import type { Preferences } from '../../domain/notifications/preferences.ts';
 import { type Priority, rulesOf } from '../../domain/notifications/types.ts';
 import { word } from '../../domain/notifications/wording.ts';
+import { findSeat } from '../../projections/chat/queries.ts';
 import {
   findNotification,
   type NotificationRow,
@@ -22,9 +23,17 @@ export interface News {
   readonly preferences: Preferences;
 }
 
+async function isAboutRequest(
+  command: AnyCommand,
+  { type, member_id, context }: NotificationRow,
+): Promise<boolean> {
+  if (type !== 'DirectMessage' || !context.conversationId) return false;
+  return (await findSeat(viewAs(command, member_id), context.conversationId))?.isRequest ?? false;
+}
+
 /**
  * A notification that is worth sending on at this moment: its member may still see it and wants its kind,
- * and it has neither expired nor, unless it is urgent, been read.
+ * and it has neither expired nor, unless it is urgent, been read. A message request is never sent on.
  */
 export async function findNews(
   command: AnyCommand,
@@ -40,6 +49,7 @@ export async function findNews(
   if (status !== 'Unread' && priority !== 'Urgent') return undefined;
   if (expires_at && new Date(expires_at) <= command.now) return undefined;
   if (preference && !preferences[preference]) return undefined;
+  if (await isAboutRequest(command, notification)) return undefined;
 
   const standard = word(notification);
   return {

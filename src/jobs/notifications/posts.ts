@@ -1,15 +1,12 @@
 import type { AnyCommand } from '../../commands/engine/command.ts';
 import { viewAs } from '../../commands/engine/command.ts';
 import { type Notice, notify } from '../../commands/notifications.ts';
-import type { Recorded } from '../../domain/events.ts';
 import { POPULAR_REACTIONS } from '../../domain/notifications/milestones.ts';
 import { findAuthorTotals, findPost, type PostReach } from '../../projections/posts/post-queries.ts';
 import type { ReactorHandlers } from '../engine/reactor.ts';
 import { celebrate } from './friendships.ts';
 
-type CommentData = Recorded<'CommentAdded' | 'CommentEdited'>['data'];
-
-function notifyEach(
+export function notifyEach(
   command: AnyCommand,
   memberIds: readonly string[],
   notice: Omit<Notice, 'memberId'>,
@@ -17,14 +14,20 @@ function notifyEach(
   return Promise.all(memberIds.map((memberId) => notify(command, { ...notice, memberId })));
 }
 
-/** Also after an edit, which may name someone new or let someone see the post for the first time. */
-export async function announcePost(command: AnyCommand, post: PostReach): Promise<void> {
-  const { postId, authorId: senderId, sharedPostId } = post;
+/**
+ * Also after an edit, which may name someone new or let someone see the post for the first time.
+ * Each is told once, of what concerns them most: a tag, else a mention, else the share. Gives their ids.
+ */
+export async function announcePost(command: AnyCommand, post: PostReach): Promise<string[]> {
+  const { postId, authorId: senderId, sharedPostId, taggedIds } = post;
+  const mentionedIds = post.mentionedIds.filter((id) => !taggedIds.includes(id));
+  const named = [...taggedIds, ...mentionedIds];
   const original = sharedPostId ? await findPost(viewAs(command, senderId), sharedPostId) : undefined;
   await Promise.all([
-    notifyEach(command, post.mentionedIds, { type: 'PostMentioned', senderId, context: { postId } }),
-    notifyEach(command, post.taggedIds, { type: 'PostTagged', senderId, context: { postId } }),
+    notifyEach(command, mentionedIds, { type: 'PostMentioned', senderId, context: { postId } }),
+    notifyEach(command, taggedIds, { type: 'PostTagged', senderId, context: { postId } }),
     original &&
+      !named.includes(original.author_id) &&
       notify(command, {
         type: 'PostShared',
         memberId: original.author_id,
@@ -32,6 +35,7 @@ export async function announcePost(command: AnyCommand, post: PostReach): Promis
         context: { postId: original.id, shareId: postId },
       }),
   ]);
+  return named.concat(original?.author_id ?? []);
 }
 
 async function celebratePosting(
@@ -51,31 +55,10 @@ async function celebratePopularity(command: AnyCommand, memberId: string, postId
   await notify(command, { type: 'PopularPost', memberId, context: { postId, count: POPULAR_REACTIONS } });
 }
 
-function announceMentions(
-  command: AnyCommand,
-  { mentionedIds, authorId, postId, commentId }: CommentData,
-): Promise<unknown> {
-  const context = { postId, commentId, kind: 'commentMention' };
-  return notifyEach(command, mentionedIds, { type: 'PostMentioned', senderId: authorId, context });
-}
-
-function announceComment(command: AnyCommand, comment: CommentData): Promise<unknown> {
-  const { postId, commentId, authorId: senderId, postAuthorId, parentAuthorId } = comment;
-  const tell = (memberId: string, kind?: string): Promise<void> =>
-    notify(command, { type: 'PostCommented', memberId, senderId, context: { postId, commentId, kind } });
-  return Promise.all([
-    postAuthorId !== parentAuthorId && tell(postAuthorId),
-    parentAuthorId && tell(parentAuthorId, 'commentReply'),
-    announceMentions(command, comment),
-  ]);
-}
-
 export const postNotifications: ReactorHandlers = {
   PostCreated: ({ data }, command) =>
     Promise.all([announcePost(command, data), celebratePosting(command, data)]),
   PostEdited: ({ data }, command) => announcePost(command, data),
-  CommentAdded: ({ data }, command) => announceComment(command, data),
-  CommentEdited: ({ data }, command) => announceMentions(command, data),
   ReactionAdded({ data: { postId, commentId, authorId, memberId } }, command) {
     const context = commentId ? { postId, commentId, kind: 'commentReaction' } : { postId };
     return Promise.all([

@@ -10,6 +10,7 @@ import { cardOfRow, type MemberCard, requireMember } from '../../projections/acc
 import type { View } from '../../projections/audience.ts';
 import { requireComment } from '../../projections/posts/comment-queries.ts';
 import { loadPost, requirePost } from '../../projections/posts/post-queries.ts';
+import { privacyOf } from '../../projections/privacy/queries.ts';
 import type { Services } from '../../services.ts';
 
 /** What happened, in ids. Its words are looked up when it is sent. */
@@ -74,11 +75,14 @@ export async function publicDataOf(
       return { postId, commentId, type: standing, user: await publicUser(view, memberId) };
     }
     case 'user.registered':
+      if (!(await privacyOf(view.db, webhookEvent.memberId)).isDiscoverable) throw notFound('Member');
       return publicUser(view, webhookEvent.memberId);
     case 'friend.request.sent':
     case 'friend.request.accepted': {
       const { friendshipId, fromId: fromUserId, toId: toUserId } = webhookEvent;
       await Promise.all([requireMember(view, fromUserId), requireMember(view, toUserId)]);
+      const choices = await Promise.all([fromUserId, toUserId].map((id) => privacyOf(view.db, id)));
+      if (choices.some(({ whoCanSeeFriends }) => whoCanSeeFriends === 'OnlyMe')) throw notFound('Friendship');
       return { friendshipId, fromUserId, toUserId };
     }
   }

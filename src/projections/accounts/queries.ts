@@ -4,6 +4,7 @@ import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/data
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
+import { type Shown, shownOf } from '../privacy/audience.ts';
 import type { members } from './tables.ts';
 
 export type MemberRow = Row<typeof members>;
@@ -64,6 +65,7 @@ export async function idsOfUsernames(view: View, usernames: readonly string[]): 
 }
 
 export interface ProfileRow extends MemberRow {
+  readonly shown: Shown;
   readonly friends_count: number;
   readonly followers_count: number;
   readonly following_count: number;
@@ -75,7 +77,7 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
   const count = (table: string, own: string, other: string): Sql => sql`(
     select count(*) from ${raw(table)} t where t.${raw(own)} = m.id and ${canSeeMember(viewer, raw(`t.${other}`))})`;
   const [profile] = await view.db.query<ProfileRow>(sql`
-    select m.*,
+    select m.*, ${shownOf(viewer, raw('m.id'))} as shown,
       ${count('friendships', 'member_id', 'friend_id')} as friends_count,
       ${count('follows', 'followed_id', 'follower_id')} as followers_count,
       ${count('follows', 'follower_id', 'followed_id')} as following_count,

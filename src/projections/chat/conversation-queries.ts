@@ -4,7 +4,7 @@ import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
-import { canSeeSeat, holdsSeat, reachesSeat, stands } from './audience.ts';
+import { canSeeSeat, holdsSeat, isRequest, reachesSeat, sendsReceipts, stands } from './audience.ts';
 import { countMessages, findMessage, type MessageRow } from './message-queries.ts';
 import type { ConversationType } from './queries.ts';
 
@@ -16,6 +16,8 @@ export interface ConversationRow {
   readonly lastMessage: MessageRow | undefined;
   readonly unreadCount: number;
   readonly isMuted: boolean;
+  readonly isRequest: boolean;
+  readonly isArchived: boolean;
   readonly createdAt: string;
 }
 
@@ -26,9 +28,12 @@ const unreadAt = (viewer: Viewer): Sql =>
     sql`writer.member_id <> seat.member_id`,
   );
 
-const ofLastMessage = (viewer: Viewer, column: 'id' | 'ordinal'): Sql => sql`(
+const ofLastMessage = (viewer: Viewer, column: 'id' | 'ordinal' | 'sequence'): Sql => sql`(
   select m.${raw(column)} from messages m where ${reachesSeat(viewer, 'm', 'seat')} and ${stands('m')}
   order by m.sequence desc limit 1)`;
+
+const isArchived = (viewer: Viewer): Sql =>
+  sql`(seat.archived_after is not null and coalesce(${ofLastMessage(viewer, 'sequence')}, 0) <= seat.archived_after)`;
 
 type Header = Omit<ConversationRow, 'lastMessage'> & { readonly lastMessageId: string | null };
 
@@ -36,9 +41,11 @@ const ownConversation = viewLookup<{ id: string }, Header>(
   { id: 'uuid' },
   (viewer, { id }) => sql`
     select c.id, c.type, c.name, c.created_at as "createdAt", seat.muted as "isMuted",
+      ${isRequest('seat')} as "isRequest", ${isArchived(viewer)} as "isArchived",
       ${unreadAt(viewer)} as "unreadCount", ${ofLastMessage(viewer, 'id')} as "lastMessageId",
       (select json_agg(json_build_object('card', ${cardOf(raw('other.member_id'))}, 'role', other.role,
-          'readSequence', other.read_sequence) order by other.ordinal, other.member_id)
+          'readSequence', case when other.member_id = seat.member_id or ${sendsReceipts('other')} then other.read_sequence else 0 end)
+          order by other.ordinal, other.member_id)
         from conversation_seats other where other.conversation_id = c.id and ${canSeeSeat(viewer, 'other')}) as members
     from conversation_seats seat, conversations c
     where seat.conversation_id = ${id} and c.id = ${id} and ${holdsSeat(viewer, 'seat')}`,
@@ -55,12 +62,24 @@ export async function requireConversation(view: View, id: string): Promise<Conve
   return found(await findConversation(view, id), 'Conversation');
 }
 
+export interface ConversationFilter {
+  readonly isArchived: boolean;
+  readonly isRequest?: boolean;
+}
+
 /** By the last message that the viewer can see, so that one they cannot see moves nothing. */
-export async function listConversations(view: View, paging: Paging): Promise<Slice<ConversationRow>> {
+export async function listConversations(
+  view: View,
+  filter: ConversationFilter,
+  paging: Paging,
+): Promise<Slice<ConversationRow>> {
   const viewer = viewerOf(view);
   const { items, ...place } = await slice<{ id: string }>(view.db, paging, {
     select: sql`seat.conversation_id as id`,
-    from: sql`conversation_seats seat where ${holdsSeat(viewer, 'seat')}`,
+    from: sql`conversation_seats seat where ${holdsSeat(viewer, 'seat')}
+      and ${isArchived(viewer)} = ${filter.isArchived}
+      and (${filter.isRequest}::boolean is null or ${isRequest('seat')} = ${filter.isRequest})
+      and (not seat.cleared or ${ofLastMessage(viewer, 'id')} is not null)`,
     orderBy: [sql`coalesce(${ofLastMessage(viewer, 'ordinal')}, seat.ordinal)`],
   });
   const loaded = await Promise.all(items.map(({ id }) => findConversation(view, id)));

@@ -1,5 +1,6 @@
 import type { Role } from '../../domain/chat/group.ts';
 import type { Ids } from '../../domain/chat/seat.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { KeyOf } from '../engine/table.ts';
@@ -28,7 +29,7 @@ function seat(
   const joined_after = sequences.lastSequence(ids.conversationId);
   const place = { role, joined_at: time, ordinal, has_left: false };
   rows.tally(seats, { ...seatKey(ids), ...place, partner_id: partnerId }, {});
-  rows.patch(seats, seatKey(ids), { ...place, joined_after });
+  rows.patch(seats, seatKey(ids), { ...place, joined_after, cleared: false, archived_after: null });
   sequences.setSeated(ids.conversationId, ids.memberId, true);
 }
 
@@ -71,5 +72,14 @@ export const conversationHandlers = (sequences: Sequences): ProjectionHandlers =
   },
   GroupRoleChanged: ({ data }, rows) => rows.patch(seats, seatKey(data), { role: data.role }),
   ConversationRead: ({ data }, rows) => rows.patch(seats, seatKey(data), { read_sequence: data.sequence }),
+  MessageRequestAccepted: ({ data }, rows) => rows.patch(seats, seatKey(data), { accepted: true }),
+  ConversationArchived: ({ data }, rows) =>
+    rows.patch(seats, seatKey(data), { archived_after: data.sequence }),
+  ConversationUnarchived: ({ data }, rows) => rows.patch(seats, seatKey(data), { archived_after: null }),
+  ConversationCleared({ data: { conversationId, memberId, sequence } }, rows) {
+    rows.run(sql`
+      update conversation_seats set joined_after = greatest(joined_after, ${sequence}), cleared = true, archived_after = null
+      where conversation_id = ${conversationId} and member_id = ${memberId}`);
+  },
   ConversationMuteChanged: ({ data }, rows) => rows.patch(seats, seatKey(data), { muted: data.isMuted }),
 });

@@ -137,4 +137,12 @@ export const findPlaceOfMessage = lookupOne<{ id: string }, { conversationId: st
     sql`select conversation_id as "conversationId", sender_id as "senderId" from messages where id = ${id}`,
 );
 
-/** The one message, and nothing of the conversation around it. */
+export const findMessageReaction = lookupOne<
+  { messageId: string; memberId: string },
+  { conversationId: string }
+>(
+  { messageId: 'uuid', memberId: 'uuid' },
+  ({ messageId, memberId }) => sql`
+    select m.conversation_id as "conversationId" from message_reactions r join messages m on m.id = r.message_id
+    where r.message_id = ${messageId} and r.member_id = ${memberId}`,
+);

@@ -3,7 +3,7 @@ import { found } from '../../domain/refusal.ts';
 import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import { lookup } from '../../platform/postgres/lookup.ts';
 import { type View, viewLookup } from '../audience.ts';
-import { canSeeSeat, holdsSeat } from './audience.ts';
+import { canSeeSeat, holdsSeat, isRequest, sendsReceipts } from './audience.ts';
 
 export type ConversationType = 'direct' | 'group';
 
@@ -12,12 +12,15 @@ export interface Seat {
   readonly type: ConversationType;
   readonly partnerId: string | null;
   readonly lastSequence: number;
+  readonly isRequest: boolean;
+  readonly sendsReceipts: boolean;
 }
 
 const ownSeat = viewLookup<{ id: string }, Seat>(
   { id: 'uuid' },
   (viewer, { id }) => sql`
-    select c.type, seat.partner_id as "partnerId", c.last_sequence as "lastSequence"
+    select c.type, seat.partner_id as "partnerId", c.last_sequence as "lastSequence",
+      ${isRequest('seat')} as "isRequest", ${sendsReceipts('seat')} as "sendsReceipts"
     from conversation_seats seat, conversations c
     where seat.conversation_id = ${id} and c.id = ${id} and ${holdsSeat(viewer, 'seat')}`,
 );
@@ -62,13 +65,14 @@ const partners = viewLookup<object, { ids: string[] }>(
       select other.member_id from conversation_seats own, lateral (
         select member_id from conversation_seats seat
         where seat.conversation_id = own.conversation_id and seat.member_id <> own.member_id and ${canSeeSeat(viewer, 'seat')}
+          and not ${isRequest('seat')}
         offset 0) other
-      where ${holdsSeat(viewer, 'own')}
+      where ${holdsSeat(viewer, 'own')} and not ${isRequest('own')}
       group by other.member_id order by bool_and(own.partner_id is null), max(own.ordinal) desc, other.member_id
       limit ${MOST_PARTNERS}) as ids`,
 );
 
-/** Those who share a conversation with the viewer. Past the limit, the latest direct conversations come first. */
+/** Those who share a conversation with the viewer that is no request. Past the limit, the latest direct conversations come first. */
 export async function chatPartnerIds(view: View): Promise<string[]> {
   return (await partners(view, {}))[0]?.ids ?? [];
 }

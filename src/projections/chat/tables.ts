@@ -44,13 +44,18 @@ export const seats = table({
     member_id: uuid,
     joined_at: timestamp,
     ordinal: bigint,
-    /** The conversation's last sequence when they joined. They can read what follows it. */
+    /** The conversation's last sequence when they joined, or last deleted it. They can read what follows it. */
     joined_after: counter,
     read_sequence: counter,
     sent_count: counter,
     last_sent_sequence: counter,
     has_left: flag,
     muted: flag,
+    accepted: flag,
+    /** They deleted it. It is listed again once it has a message after `joined_after`. */
+    cleared: flag,
+    /** It is archived while it has no message after this sequence. */
+    archived_after: nullable(integer),
     role: oneOf<Role>(),
     /** The other side of a direct conversation. */
     partner_id: nullable(uuid),

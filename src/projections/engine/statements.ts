@@ -29,9 +29,9 @@ function compose(operation: Operation, table: Table, patched: readonly string[],
   const typed = list(all, (column) => `${column} ${columns[column]?.type}`);
   const source = sql`json_to_recordset(${JSON.stringify(rows)}) as given(${typed})`;
   const sameKey = raw(key.map((column) => `${name}.${column} = given.${column}`).join(' and '));
-  const insertOr = (assignments: Sql): Sql => sql`
-    insert into ${target} (${list(all)}) select ${list(all, given)} from ${source}
-    on conflict (${list(key)}) do update set ${assignments}`;
+  const insert = sql`insert into ${target} (${list(all)}) select ${list(all, given)} from ${source}`;
+  const insertOr = (assignments: Sql): Sql =>
+    sql`${insert} on conflict (${list(key)}) do update set ${assignments}`;
   const update = (assignments: Sql): Sql =>
     sql`update ${target} set ${assignments} from ${source} where ${sameKey}`;
 
@@ -39,6 +39,7 @@ function compose(operation: Operation, table: Table, patched: readonly string[],
     case 'put':
       return insertOr(list(all, (column) => `${column} = excluded.${column}`));
     case 'tally':
+      if (counters.length === 0) return sql`${insert} on conflict do nothing`;
       return insertOr(list(counters, (column) => `${column} = ${name}.${column} + excluded.${column}`));
     case 'patch':
       return update(list(patched, (column) => `${column} = ${given(column)}`));

@@ -1,6 +1,7 @@
 import type { Signals } from '../../domain/feed/ranking.ts';
 import { join, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeePost, type View, type Viewer, viewerOf } from '../audience.ts';
+import { isWantedInFeed } from '../mutes/audience.ts';
 
 /** A post's place in time order. The ordinal parts posts of the same millisecond. */
 export type Moment = readonly [createdAtMs: number, ordinal: number];
@@ -57,7 +58,7 @@ function nextPosts(viewer: Viewer, sources: Sql, horizon: Sql, most: Sql): Sql {
         row_number() over (order by p.created_at desc, p.ordinal desc) = ${most} as is_last
       from ${POSTS_OF_SOURCE} p
       where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
-        and ${canSeePost(viewer, 'p')}
+        and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
       order by p.created_at desc, p.ordinal desc limit ${most}) post`;
 }
 

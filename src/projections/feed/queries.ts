@@ -2,6 +2,7 @@ import { JUST_POSTED_MS, type Ranked, rank, type Signals, scored } from '../../d
 import { invalid } from '../../domain/refusal.ts';
 import type { Cache } from '../../platform/cluster/cache.ts';
 import type { View } from '../audience.ts';
+import { unwantedAmong } from '../mutes/queries.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { type Candidate, END_OF_TIME, findCandidates, type Moment, momentOf } from './candidate-queries.ts';
@@ -145,6 +146,11 @@ function inTimeOrder(snapshot: Snapshot, newestFirst: readonly Candidate[]): Ran
   return newestFirst.map((candidate) => scored(candidate, signalsOf(candidate)));
 }
 
+async function loadWanted(view: View, ids: readonly string[]): Promise<FullPost[]> {
+  const [posts, unwanted] = await Promise.all([loadPosts(view, ids), unwantedAmong(view, ids)]);
+  return posts.filter(({ id }) => !unwanted.has(id));
+}
+
 /** The first `limit` of the candidates that the viewer may still see, and those passed over on the way. */
 async function loadVisible(
   view: View,
@@ -152,8 +158,8 @@ async function loadVisible(
   limit: number,
 ): Promise<Pick<Page, 'items' | 'gone'>> {
   const ids = candidates.map(({ item: [id] }) => id);
-  const posts = await loadPosts(view, ids.slice(0, limit));
-  if (posts.length < limit) posts.push(...(await loadPosts(view, ids.slice(limit))));
+  const posts = await loadWanted(view, ids.slice(0, limit));
+  if (posts.length < limit) posts.push(...(await loadWanted(view, ids.slice(limit))));
 
   const byId = new Map(posts.map((post) => [post.id, post]));
   const items: Ranked<FullPost>[] = [];

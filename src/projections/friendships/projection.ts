@@ -1,3 +1,4 @@
+import type { Recorded } from '../../domain/events.ts';
 import type { Pair } from '../../domain/friendships/relationship.ts';
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
@@ -8,8 +9,15 @@ const bothWays = ({ memberId, otherId }: Pair): [string, string][] => [
   [otherId, memberId],
 ];
 
-function closeRequest({ data }: { data: { friendshipId: number } }, rows: Rows): void {
-  rows.patch(friendRequests, { id: data.friendshipId }, { pending: false, message: null });
+const OUTCOMES = {
+  FriendRequestAccepted: 'Accepted',
+  FriendRequestDeclined: 'Declined',
+  FriendRequestCancelled: 'Cancelled',
+} as const;
+
+function closeRequest({ type, data, time }: Recorded<keyof typeof OUTCOMES>, rows: Rows): void {
+  const closed = { pending: false, message: null, outcome: OUTCOMES[type], closed_at: time };
+  rows.patch(friendRequests, { id: data.friendshipId }, closed);
 }
 
 const handlers: ProjectionHandlers = {
@@ -26,8 +34,9 @@ const handlers: ProjectionHandlers = {
   },
   FriendRequestDeclined: closeRequest,
   FriendRequestCancelled: closeRequest,
-  FriendRequestAccepted({ data, time, ordinal }, rows) {
-    closeRequest({ data }, rows);
+  FriendRequestAccepted(event, rows) {
+    const { data, time, ordinal } = event;
+    closeRequest(event, rows);
     for (const [member_id, friend_id] of bothWays(data)) {
       rows.put(friendships, { member_id, friend_id, created_at: time, ordinal });
       rows.tally(graphTotals, { member_id }, { friends: 1 });

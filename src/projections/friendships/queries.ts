@@ -5,9 +5,10 @@ import { cardOf, type MemberCard, type MemberRow } from '../accounts/queries.ts'
 import { areFriends, canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
+import { canSeeFriendsOf, hidesFriends, type Shown, shownOf } from '../privacy/audience.ts';
 import type { friendRequests, graphTotals } from './tables.ts';
 
-export type PersonRow = MemberRow & { readonly is_friend: boolean };
+export type PersonRow = MemberRow & { readonly shown: Shown };
 export type RequestRow = Row<typeof friendRequests> & { readonly from: MemberCard; readonly to: MemberCard };
 
 export const RELATIONSHIP_STATUSES = [
@@ -29,7 +30,7 @@ export interface RelationshipRow {
 function people(view: View, paging: Paging, from: Sql): Promise<Slice<PersonRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {
-    select: sql`m.*, ${areFriends(viewer.id, raw('m.id'))} as is_friend`,
+    select: sql`m.*, ${shownOf(viewer, raw('m.id'))} as shown`,
     from: sql`${from} and ${canSeeMember(viewer, raw('m.id'))}`,
     orderBy: [paging.sortBy === 'userName' ? sql`lower(m.username)` : sql`relationship.ordinal`, sql`m.id`],
   });
@@ -53,12 +54,15 @@ export function searchFriends(view: View, text: string, paging: Paging): Promise
   return people(view, paging, sql`${friendsOf(view.viewerId)} and ${matches}`);
 }
 
+/** Whether the viewer may know that their own friend is the other member's too. Either of those two may tell. */
+export function isKnownMutualFriend(viewer: Viewer, friendId: Sql, otherId: Sql): Sql {
+  return sql`(${areFriends(otherId, friendId)} and not ${hidesFriends(otherId)}
+    and (not ${hidesFriends(friendId)} or ${canSeeFriendsOf(viewer, otherId)}))`;
+}
+
 export function listMutualFriends(view: View, otherId: string, paging: Paging): Promise<Slice<PersonRow>> {
-  return people(
-    view,
-    paging,
-    sql`${friendsOf(view.viewerId)} and ${areFriends(sql`${otherId}`, raw('m.id'))}`,
-  );
+  const isMutual = isKnownMutualFriend(viewerOf(view), raw('m.id'), sql`${otherId}::uuid`);
+  return people(view, paging, sql`${friendsOf(view.viewerId)} and ${isMutual}`);
 }
 
 export function listFollowers(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
@@ -74,7 +78,7 @@ export function listFollowing(view: View, memberId: string, paging: Paging): Pro
 /** The one list that looks past a block: members must be able to find whom to unblock. */
 export function listBlocked(view: View, paging: Paging): Promise<Slice<PersonRow>> {
   return slice(view.db, paging, {
-    select: sql`m.*, false as is_friend`,
+    select: sql`m.*, '{"about": false, "email": false, "presence": false}'::json as shown`,
     from: sql`blocks b join members m on m.id = b.other_id
       where b.member_id = ${view.viewerId} and b.blocker_id = b.member_id and not m.suspended`,
     orderBy: [sql`b.ordinal`],
@@ -140,4 +144,11 @@ export async function requireRelationship(view: View, otherId: string): Promise<
 export const findGraphTotals = lookupOne<{ memberId: string }, Row<typeof graphTotals>>(
   { memberId: 'uuid' },
   ({ memberId }) => sql`select * from graph_totals where member_id = ${memberId}`,
+);
+
+export const findDeclinedSince = lookupOne<{ fromId: string; toId: string; since: Date }, object>(
+  { fromId: 'uuid', toId: 'uuid', since: 'timestamptz' },
+  ({ fromId, toId, since }) => sql`
+    select from friend_requests
+    where from_id = ${fromId} and to_id = ${toId} and outcome = 'Declined' and closed_at > ${since} limit 1`,
 );

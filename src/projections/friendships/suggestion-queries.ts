@@ -1,6 +1,7 @@
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
+import { allows, canReach, hidesFriends, shownOf } from '../privacy/audience.ts';
 import type { PersonRow } from './queries.ts';
 
 export type SuggestionRow = PersonRow & { readonly mutual_friends: number };
@@ -27,23 +28,24 @@ export function friendsOfFriends(viewer: Viewer): Sql {
     from (
       select friend_id, (1e9 * ${discount(raw('f.friend_id'), DISCOUNTS.mutualFriend)})::integer as weight
       from friendships f
-      where member_id = ${viewer.id} and ${canSeeMember(viewer, raw('f.friend_id'))}
+      where member_id = ${viewer.id} and ${canSeeMember(viewer, raw('f.friend_id'))} and not ${hidesFriends(raw('f.friend_id'))}
       order by ordinal desc limit ${FRIENDS_CONSULTED}
     ) mine,
     lateral (
       select friend_id from friendships where member_id = mine.friend_id order by friend_id limit ${FRIENDS_OF_EACH}
     ) theirs
     where theirs.friend_id <> ${viewer.id} and not ${areFriends(viewer.id, raw('theirs.friend_id'))}
-    group by theirs.friend_id)`;
+    group by theirs.friend_id
+    having ${allows(raw('theirs.friend_id'), 'isDiscoverable')} and not ${hidesFriends(raw('theirs.friend_id'))})`;
 }
 
 /** Friends of friends, the likeliest first. */
 export function listSuggestions(view: View, paging: Paging): Promise<Slice<SuggestionRow>> {
   const viewer = viewerOf(view);
   return slice(view.db.adHoc, paging, {
-    select: sql`m.*, false as is_friend, candidate.mutual_friends`,
+    select: sql`m.*, ${shownOf(viewer, raw('m.id'))} as shown, candidate.mutual_friends`,
     from: sql`${friendsOfFriends(viewer)} candidate join members m using (id)
-      where ${canSeeMember(viewer, raw('m.id'))}
+      where ${canSeeMember(viewer, raw('m.id'))} and ${canReach(viewer, raw('m.id'), 'whoCanSendRequests')}
         and not exists (select from friend_requests where pending and from_id = ${viewer.id} and to_id = m.id)
         and not exists (select from friend_requests where pending and to_id = ${viewer.id} and from_id = m.id)`,
     orderBy: [sql`candidate.closeness`, sql`m.ordinal`],

@@ -1,4 +1,15 @@
-import { bigint, counter, flag, integer, nullable, table, text, timestamp, uuid } from '../engine/table.ts';
+import {
+  bigint,
+  counter,
+  flag,
+  integer,
+  nullable,
+  oneOf,
+  table,
+  text,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
 
 /** A row for each side, so that a member's friends are one range of the index. */
 export const friendships = table({
@@ -21,11 +32,17 @@ export const friendRequests = table({
     to_id: uuid,
     message: nullable(text),
     pending: flag,
+    outcome: nullable(oneOf<'Accepted' | 'Declined' | 'Cancelled'>()),
+    closed_at: nullable(timestamp),
     created_at: timestamp,
     ordinal: bigint,
   },
   key: ['id'],
-  indexes: ['(to_id, from_id) where pending', '(from_id, to_id) where pending'],
+  indexes: [
+    '(to_id, from_id) where pending',
+    '(from_id, to_id) where pending',
+    "(from_id, to_id) where outcome = 'Declined'",
+  ],
   owner: {
     column: 'from_id',
     purge: 'by events',

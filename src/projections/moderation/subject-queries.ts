@@ -22,6 +22,8 @@ export interface ContentSource {
   readonly type: TargetType;
   readonly table: Table;
   audience(viewer: Viewer, alias: string): Sql;
+  /** It is the viewer's, was put on something of theirs, or was sent to them. No block takes that away. */
+  belongsTo?(viewer: Viewer, alias: string): Sql;
   readonly text: readonly string[];
   /** An array of media ids. */
   readonly media?: string;
@@ -32,7 +34,8 @@ export interface ContentSource {
 
 export interface ContentQueries {
   findSubject(db: Queryable, key: { id: string }): Promise<Subject | undefined>;
-  isVisible(view: View, id: string): Promise<boolean>;
+  /** The viewer may see it, or it belongs to them: they may then report it, and ask to remove it. */
+  isInReach(view: View, id: string): Promise<boolean>;
   idsBy(db: Queryable, ownerId: string, limit: number): Promise<string[]>;
 }
 
@@ -53,7 +56,8 @@ export function contentQueries(source: ContentSource): ContentQueries {
     'held' in table.columns ? sql`, revision, ${screeningStatusOf('item')} as screening` : empty;
   const visible = viewLookup<{ id: string }, { id: string }>(
     { id: 'uuid' },
-    (viewer, { id }) => sql`select id from ${items} and id = ${id} and ${audience(viewer, 'item')}`,
+    (viewer, { id }) => sql`select id from ${items} and id = ${id}
+      and (${audience(viewer, 'item')} or ${source.belongsTo?.(viewer, 'item') ?? sql`false`})`,
   );
   return {
     findSubject: lookupOne<{ id: string }, Subject>(
@@ -63,7 +67,7 @@ export function contentQueries(source: ContentSource): ContentQueries {
           ${media ? mediaCardsOf(raw(media)) : sql`null`} as media ${verdict}
         from ${items} and id = ${id}`,
     ),
-    isVisible: async (view, id) => (await visible(view, { id })).length > 0,
+    isInReach: async (view, id) => (await visible(view, { id })).length > 0,
     async idsBy(db, ownerId, limit) {
       const rows = await db.query<{ id: string }>(
         sql`select id from ${items} and ${owner} = ${ownerId} limit ${limit}`,

@@ -3,6 +3,7 @@ import {
   PRIORITIES,
   type Priority,
   type Status,
+  TYPES,
 } from '../../domain/notifications/types.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import { canSeeNotification, type View, viewerOf, viewLookup } from '../audience.ts';
@@ -11,14 +12,16 @@ import { inInbox, type NotificationRow, notificationColumns } from './queries.ts
 
 export interface InboxFilter {
   readonly status?: Status;
-  readonly type?: NotificationType;
+  readonly type?: readonly NotificationType[];
+  readonly excludeType?: readonly NotificationType[];
   readonly priority?: Priority;
   readonly includeExpired: boolean;
 }
 
 interface Asked {
   readonly statuses: readonly Status[];
-  readonly type?: string;
+  readonly types: readonly NotificationType[];
+  readonly byPriority: boolean;
   readonly priority?: number;
   readonly includeExpired: boolean;
   /** 1 for newest first, -1 for oldest first. */
@@ -28,13 +31,14 @@ interface Asked {
   readonly limit: number;
 }
 
-type PageRow = NotificationRow & { total: number; mark: number; priority: number; place: number };
+type PageRow = NotificationRow & { total: number; mark: number; rank: number; place: number };
 
 // Not a plain slice: this is the busiest list, and one pass through the audience rule serves page and total.
 const inboxPage = viewLookup<Asked, PageRow>(
   {
     statuses: 'text[]',
-    type: 'text',
+    types: 'text[]',
+    byPriority: 'boolean',
     priority: 'integer',
     includeExpired: 'boolean',
     direction: 'integer',
@@ -42,22 +46,23 @@ const inboxPage = viewLookup<Asked, PageRow>(
     offset: 'bigint',
     limit: 'integer',
   },
-  (viewer, { statuses, type, priority, includeExpired, direction, after, offset, limit }) => sql`
+  (viewer, { statuses, types, byPriority, priority, includeExpired, direction, after, offset, limit }) => sql`
     with inbox as materialized (
-      select n.ctid as address, n.priority, n.ordinal * ${direction} as place from notifications n
-      where n.status = any(${statuses}) and n.type = coalesce(${type}, n.type)
+      select n.ctid as address, n.priority * ${byPriority}::integer as rank, n.ordinal * ${direction} as place
+      from notifications n
+      where n.status = any(${statuses}) and n.type = any(${types})
         and n.priority = coalesce(${priority}, n.priority) and ${inInbox(viewer, includeExpired)})
-    select (select count(*) from inbox) as total, ${eventsSoFar} as mark, n.priority, n.place, ${notificationColumns}
+    select (select count(*) from inbox) as total, ${eventsSoFar} as mark, n.rank, n.place, ${notificationColumns}
     from (select) always left join (
-      select whole.*, place from (
-        select * from inbox where ${after} is null or (priority, place) < (${after}[1], ${after}[2])
-        order by priority desc, place desc offset ${offset} limit ${limit}
+      select whole.*, rank, place from (
+        select * from inbox where ${after} is null or (rank, place) < (${after}[1], ${after}[2])
+        order by rank desc, place desc offset ${offset} limit ${limit}
       ) page join notifications whole on whole.ctid = page.address
     ) n on true
-    order by n.priority desc, n.place desc`,
+    order by n.rank desc, n.place desc`,
 );
 
-/** Higher priority first, then by age. */
+/** Higher priority first, then by age; or by age alone. */
 export async function listInbox(
   view: View,
   filter: InboxFilter,
@@ -67,7 +72,8 @@ export async function listInbox(
   requireCursorOfLength(cursor, 2);
   const rows = await inboxPage(view, {
     statuses: filter.status ? [filter.status] : ['Unread', 'Read'],
-    type: filter.type,
+    types: (filter.type ?? TYPES).filter((type) => !filter.excludeType?.includes(type)),
+    byPriority: paging.sortBy !== 'createdAt',
     priority: filter.priority && PRIORITIES.indexOf(filter.priority),
     includeExpired: filter.includeExpired,
     direction: paging.sortOrder === 'desc' ? 1 : -1,
@@ -80,7 +86,7 @@ export async function listInbox(
   return {
     items,
     total: rows[0]?.total ?? 0,
-    next: last && [last.priority, last.place],
+    next: last && [last.rank, last.place],
     mark: rows[0]?.mark,
   };
 }

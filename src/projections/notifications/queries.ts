@@ -20,6 +20,7 @@ import {
   viewerOf,
   viewLookup,
 } from '../audience.ts';
+import { currentContext } from './audience.ts';
 
 export interface NotificationRow {
   readonly id: string;
@@ -37,7 +38,7 @@ export interface NotificationRow {
 }
 
 export const notificationColumns: Sql = sql`
-  n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, n.context,
+  n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, ${currentContext('n')} as context,
   coalesce(n.custom, ${announcedWording('n')}) as custom,
   n.is_persistent, n.revision, n.created_at, n.read_at, n.expires_at`;
 
@@ -110,6 +111,9 @@ export function tallyNotifications(
 
 interface Proposal {
   readonly id: string;
+  readonly type: NotificationType;
+  readonly context: Context;
+  readonly custom?: Custom;
   readonly preference?: string;
   readonly sender_id?: string;
   readonly post_id?: string;
@@ -121,6 +125,9 @@ interface Proposal {
 const welcome = viewLookup<Proposal, object>(
   {
     id: 'uuid',
+    type: 'text',
+    context: 'jsonb',
+    custom: 'jsonb',
     preference: 'text',
     sender_id: 'uuid',
     post_id: 'uuid',
@@ -137,7 +144,7 @@ const welcome = viewLookup<Proposal, object>(
 /** Whether the recipient wants this kind, may see what it is about, and has not had it already. */
 export async function isWelcome(
   view: View,
-  { notificationId, memberId, type, senderId, context }: NewNotification,
+  { notificationId, memberId, type, senderId, context, custom }: NewNotification,
 ): Promise<boolean> {
   const about = {
     sender_id: senderId,
@@ -146,7 +153,14 @@ export async function isWelcome(
     story_id: context.storyId,
     message_id: guardingMessage(context),
   };
-  const proposal = { id: notificationId, preference: rulesOf(type).preference, ...about };
+  const proposal = {
+    id: notificationId,
+    type,
+    context,
+    custom,
+    preference: rulesOf(type).preference,
+    ...about,
+  };
   return (await welcome({ ...view, viewerId: memberId }, proposal)).length > 0;
 }
 

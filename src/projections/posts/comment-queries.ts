@@ -2,7 +2,16 @@ import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, cardsOf, type MemberCard } from '../accounts/queries.ts';
-import { canSeeComment, canSeeInThread, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import {
+  canSeeComment,
+  canSeeInThread,
+  canSeePostWithId,
+  isPlaceholder,
+  type View,
+  type Viewer,
+  viewerOf,
+  viewLookup,
+} from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { type Reacted, reactionsTo } from './reaction-queries.ts';
 
@@ -16,12 +25,23 @@ export interface CommentRow extends Reacted {
   readonly repliesCount: number;
   readonly createdAt: string;
   readonly editedAt: string | null;
+  readonly isDeleted: false;
 }
+
+/** All that is told of a deleted comment whose replies stand. */
+export type Placeholder = Pick<
+  CommentRow,
+  'id' | 'postId' | 'parentCommentId' | 'repliesCount' | 'createdAt'
+> & {
+  readonly isDeleted: true;
+};
+export type ThreadRow = CommentRow | Placeholder;
 
 const commentColumns = (viewer: Viewer): Sql => sql`
   c.id, c.post_id as "postId", c.parent_id as "parentCommentId", ${cardOf(raw('c.author_id'))} as author, c.content,
   ${cardsOf(viewer, raw('c.mentioned_ids'))} as mentions, ${reactionsTo(viewer, 'c')},
-  c.reply_count as "repliesCount", c.created_at as "createdAt", c.edited_at as "editedAt"`;
+  c.reply_count + (select count(*) from comments gone where gone.parent_id = c.id and ${isPlaceholder(viewer, 'gone')})
+    as "repliesCount", c.deleted as "isDeleted", c.created_at as "createdAt", c.edited_at as "editedAt"`;
 
 const visibleComment = viewLookup<{ id: string }, CommentRow>(
   { id: 'uuid' },
@@ -33,30 +53,41 @@ export async function requireComment(view: View, id: string): Promise<CommentRow
   return found((await visibleComment(view, { id }))[0], 'Comment');
 }
 
-function listThread(view: View, paging: Paging, belongs: Sql): Promise<Slice<CommentRow>> {
+const isListed = (viewer: Viewer): Sql =>
+  sql`(${canSeeInThread(viewer, 'c')} or ${isPlaceholder(viewer, 'c')})`;
+
+const listedComment = viewLookup<{ id: string }, object>(
+  { id: 'uuid' },
+  (viewer, { id }) => sql`
+    select from comments c where c.id = ${id} and ${isListed(viewer)} and ${canSeePostWithId(viewer, raw('c.post_id'))}`,
+);
+
+export async function requireCommentOrPlaceholder(view: View, id: string): Promise<void> {
+  found((await listedComment(view, { id }))[0], 'Comment');
+}
+
+function listThread(view: View, paging: Paging, belongs: Sql): Promise<Slice<ThreadRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {
     select: commentColumns(viewer),
-    from: sql`comments c where ${belongs} and ${canSeeInThread(viewer, 'c')}`,
+    from: sql`comments c where ${belongs} and ${isListed(viewer)}`,
     orderBy: [sql`c.ordinal`],
   });
 }
 
 /** For a post that the viewer is known to see. */
-export function listComments(view: View, postId: string, paging: Paging): Promise<Slice<CommentRow>> {
+export function listComments(view: View, postId: string, paging: Paging): Promise<Slice<ThreadRow>> {
   return listThread(view, paging, sql`c.post_id = ${postId} and c.parent_id is null`);
 }
 
 /** For a comment that the viewer is known to see. */
-export function listReplies(view: View, commentId: string, paging: Paging): Promise<Slice<CommentRow>> {
+export function listReplies(view: View, commentId: string, paging: Paging): Promise<Slice<ThreadRow>> {
   return listThread(view, paging, sql`c.parent_id = ${commentId}`);
 }
 
-/** Finds a comment if it still stands although its post or parent has gone. */
+/** Finds a comment if it still stands although its post has gone. */
 export const findStrayComment = lookupOne<{ id: string }, { id: string }>(
   { id: 'uuid' },
   ({ id }) => sql`
-    select id from comments c where id = ${id} and not deleted and (
-      not exists (select from posts where id = c.post_id)
-      or exists (select from comments parent where parent.id = c.parent_id and parent.deleted))`,
+    select id from comments c where id = ${id} and not deleted and not exists (select from posts where id = c.post_id)`,
 );

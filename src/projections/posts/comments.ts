@@ -24,14 +24,17 @@ export const commentHandlers: ProjectionHandlers = {
       update comments set content = ${data.content ?? ''}, mentioned_ids = ${data.mentionedIds}, edited_at = ${time}
       where id = ${data.commentId} and not deleted`);
   },
-  CommentDeleted({ data: { commentId, postId, parentId } }, rows) {
+  CommentDeleted({ data: { commentId, postId, parentId, withReplies } }, rows) {
     rows.run(sql`
       with recursive thread as (
         select id, hidden from comments where id = ${commentId} and not deleted
         union all
         select reply.id, reply.hidden from thread join comments reply on reply.parent_id = thread.id and not reply.deleted
+        where ${withReplies}
       ),
-      emptied as (update comments set deleted = true, content = '' where id in (select id from thread)),
+      emptied as (
+        update comments set deleted = true, content = '', deleted_with = nullif(${commentId}::uuid, id)
+        where id in (select id from thread)),
       unreacted as (delete from reactions where item_id in (select id from thread)),
       parent as (
         update comments set reply_count = reply_count - 1

@@ -9,10 +9,11 @@ import type { Row } from '../engine/table.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
 import { type PollRow, pollOf } from '../polls/queries.ts';
+import { type Controls, canComment, controlColumns } from './control-queries.ts';
 import { type Reacted, reactionsTo } from './reaction-queries.ts';
 import type { authorTotals, posts } from './tables.ts';
 
-export interface PostRow extends Reacted {
+export interface PostRow extends Reacted, Controls {
   readonly id: string;
   readonly author: MemberCard;
   readonly caption: string;
@@ -41,6 +42,7 @@ const visiblePosts = viewLookup<{ ids: readonly string[] }, PostRow>(
       ${cardsOf(viewer, raw('p.mentioned_ids'))} as mentions, ${cardsOf(viewer, raw('p.tagged_ids'))} as tagged,
       ${reactionsTo(viewer, 'p')}, p.comment_count as "commentsCount", p.share_count as "sharesCount",
       exists (select from saves where post_id = p.id and member_id = ${viewer.id}) as "isSaved",
+      ${controlColumns(viewer)},
       p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId",
       ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden,
       ${pollOf(viewer, raw('p.id'))} as poll
@@ -72,12 +74,13 @@ export async function loadPost(view: View, id: string): Promise<FullPost> {
 export type PostFacts = Pick<
   Row<typeof posts>,
   'id' | 'author_id' | 'shared_post_id' | 'reaction_count' | 'comment_count' | 'share_count' | 'view_count'
->;
+> & { readonly can_comment: boolean };
 
 const postFacts = viewLookup<{ id: string }, PostFacts>(
   { id: 'uuid' },
   (viewer, { id }) => sql`
-    select id, author_id, shared_post_id, reaction_count, comment_count, share_count, view_count
+    select id, author_id, shared_post_id, reaction_count, comment_count, share_count, view_count,
+      ${canComment(viewer)} as can_comment
     from posts p where id = ${id} and ${canSeePost(viewer, 'p')}`,
 );
 
@@ -143,4 +146,9 @@ export const findPostReach = lookupOne<{ id: string }, PostReach>(
 export const findAuthorTotals = lookupOne<{ memberId: string }, Row<typeof authorTotals>>(
   { memberId: 'uuid' },
   ({ memberId }) => sql`select * from author_totals where member_id = ${memberId}`,
+);
+
+export const findSave = lookupOne<{ postId: string; memberId: string }, object>(
+  { postId: 'uuid', memberId: 'uuid' },
+  ({ postId, memberId }) => sql`select from saves where post_id = ${postId} and member_id = ${memberId}`,
 );

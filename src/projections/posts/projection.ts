@@ -1,9 +1,20 @@
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
 import { commentHandlers, setCommentHidden } from './comments.ts';
+import { controlHandlers } from './controls.ts';
 import { postHandlers, recountShare } from './posts.ts';
 import { reactionHandlers } from './reactions.ts';
-import { authorTotals, comments, posts, postViews, reactions, saves } from './tables.ts';
+import {
+  authorTotals,
+  commentRules,
+  comments,
+  posts,
+  postViews,
+  reactions,
+  removedTags,
+  saves,
+  subscriptions,
+} from './tables.ts';
 
 const afterModeration: ProjectionHandlers = {
   ItemScreened({ data: { targetType, targetId } }, rows) {
@@ -19,6 +30,23 @@ const afterModeration: ProjectionHandlers = {
 export const postsProjection: Projection = {
   name: 'content',
   version: 1,
-  tables: [posts, comments, reactions, saves, postViews, authorTotals],
-  on: [postHandlers, commentHandlers, reactionHandlers, moderationHandlers({ Post: posts }), afterModeration],
+  tables: [
+    posts,
+    comments,
+    reactions,
+    saves,
+    postViews,
+    commentRules,
+    removedTags,
+    subscriptions,
+    authorTotals,
+  ],
+  on: [
+    postHandlers,
+    commentHandlers,
+    reactionHandlers,
+    controlHandlers,
+    moderationHandlers({ Post: posts }),
+    afterModeration,
+  ],
 };

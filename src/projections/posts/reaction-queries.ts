@@ -1,5 +1,6 @@
 import { REACTIONS, type Reaction } from '../../domain/posts/reaction.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
@@ -40,3 +41,15 @@ export function listReactions(
     orderBy: [sql`r.ordinal`],
   });
 }
+
+/** Past the audience rule: a member can take a reaction back from an item that has gone out of their sight. */
+export const findReactedItem = lookupOne<
+  { itemId: string; memberId: string },
+  { postId: string; commentId: string | null; authorId: string }
+>(
+  { itemId: 'uuid', memberId: 'uuid' },
+  ({ itemId, memberId }) => sql`
+    select coalesce(c.post_id, p.id) as "postId", c.id as "commentId", coalesce(c.author_id, p.author_id) as "authorId"
+    from reactions r left join posts p on p.id = r.item_id left join comments c on c.id = r.item_id
+    where r.item_id = ${itemId} and r.member_id = ${memberId} and coalesce(c.id, p.id) is not null`,
+);

@@ -1,3 +1,4 @@
+import type { WhoCanComment } from '../../domain/posts/controls.ts';
 import type { Visibility } from '../../domain/posts/post.ts';
 import type { Reaction } from '../../domain/posts/reaction.ts';
 import { sql } from '../../platform/postgres/database.ts';
@@ -70,7 +71,7 @@ export const posts = table({
   },
 });
 
-/** A deleted comment leaves a row without text, which tells what keys to destroy. */
+/** A deleted comment leaves a row without text, which holds its replies' place and tells what keys to destroy. */
 export const comments = table({
   name: 'comments',
   columns: {
@@ -84,12 +85,20 @@ export const comments = table({
     deleted: flag,
     ...hideable,
     parent_id: nullable(uuid),
+    /** The comment whose deletion took this reply along. See `withReplies` in the event. */
+    deleted_with: nullable(uuid),
     edited_at: nullable(timestamp),
     content: text,
     mentioned_ids: uuids,
   },
   key: ['id'],
-  indexes: ['(post_id, ordinal)', '(parent_id, ordinal) where parent_id is not null', '(author_id)'],
+  indexes: [
+    '(post_id, ordinal)',
+    '(parent_id, ordinal) where parent_id is not null',
+    '(parent_id) where deleted',
+    '(deleted_with) where deleted_with is not null',
+    '(author_id)',
+  ],
   owner: {
     column: 'author_id',
     purge: 'by events',
@@ -99,7 +108,7 @@ export const comments = table({
       where: 'not deleted',
     },
   },
-  deletedWith: ['post_id', 'parent_id'],
+  deletedWith: ['post_id', 'deleted_with'],
 });
 
 export const reactions = table({
@@ -140,6 +149,37 @@ export const postViews = table({
       with gone as (delete from post_views where member_id = ${memberId} returning post_id)
       update posts set view_count = view_count - 1 where id in (select post_id from gone)`,
     exported: { as: 'viewed-posts', select: 'post_id' },
+  },
+  partOf: { type: 'Post', column: 'post_id' },
+});
+
+/** A post with no row takes comments from everyone who sees it. */
+export const commentRules = table({
+  name: 'comment_rules',
+  columns: { post_id: uuid, who_can_comment: oneOf<WhoCanComment>() },
+  key: ['post_id'],
+  owner: 'none',
+  partOf: { type: 'Post', column: 'post_id' },
+});
+
+export const removedTags = table({
+  name: 'removed_tags',
+  columns: { post_id: uuid, member_id: uuid },
+  key: ['post_id', 'member_id'],
+  owner: { column: 'member_id', purge: 'keep', exported: false },
+  partOf: { type: 'Post', column: 'post_id' },
+});
+
+/** With no row, only the post's author is subscribed. */
+export const subscriptions = table({
+  name: 'post_subscriptions',
+  columns: { post_id: uuid, member_id: uuid, ordinal: bigint, is_on: flag },
+  key: ['post_id', 'member_id'],
+  indexes: ['(member_id)'],
+  owner: {
+    column: 'member_id',
+    purge: 'delete',
+    exported: { as: 'subscriptions', select: 'post_id, is_on' },
   },
   partOf: { type: 'Post', column: 'post_id' },
 });

@@ -1,5 +1,6 @@
 import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeeMember, type View, viewLookup } from '../audience.ts';
+import { allows } from '../privacy/audience.ts';
 
 const visibleFriends = viewLookup<object, { ids: string[] }>(
   {},
@@ -16,7 +17,8 @@ const onlineMembers = viewLookup<{ ids: readonly string[] }, { id: string }>(
   { ids: 'uuid[]' },
   (viewer, { ids }) => sql`
     select id from members m
-    where id = any(${ids}) and online_until > ${viewer.now} and ${canSeeMember(viewer, raw('m.id'))} order by id`,
+    where id = any(${ids}) and online_until > ${viewer.now} and ${canSeeMember(viewer, raw('m.id'))}
+      and ${allows(raw('m.id'), 'showOnlineStatus')} order by id`,
 );
 
 export async function onlineAmong(view: View, ids: readonly string[]): Promise<string[]> {

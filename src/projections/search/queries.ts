@@ -6,6 +6,7 @@ import { canSeeBlog, isPublishedBlog } from '../blogs/audience.ts';
 import { type BlogRow, loadBlogs } from '../blogs/queries.ts';
 import type { Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
+import { canDiscover } from '../privacy/audience.ts';
 import { nameQueries } from './lexemes.ts';
 import { MOST_MATCHES, pageOfIds, postIndex, rankMatches, type SearchPaging } from './segment-queries.ts';
 import { searchBlogs } from './tables.ts';
@@ -71,7 +72,8 @@ export async function findPeople(
           union all ${others(sql`${matches('begun')} and not ${matches('whole')}`)}
           union all ${others(sql`${matches('mistyped')} and not ${matches('begun')}`)}
         ) candidate
-        where (${canSeeMember(viewer, raw('candidate.id'))}) is true limit ${paging.depth ?? MOST_MATCHES}
+        where (${canSeeMember(viewer, raw('candidate.id'))} and ${canDiscover(viewer, raw('candidate.id'))}) is true
+        limit ${paging.depth ?? MOST_MATCHES}
       ) s
       order by ${matches('begun')} desc, is_friend desc, is_named desc, ${matches('whole')} desc, length(words), id`,
     paging,

@@ -3,6 +3,7 @@ import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
 import { sourcesOf } from '../feed/candidate-queries.ts';
 import { friendsOfFriends } from '../friendships/suggestion-queries.ts';
+import { isWantedInFeed } from '../mutes/audience.ts';
 import type { Paging, Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { ANY_DOCUMENT } from './lexemes.ts';
@@ -24,7 +25,7 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
   const isNewTo = (table: string, column: string): Sql =>
     sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
   const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
-    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}`;
+    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')} and ${isWantedInFeed(viewer, 'item')}`;
   const searchIndex = postIndex(view);
   const freshPosts = { ...searchIndex, isVisible: sql`${searchIndex.isVisible} and ${isFresh}` };
 

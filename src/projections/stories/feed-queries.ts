@@ -6,6 +6,8 @@ import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeeStory, isRunning, isShowable, type View, viewerOf } from '../audience.ts';
 import { interactionsWith, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
 import type { FeedRequest } from '../feed/queries.ts';
+import { hasMuted } from '../mutes/audience.ts';
+import { mutedAmong } from '../mutes/queries.ts';
 import { requireCursorOfLength, type Slice } from '../paging.ts';
 import { findStories, type StoryRow } from './queries.ts';
 
@@ -35,6 +37,7 @@ function findCandidates(view: View): Promise<Candidate[]> {
       select id from stories where privacy = 'Custom' and expires_at > ${viewer.now} and ${viewer.id} = any(allowed_ids)
     ) offered join stories s using (id)
     where ${isRunning(viewer, 's')} and ${isShowable('s')} and ${canSeeStory(viewer, 's')}
+      and not ${hasMuted(viewer, raw('s.author_id'))}
     order by s.created_at desc, s.ordinal desc limit ${MOST_RANKED}`);
 }
 
@@ -71,8 +74,13 @@ export async function readStoryFeed(
 
   const end = offset + paging.limit;
   const page = snapshot.order.slice(offset, end);
+  const stories = await findStories(view, { ids: page.map(({ item }) => item) });
+  const muted = await mutedAmong(
+    view,
+    stories.map(({ author_id }) => author_id),
+  );
   const byId = new Map(
-    (await findStories(view, { ids: page.map(({ item }) => item) })).map((story) => [story.id, story]),
+    stories.filter(({ author_id }) => !muted.has(author_id)).map((story) => [story.id, story]),
   );
   const items = page.flatMap((entry) => {
     const story = byId.get(entry.item);

@@ -1,7 +1,7 @@
 import type { Recorded } from '../../domain/events.ts';
 import { findMembers } from '../../projections/accounts/queries.ts';
 import { findMessage, findPlaceOfMessage, type MessageRow } from '../../projections/chat/message-queries.ts';
-import { rosterOf, visibleMemberIds } from '../../projections/chat/queries.ts';
+import { findSeat, rosterOf, visibleMemberIds } from '../../projections/chat/queries.ts';
 import { presentMessage } from '../../wire/chat.ts';
 import type { ViewContext } from '../../wire/context.ts';
 import type { Delivery, HubContext, HubPart } from '../hub.ts';
@@ -89,6 +89,13 @@ async function groupChanged(
   return [context.clients.prepare([...told], 'ConversationUpdated', { conversationId })];
 }
 
+async function ownViewChanged(
+  { data: { conversationId, memberId } }: { data: { conversationId: string; memberId: string } },
+  { clients }: Context,
+): Promise<Delivery[]> {
+  return [clients.prepare([memberId], 'ConversationUpdated', { conversationId })];
+}
+
 export const deliveries: HubPart<typeof events>['on'] = {
   async MessageSent({ data: { messageId, conversationId, senderId, recipientId } }, context) {
     const memberIds = recipientId ? [senderId, recipientId] : await everyoneIn(context, conversationId);
@@ -129,14 +136,17 @@ export const deliveries: HubPart<typeof events>['on'] = {
   MediaDeleted: fileChanged,
 
   async ConversationRead({ data: { conversationId, memberId, sequence } }, context) {
-    const witnesses = await witnessesOf(context, conversationId, memberId);
+    const seat = await findSeat(context.contextFor(memberId).view, conversationId);
+    const witnesses = seat?.sendsReceipts ? await witnessesOf(context, conversationId, memberId) : [memberId];
     return [
       context.clients.prepare(witnesses, 'MessageRead', { conversationId, userId: memberId, sequence }),
     ];
   },
-  ConversationMuteChanged: async ({ data: { conversationId, memberId } }, { clients }) => [
-    clients.prepare([memberId], 'ConversationUpdated', { conversationId }),
-  ],
+  ConversationMuteChanged: ownViewChanged,
+  MessageRequestAccepted: ownViewChanged,
+  ConversationArchived: ownViewChanged,
+  ConversationUnarchived: ownViewChanged,
+  ConversationCleared: ownViewChanged,
   GroupCreated: groupChanged,
   GroupRenamed: groupChanged,
   GroupMembersAdded: groupChanged,

@@ -21,6 +21,6 @@ export const events = {
   ConversationUpdated: z
     .object({ conversationId: id })
     .describe(
-      'Its name, members, roles or muting have changed. Fetch it again; a 404 means that you are out of it.',
+      'Its name, members, roles or place in your list have changed. Fetch it again; a 404 means that you are out of it.',
     ),
 };

@@ -1,0 +1,29 @@
+import { DEFAULTS, type Privacy } from '../../domain/privacy.ts';
+import { type Queryable, raw, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
+import { type View, viewLookup } from '../audience.ts';
+import { canReach, type Way } from './audience.ts';
+
+const chosenBy = lookupOne<{ memberId: string }, { chosen: Partial<Privacy> }>(
+  { memberId: 'uuid' },
+  ({ memberId }) => sql`select chosen from privacy where member_id = ${memberId}`,
+);
+
+export async function privacyOf(db: Queryable, memberId: string): Promise<Privacy> {
+  return { ...DEFAULTS, ...(await chosenBy(db, { memberId }))?.chosen };
+}
+
+const reachableBy = (way: Way) =>
+  viewLookup<{ ids: readonly string[] }, { id: string }>(
+    { ids: 'uuid[]' },
+    (viewer, { ids }) =>
+      sql`select id from unnest(${ids}) wanted (id) where ${canReach(viewer, raw('wanted.id'), way)}`,
+  );
+const lookups = new Map<Way, ReturnType<typeof reachableBy>>();
+
+export async function reachableAmong(view: View, way: Way, ids: readonly string[]): Promise<string[]> {
+  if (ids.length === 0) return [];
+  const find = lookups.get(way) ?? reachableBy(way);
+  lookups.set(way, find);
+  return (await find(view, { ids })).map(({ id }) => id);
+}
