@@ -20,6 +20,7 @@ import { RateLimits } from './platform/cluster/rate-limits.ts';
 import { claimServing } from './platform/cluster/serving.ts';
 import { keepRunning, Shutdown, type Stoppable } from './platform/concurrency/background.ts';
 import { KeyedMutex } from './platform/concurrency/keyed-mutex.ts';
+import { Turns } from './platform/concurrency/turns.ts';
 import { accessTokens } from './platform/crypto/access-tokens.ts';
 import { createSigner } from './platform/crypto/signer.ts';
 import { StorageWatch } from './platform/disk/storage-watch.ts';
@@ -34,6 +35,7 @@ import { RedisBus } from './platform/redis/bus.ts';
 import { redisCache } from './platform/redis/cache.ts';
 import { openRedis } from './platform/redis/client.ts';
 import type { Settings } from './platform/settings.ts';
+import { MarkdownRenderer } from './platform/text/markdown-renderer.ts';
 import { CoreProgress } from './projections/engine/core-progress.ts';
 import { installReadModels } from './projections/engine/install.ts';
 import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
@@ -97,6 +99,8 @@ async function wire(
     spareFriendshipIds: { first: 1, last: 0 },
     aggregates: new Aggregates(store, vault.keys),
     mutex: new KeyedMutex(),
+    turns: { inspections: new Turns(2), exports: new Turns(2) },
+    markdown: shutdown.add(new MarkdownRenderer()),
     vault,
     blobs,
     core,

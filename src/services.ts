@@ -6,6 +6,7 @@ import type { Bus } from './platform/cluster/bus.ts';
 import type { Cache } from './platform/cluster/cache.ts';
 import type { RateLimits } from './platform/cluster/rate-limits.ts';
 import type { KeyedMutex } from './platform/concurrency/keyed-mutex.ts';
+import type { Turns } from './platform/concurrency/turns.ts';
 import type { AccessTokens } from './platform/crypto/access-tokens.ts';
 import type { Secrets } from './platform/crypto/secrets.ts';
 import type { Signer } from './platform/crypto/signer.ts';
@@ -16,6 +17,7 @@ import type { Logger } from './platform/logger.ts';
 import type { Metrics } from './platform/metrics.ts';
 import type { Database } from './platform/postgres/database.ts';
 import type { Settings } from './platform/settings.ts';
+import type { MarkdownRenderer } from './platform/text/markdown-renderer.ts';
 import type { CoreProgress } from './projections/engine/core-progress.ts';
 import type { Vault } from './vault/vault.ts';
 
@@ -29,6 +31,7 @@ export interface Platform {
   readonly cache: Cache;
   readonly limits: RateLimits;
   readonly signer: Signer;
+  readonly markdown: MarkdownRenderer;
 }
 
 /** With what only commands and jobs may use. */
@@ -42,6 +45,8 @@ export interface Services extends Platform, ExternalServices {
   readonly environment: Settings;
   readonly aggregates: Aggregates;
   readonly mutex: KeyedMutex;
+  /** For costly work that is done while a request waits. */
+  readonly turns: Record<'inspections' | 'exports', Turns>;
   readonly vault: Vault;
   readonly blobs: BlobStore;
   readonly core: CoreProgress;

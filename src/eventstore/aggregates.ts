@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Aggregate, fold } from '../domain/schema.ts';
+import { SECOND } from '../platform/clock.ts';
 import type { Keys } from '../vault/keys.ts';
 import { decode, keyIdsOf } from './codec.ts';
 import type { Position, ReadableLog, StoredRecord } from './store.ts';
@@ -19,12 +20,19 @@ interface Snapshot {
 
 /** A shorter stream is as quickly read whole. */
 const SNAPSHOT_FROM_REVISION = 8;
+const MOST_RECENT_RECORDS = 4000;
 
 /** Loads aggregates. The state of a long stream is kept in memory, so that only its new events are read. */
 export class Aggregates {
   readonly #store: ReadableLog;
   readonly #keys: Keys;
   readonly #snapshots = new LRUCache<string, Snapshot>({ max: 5000 });
+  /** The ends of contested streams. Each rival looks through all that came since it began, and would read it again. */
+  readonly #recent = new LRUCache<string, readonly StoredRecord[]>({
+    maxSize: 5 * MOST_RECENT_RECORDS,
+    sizeCalculation: (records) => records.length,
+    ttl: 10 * SECOND,
+  });
 
   constructor(store: ReadableLog, keys: Keys) {
     this.#store = store;
@@ -36,6 +44,34 @@ export class Aggregates {
     const last = await this.#store.lastOfStream(aggregate.name);
     const tail = last ? [last] : [];
     return { state: fold(aggregate, aggregate.initial, await decode(tail, this.#keys)), tail };
+  }
+
+  /** The records of a stream that lie after a position. It reads back from `tail` no further than it must. */
+  async recordsAfter(tail: readonly StoredRecord[], position: Position): Promise<StoredRecord[]> {
+    const lacksSome = ([first]: readonly StoredRecord[]): boolean =>
+      first !== undefined && first.revision > 0 && first.position > position;
+    let records = tail;
+    if (lacksSome(records)) {
+      const { stream } = tail[0] as StoredRecord;
+      records = await this.#withRecent(stream, tail);
+      while (lacksSome(records)) {
+        const { revision } = records[0] as StoredRecord;
+        const earlier = await this.#store.readStream(stream, Math.max(0, revision - 4 * records.length));
+        if (earlier[0]?.revision === revision) break;
+        records = earlier;
+      }
+      this.#recent.set(stream, records.slice(-MOST_RECENT_RECORDS));
+    }
+    return records.filter((record) => record.position > position);
+  }
+
+  async #withRecent(stream: string, tail: readonly StoredRecord[]): Promise<readonly StoredRecord[]> {
+    const recent = this.#recent.get(stream) ?? [];
+    const last = recent.at(-1);
+    if (!last) return tail;
+    const hasGap = (tail[0] as StoredRecord).revision > last.revision + 1;
+    const later = hasGap ? await this.#store.readStream(stream, last.revision) : tail;
+    return [...recent, ...later.filter(({ revision }) => revision > last.revision)];
   }
 
   async #loadFromSnapshot<State, Event>(aggregate: Aggregate<State, Event>): Promise<Loaded<State>> {
@@ -63,19 +99,4 @@ export class Aggregates {
   async #stillHolds({ last, keyIds }: Snapshot, tail: readonly StoredRecord[]): Promise<boolean> {
     return tail[0]?.id === last.id && (await this.#keys.read(keyIds)).size === keyIds.length;
   }
-}
-
-/** The records of a stream that lie after a position. It reads back from `tail` no further than it must. */
-export async function recordsAfter(
-  store: ReadableLog,
-  tail: readonly StoredRecord[],
-  position: Position,
-): Promise<StoredRecord[]> {
-  let records = tail;
-  for (let [first] = records; first && first.revision > 0 && first.position > position; [first] = records) {
-    const earlier = await store.readStream(first.stream, Math.max(0, first.revision - 4 * records.length));
-    if (earlier[0]?.revision === first.revision) break;
-    records = earlier;
-  }
-  return records.filter((record) => record.position > position);
 }

@@ -1,5 +1,5 @@
 import { type Database, raw, type Sql, sql } from '../platform/postgres/database.ts';
-import { lookup } from '../platform/postgres/lookup.ts';
+import { type LookupOptions, lookup } from '../platform/postgres/lookup.ts';
 import { isNotWithdrawn } from './announcements/audience.ts';
 import { isMutedNotification } from './mutes/audience.ts';
 import { stillHolds } from './notifications/audience.ts';
@@ -21,15 +21,17 @@ export function viewerOf({ viewerId, now }: View): Viewer {
   return { id: sql`${viewerId}::uuid`, now: sql`${now}::timestamptz` };
 }
 
+export type ViewLookup<Key, Row> = (view: View, key: Key, options?: LookupOptions) => Promise<Row[]>;
+
 /** A `lookup` that is given the viewer beside its key. */
 export function viewLookup<Key extends object, Row extends object>(
   keyTypes: Record<keyof Key, string>,
   select: (viewer: Viewer, asked: Record<keyof Key, Sql>) => Sql,
-): (view: View, key: Key) => Promise<Row[]> {
+): ViewLookup<Key, Row> {
   type Asked = Key & Pick<View, 'viewerId' | 'now'>;
   const types = { ...keyTypes, viewerId: 'uuid', now: 'timestamptz' } as Record<keyof Asked, string>;
   const find = lookup<Asked, Row>(types, (asked) => select({ id: asked.viewerId, now: asked.now }, asked));
-  return ({ db, viewerId, now }, key) => find(db, { ...key, viewerId, now });
+  return ({ db, viewerId, now }, key, options) => find(db, { ...key, viewerId, now }, options);
 }
 
 // The audience rule. Every read puts these conditions in its "where", before any limit or count.
@@ -43,6 +45,20 @@ export function areFriends(memberId: Sql, otherId: Sql): Sql {
 export function canSeeMember(viewer: Viewer, memberId: Sql): Sql {
   return sql`(not exists (select from blocks block where block.member_id = ${viewer.id} and block.other_id = ${memberId})
     and not exists (select from members member where member.id = ${memberId} and member.suspended))`;
+}
+
+/**
+ * How many of some `rows` name a member whom the viewer may see, given a stored counter of them all. Of a long
+ * list it subtracts the few for whom `canSeeMember` fails, so the two must change together.
+ */
+export function countSeenMembers(viewer: Viewer, rows: Sql, memberId: Sql, stored: Sql): Sql {
+  const suspended = sql`select id from members where suspended`;
+  const unseen = sql`select other_id as id from blocks where member_id = ${viewer.id} union ${suspended}`;
+  return sql`(
+    select case when size > 25 and not exists (${suspended} offset size)
+      then size - (select count(*) from (${unseen}) unseen where (select true from ${rows} and ${memberId} = unseen.id))
+      else (select count(*) from ${rows} and ${canSeeMember(viewer, memberId)}) end
+    from (select coalesce(${stored}, 0) as size offset 0) counter)`;
 }
 
 export function screeningStatusOf(itemAlias: string): Sql {
@@ -148,6 +164,7 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
       select not (message.deleted or message.hidden) from messages message where message.id = ${about}.message_id)))`;
 }
 
+/** Counts of these are remembered. `notifications/audience-changes.ts` lists the events that cannot change the answer. */
 export function canSeeNotification(viewer: Viewer, notificationAlias: string): Sql {
   const notification = raw(notificationAlias);
   const blogCommentId = sql`(${notification}.context ->> 'blogCommentId')::uuid`;

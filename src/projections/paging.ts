@@ -42,13 +42,15 @@ export interface ListQuery {
   readonly from: Sql;
   /** Together they must tell every two rows apart. For a list with cursors they must be whole numbers. */
   readonly orderBy: readonly Sql[];
+  /** For a list that has a cheaper way to its size than counting the rows. */
+  readonly total?: Sql;
 }
 
 /** One page of a list, and the size of the whole. */
 export async function slice<Item extends object>(
   db: Queryable,
   { offset, limit, sortOrder, cursor }: Paging,
-  { select, from, orderBy }: ListQuery,
+  { select, from, orderBy, total: size = sql`(select count(*) from ${from})` }: ListQuery,
 ): Promise<Slice<Item>> {
   requireCursorOfLength(cursor, orderBy.length);
   const beyond = raw(sortOrder === 'asc' ? '>' : '<');
@@ -59,7 +61,7 @@ export async function slice<Item extends object>(
       select ${select}, json_build_array(${join(orderBy)}) as place from ${from} ${pastCursor ?? empty}
       order by ${join(orderBy.map((key) => sql`${key} ${raw(sortOrder)}`))}
       offset ${cursor ? 0 : offset} limit ${limit + 1}`),
-    onlyRow<{ total: number }>(db, sql`select count(*) as total from ${from}`),
+    onlyRow<{ total: number }>(db, sql`select ${size} as total`),
   ]);
   const items = rows.slice(0, limit).map(({ place: _, ...item }) => item as Item);
   return { items, total, next: rows.length > limit ? rows[limit - 1]?.place : undefined };

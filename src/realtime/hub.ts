@@ -102,6 +102,8 @@ export interface HubPart<Events extends EventSchemas = EventSchemas> {
   readonly methods?: Readonly<Record<string, HubMethod>>;
   /** What to send for an event of the log. It is called once the core shows that event. */
   readonly on?: Handlers<HubContext<Events>, Promise<Delivery[]>>;
+  /** Events that differ in this may overtake one another. Without it, all keep the order of the log. */
+  orderedWithin?(event: Recorded): string | undefined;
   /** Called once on each node, to subscribe to the bus. */
   start?(context: HubContext<Events>): void;
   connected?(connection: Connection, context: HubContext<Events>): Promise<void>;
@@ -142,6 +144,7 @@ export function hub(paths: readonly string[], summary: string, ...parts: HubPart
     events: Object.assign({}, ...parts.map(({ events }) => events)),
     methods: Object.assign({}, ...parts.map(({ methods }) => methods)),
     on: Object.fromEntries(types.map((type) => [type, prepare])),
+    orderedWithin: (event) => parts.find(({ on = {} }) => event.type in on)?.orderedWithin?.(event),
     start(context): void {
       for (const part of parts) part.start?.(context);
     },

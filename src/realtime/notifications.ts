@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { countUnread, findNotification } from '../projections/notifications/queries.ts';
+import { countUnread } from '../projections/notifications/count-queries.ts';
+import { findNotification } from '../projections/notifications/queries.ts';
 import type { ViewContext } from '../wire/context.ts';
 import { id } from '../wire/fields.ts';
 import { Notification, presentNotification } from '../wire/notifications.ts';
@@ -31,6 +32,7 @@ async function tell(
 
 export const notifications: HubPart = hubPart({
   events,
+  orderedWithin: ({ data }) => ('memberId' in data ? data.memberId : undefined),
   on: {
     NotificationCreated: ({ data: { memberId, notificationId, expiresAt } }, context) =>
       tell(context, memberId, async (theirs) => {

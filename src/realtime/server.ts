@@ -3,16 +3,15 @@ import { type IncomingMessage, ServerResponse } from 'node:http';
 import type { Duplex } from 'node:stream';
 import { WebSocketServer } from 'ws';
 import { sessionsEnded } from '../commands/accounts/sessions.ts';
-import { handle } from '../domain/events.ts';
 import { conflict, invalid } from '../domain/refusal.ts';
 import type { Caller } from '../operations/accounts/authentication.ts';
 import { currentCaller } from '../operations/accounts/authentication.ts';
 import { SECOND } from '../platform/clock.ts';
 import { messagesLost } from '../platform/cluster/bus.ts';
-import { keepRunning, type Stoppable } from '../platform/concurrency/background.ts';
-import { isOutage } from '../platform/errors.ts';
+import type { Stoppable } from '../platform/concurrency/background.ts';
 import type { Services } from '../services.ts';
-import { Clients, type Delivery, type EventSchemas, type Hub, type HubContext } from './hub.ts';
+import { feedHubs } from './feed.ts';
+import { Clients, type EventSchemas, type Hub, type HubContext } from './hub.ts';
 import { invoke } from './invoke.ts';
 import { PresenceTracker } from './presence/tracker.ts';
 import { Connection, type ConnectionListener } from './signalr/connection.ts';
@@ -33,7 +32,6 @@ export class HubServer implements Stoppable {
   readonly #chores = new Set<Promise<unknown>>();
   readonly #timers: NodeJS.Timeout[];
   readonly #feed: Stoppable;
-  #position: bigint;
   #isRechecking = false;
   #needsRecheck = false;
 
@@ -50,8 +48,10 @@ export class HubServer implements Stoppable {
     this.#sockets.on('wsClientError', ({ message }) => {
       throw invalid('headers', `${message}.`);
     });
-    this.#position = services.core.position;
-    this.#feed = keepRunning('feeding the hubs', services.logger, (signal) => this.#feedFromLog(signal));
+    this.#feed = feedHubs(
+      services,
+      [...this.#hubs].map(([hub, { context }]) => ({ hub, context })),
+    );
     this.#timers = [
       setInterval(() => this.tick(SECOND), SECOND),
       setInterval(() => this.#inBackground(this.#recheckAll()), RECHECK_SESSIONS_MS),
@@ -143,26 +143,6 @@ export class HubServer implements Stoppable {
       },
     };
     return { context, listener };
-  }
-
-  /** A batch is sent whole or not at all, and tried again after an outage, so nothing is lost or out of order. */
-  async #feedFromLog(signal: AbortSignal): Promise<void> {
-    const { core, logger } = this.#services;
-    const skipUnlessOutage = (error: unknown): Delivery[] => {
-      if (isOutage(error)) throw error;
-      logger.error({ err: error }, 'could not prepare a live update');
-      return [];
-    };
-    for await (const events of core.follow(this.#position, signal)) {
-      const prepared = events.flatMap((event) =>
-        [...this.#hubs].flatMap(([{ on = {} }, { context }]) =>
-          handle([on], event, context).map((deliveries) => deliveries.catch(skipUnlessOutage)),
-        ),
-      );
-      const deliveries = (await Promise.all(prepared)).flat();
-      for (const deliver of deliveries) deliver();
-      this.#position = events.at(-1)?.position ?? this.#position;
-    }
   }
 
   /** One round at a time, however often it is asked for, and always one that starts after the asking. */

@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { STATUSES } from '../domain/blogs/blog.ts';
-import { renderMarkdown } from '../platform/text/markdown.ts';
 import type { BlogRow, FullBlog } from '../projections/blogs/queries.ts';
 import { presentUser, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
@@ -48,7 +47,8 @@ export const Blog = BlogSummary.extend({
   contentHtml: z.string().meta({ description: 'Sanitised: safe to put in a page as it is.' }),
 }).meta({ id: 'Blog' });
 
-export function presentBlog(context: ViewContext, blog: FullBlog): z.output<typeof Blog> {
+export async function presentBlog(context: ViewContext, blog: FullBlog): Promise<z.output<typeof Blog>> {
   const { content } = blog;
-  return { ...presentBlogSummary(context, blog), content, contentHtml: renderMarkdown(content) };
+  const contentHtml = await context.platform.markdown.render(content, blog.author.id);
+  return { ...presentBlogSummary(context, blog), content, contentHtml };
 }

@@ -4,7 +4,11 @@ import type { MessageInput } from '../domain/chat/message.ts';
 import { MESSAGE_TYPES } from '../domain/chat/message.ts';
 import { REACTIONS } from '../domain/posts/reaction.ts';
 import type { Settings } from '../platform/settings.ts';
-import { type ConversationRow, requireConversation } from '../projections/chat/conversation-queries.ts';
+import {
+  type ConversationRow,
+  type Detail,
+  requireConversation,
+} from '../projections/chat/conversation-queries.ts';
 import type { MessageRow } from '../projections/chat/message-queries.ts';
 import { presentUser, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
@@ -99,6 +103,7 @@ export function presentConversation(
 export async function showConversation(
   context: ViewContext,
   conversationId: string,
+  detail?: Detail,
 ): Promise<z.output<typeof Conversation>> {
-  return presentConversation(context, await requireConversation(context.view, conversationId));
+  return presentConversation(context, await requireConversation(context.view, conversationId, detail));
 }

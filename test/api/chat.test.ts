@@ -115,12 +115,13 @@ describe('direct chat', () => {
 
   it('counts what is unread, and reading clears the notifications', async () => {
     const [ann, bob] = await service.members('ann', 'bob');
-    const { id, conversationId } = await tell(ann, bob);
-    await Promise.all([tell(ann, bob), tell(ann, bob)]);
+    const { conversationId } = await tell(ann, bob);
     await service.settled();
-    const notices = await noticesOf(bob, 'DirectMessage');
-    expect(notices).to.have.length(3);
-    expect(notices.map(({ about }) => about)).to.deep.include({ conversationId, messageId: id });
+    const later = await Promise.all([tell(ann, bob), tell(ann, bob)]);
+    await service.settled();
+    expect((await noticesOf(bob, 'DirectMessage')).map(({ about }) => about)).to.deep.equal([
+      { conversationId, messageId: later.find(({ sequence }) => sequence === 3).id },
+    ]);
 
     const read = (body) => dataOf(bob.post(`${conversationUrl(conversationId)}/read`, body));
     expect((await read({ sequence: 1 })).unreadCount).to.equal(2);
@@ -129,15 +130,28 @@ describe('direct chat', () => {
       unreadConversations: 1,
     });
     expect((await read({ sequence: 99 })).unreadCount).to.equal(0);
-    expect((await noticesOf(bob, 'DirectMessage')).map(({ status }) => status)).to.deep.equal([
-      'Read',
-      'Read',
-      'Read',
-    ]);
+    expect((await noticesOf(bob, 'DirectMessage')).map(({ status }) => status)).to.deep.equal(['Read']);
     const { members } = await conversationOf(ann, conversationId);
     expect(members.find((member) => member.id === bob.id).readSequence).to.equal(3);
     await tell(ann, bob);
     expect((await conversationOf(bob, conversationId)).unreadCount).to.equal(1);
+  });
+
+  it('gives the notification back to the message before one that is unsent', async () => {
+    const [ann, bob] = await service.members('ann', 'bob');
+    const kept = await tell(ann, bob);
+    await service.settled();
+    const unsent = await tell(ann, bob);
+    await service.settled();
+    await dataOf(ann.delete(`${MESSAGES}/${unsent.id}`));
+    await service.settled();
+    const notices = await noticesOf(bob, 'DirectMessage');
+    expect(notices.map(({ about, status }) => [about.messageId, status])).to.deep.equal([
+      [kept.id, 'Unread'],
+    ]);
+    await tell(ann, bob);
+    await service.settled();
+    expect(await noticesOf(bob, 'DirectMessage')).to.have.length(1);
   });
 
   it('leaves no unread notification when a read or an unsend is quicker than it', async () => {

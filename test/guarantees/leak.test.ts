@@ -75,9 +75,9 @@ describe('no leak', function () {
     }));
 
   it("drops a message's notification with the answer to its unsending or hiding, with no worker", async () => {
-    const [sender, reader] = await service.members('sender', 'reader');
+    const [sender, other, reader] = await service.members('sender', 'other', 'reader');
     const moderator = await service.staff('Moderator');
-    const [unsent, hidden] = [await tell(sender, reader), await tell(sender, reader)];
+    const [unsent, hidden] = [await tell(sender, reader), await tell(other, reader)];
     await service.settled();
     const notices = await noticesOf(reader, 'DirectMessage');
     expect(notices).to.have.length(2);

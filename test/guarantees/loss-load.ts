@@ -77,10 +77,12 @@ export class Load {
   }
 
   async #expectNotifications(member, own) {
+    const received = this.messages.filter(({ to }) => to === member).sort((a, b) => a.sequence - b.sequence);
+    const latest = new Map(received.map(({ conversationId, id }) => [conversationId, id]));
     const due = {
       PostCommented: ['commentId', own.flatMap(({ commentIds }) => commentIds)],
       PostLiked: ['postId', own.flatMap(({ id, fans }) => [...fans].map(() => id))],
-      DirectMessage: ['messageId', this.messages.filter(({ to }) => to === member).map(({ id }) => id)],
+      DirectMessage: ['messageId', [...latest.values()]],
     };
     for (const [type, [field, ids]] of Object.entries(due)) {
       const told = await allPages(member, `/api/notification/paged?type=${type}&`, ({ items }) => items);

@@ -29,7 +29,9 @@ describe('uploads', () => {
 
   before(async () => {
     server = createServer(async (request, response) => {
-      outcome = await receiveUpload(request, options).catch((error) => error);
+      outcome = await receiveUpload(request, { ...options, inTurn: (inspect) => inspect() }).catch(
+        (error) => error,
+      );
       const status = outcome instanceof UploadRefused ? 400 : outcome instanceof Error ? 500 : 200;
       response.statusCode = status;
       response.end(JSON.stringify({ ...outcome, message: outcome.message }));

@@ -3,9 +3,12 @@ import { closeAccount } from '../../commands/accounts/closure.ts';
 import { requireFreshProof, requireNotImpersonated } from '../../commands/accounts/proof.ts';
 import { exportMember } from '../../operations/accounts/export.ts';
 import { setApart } from '../../operations/admission.ts';
+import { MINUTE } from '../../platform/clock.ts';
 import { done, written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { proof } from './fields.ts';
+
+const STALLED_MS = 10 * MINUTE;
 
 export const closureRoutes: Route[] = [
   route('GET /api/Authentication/export', {
@@ -18,6 +21,7 @@ export const closureRoutes: Route[] = [
       return async (response) => {
         response.setHeader('Content-Type', 'application/zip');
         response.setHeader('Content-Disposition', 'attachment; filename="kith-export.zip"');
+        response.setTimeout(STALLED_MS, () => response.destroy());
         await exportMember(command.services, caller.id, response).catch((error: unknown) => {
           const hasHungUp = response.destroyed && !response.errored;
           if (!hasHungUp) throw error;

@@ -36,13 +36,14 @@ export const conversationRoutes: Route[] = [
 
   route('POST /api/Chat/conversations/{conversationId}/read', {
     summary: 'Mark a conversation read, and its notifications too',
-    description: 'Up to `sequence`, or else to the end.',
+    description:
+      'Up to `sequence`, or else to the end. In a group of more than 32, `members` holds only the caller.',
     access: 'User',
     body: z.object({ sequence: wholeNumber(0).optional() }),
     reply: ok(Conversation),
     async handle(call) {
       await readConversation(call.command, call.params.conversationId, call.body.sequence);
-      return showConversation(call, call.params.conversationId);
+      return showConversation(call, call.params.conversationId, { isBrief: true });
     },
   }),
 

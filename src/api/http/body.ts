@@ -5,7 +5,8 @@ import { invalid } from '../../domain/refusal.ts';
 import { errorMessage } from '../../platform/errors.ts';
 import { UploadRefused } from '../../platform/media/errors.ts';
 import { receiveUpload, type Upload } from '../../platform/media/uploads.ts';
-import { perSettings, type Settings } from '../../platform/settings.ts';
+import { perSettings } from '../../platform/settings.ts';
+import type { Services } from '../../services.ts';
 import { withoutBlanks } from '../../wire/input.ts';
 import type { Route } from './route.ts';
 
@@ -21,7 +22,12 @@ function formFields(fields: object): unknown {
   return withoutBlanks(Object.fromEntries(named), '');
 }
 
-async function receiveMultipart(request: Request, { files }: Route, settings: Settings): Promise<Received> {
+async function receiveMultipart(
+  request: Request,
+  { files }: Route,
+  { settings, turns }: Services,
+  senderId: string,
+): Promise<Received> {
   try {
     const { fields, ...upload } = await receiveUpload(request, {
       folder: join(settings.DATA_DIR, 'uploads'),
@@ -30,6 +36,7 @@ async function receiveMultipart(request: Request, { files }: Route, settings: Se
       maxFileBytes: settings.MAX_FILE_BYTES,
       maxFieldBytes: settings.MAX_JSON_BYTES,
       maxPixels: settings.MAX_IMAGE_PIXELS,
+      inTurn: (inspection) => turns.inspections.take(senderId, inspection),
     });
     return { body: formFields(fields), ...upload };
   } catch (error) {
@@ -65,11 +72,13 @@ export async function receive(
   request: Request,
   response: Response,
   route: Route,
-  settings: Settings,
+  services: Services,
+  senderId: string,
 ): Promise<Received> {
+  const { settings } = services;
   if (!route.body && !route.files) return withoutFiles(undefined);
   const kind = request.is(['multipart', 'urlencoded']);
-  if (kind === 'multipart') return receiveMultipart(request, route, settings);
+  if (kind === 'multipart') return receiveMultipart(request, route, services, senderId);
 
   const limit = settings.MAX_JSON_BYTES;
   const parse = parsersFor(settings)[kind ? 'form' : 'json'];

@@ -41,7 +41,7 @@ async function run(
   const { headers } = request;
   const { params, query } = readAddress(schemas, { params: request.params, query: request.query }, caller);
   const { files, discard, ...received } = await services.workload.setAside(
-    receive(request, response, route, services.settings),
+    receive(request, response, route, services, caller?.id ?? 'anonymous'),
   );
   try {
     const body = schemas.body && readBody(schemas.body, received.body, files.length > 0);

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { deleteNotification, markAllRead, markNotification } from '../../commands/notifications.ts';
 import { statisticsOf } from '../../domain/notifications/statistics.ts';
 import { PRIORITIES, STATUSES, type Status, TYPES } from '../../domain/notifications/types.ts';
+import { countUnread, tallyNotifications } from '../../projections/notifications/count-queries.ts';
 import {
   type InboxFilter,
   listInbox,
   listInboxChanges,
 } from '../../projections/notifications/inbox-queries.ts';
-import { countUnread, tallyNotifications } from '../../projections/notifications/queries.ts';
 import type { Paging, Slice } from '../../projections/paging.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { choice, choices, flag, guid, id, instant, lastInstant } from '../../wire/fields.ts';

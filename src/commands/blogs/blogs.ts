@@ -2,7 +2,6 @@ import * as Blog from '../../domain/blogs/blog.ts';
 import * as Slug from '../../domain/blogs/slug.ts';
 import { invalid } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
-import { isRenderable } from '../../platform/text/markdown.ts';
 import { canSeeBlog } from '../../projections/blogs/audience.ts';
 import { requireBlog } from '../../projections/blogs/queries.ts';
 import { blogs } from '../../projections/blogs/tables.ts';
@@ -23,8 +22,8 @@ async function takeCode(command: Command, blogId: string): Promise<string> {
   }
 }
 
-function requireRenderable(content: string | undefined): void {
-  if (content === undefined || isRenderable(content)) return;
+async function requireRenderable({ services, actorId }: Command, content: string | undefined): Promise<void> {
+  if (content === undefined || (await services.markdown.isRenderable(content, actorId))) return;
   throw invalid('content', 'Its tables, lists or repeated links would make too large a page.');
 }
 
@@ -47,7 +46,7 @@ export async function createBlog(
   writing: Blog.Writing,
   files: readonly UploadedFile[] = [],
 ): Promise<string> {
-  requireRenderable(writing.content);
+  await requireRenderable(command, writing.content);
   const blogId = idFor(command, 'blog');
   const blog = {
     ...writing,
@@ -69,7 +68,7 @@ export async function editBlog(
   const { services, actorId, now } = command;
   const stream = Blog.stream(blogId);
   await requireBlog(command.view, blogId);
-  requireRenderable(changes.content);
+  await requireRenderable(command, changes.content);
   // Nobody else may leave a file under the blog's id, even one that is never used.
   if (files.length > 0) Blog.requireAuthor(await stateOf(services, stream), actorId);
   const cover = await storeCover(command, blogId, files);

@@ -1,7 +1,7 @@
 import type { DomainEvent } from '../../domain/events.ts';
 import { derivedId } from '../../domain/ids.ts';
 import { type Aggregate, fold } from '../../domain/schema.ts';
-import { type Loaded, recordsAfter } from '../../eventstore/aggregates.ts';
+import type { Loaded } from '../../eventstore/aggregates.ts';
 import { decode, encode } from '../../eventstore/codec.ts';
 import {
   type EventStore,
@@ -55,9 +55,9 @@ async function decideAndAppend<State, Event extends DomainEvent>(
   loaded: Loaded<State>,
   decide: Decide<State, Event>,
 ): Promise<Outcome<State, Event> & { position: Position }> {
-  const { store, vault } = services;
+  const { aggregates, vault } = services;
   const { state, tail } = loaded;
-  const recent = await recordsAfter(store, tail, since);
+  const recent = await aggregates.recordsAfter(tail, since);
   const own = recent.filter(({ metadata }) => metadata.commandId === origin.commandId);
   if (own.length > 0) {
     const events: DomainEvent[] = await decode(own, vault.keys);

@@ -1,8 +1,12 @@
 import { once } from 'node:events';
-import { Readable, type Writable } from 'node:stream';
+import { createReadStream, createWriteStream } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import archiver from 'archiver';
 import { blobKey } from '../../domain/media.ts';
+import { prepareScratch } from '../../platform/disk/scratch.ts';
 import {
   type Fields,
   type ReadSection,
@@ -28,31 +32,58 @@ async function* asJsonArray(rows: AsyncIterable<Fields>): AsyncGenerator<string>
   yield '\n]\n';
 }
 
-async function* entriesOf({ blobs }: Services, read: ReadSection): AsyncGenerator<Entry> {
+/** Gives the files of the member's media, by id, with their types. */
+async function writeSections(read: ReadSection, folder: string): Promise<Fields[]> {
   for (const name of SECTION_NAMES)
-    yield { name: `${name}.json`, content: Readable.from(asJsonArray(read(name))) };
-  for await (const { id, contentType } of read('media')) {
-    const blob = contentType ? await blobs.read(blobKey(String(id), 'display')) : undefined;
+    await pipeline(asJsonArray(read(name)), createWriteStream(join(folder, name), { mode: 0o600 }));
+  const media: Fields[] = [];
+  for await (const { id, contentType } of read('media')) if (contentType) media.push({ id, contentType });
+  return media;
+}
+
+async function* entriesOf({ blobs }: Services, folder: string, media: Fields[]): AsyncGenerator<Entry> {
+  for (const name of SECTION_NAMES)
+    yield { name: `${name}.json`, content: createReadStream(join(folder, name)) };
+  for (const { id, contentType } of media) {
+    const blob = await blobs.read(blobKey(String(id), 'display'));
     if (blob)
       yield { name: `media/${id}.${String(contentType).split('/')[1]}`, content: blob.stream, store: true };
   }
 }
 
-/** Streams a zip of everything that a member has made, with one entry open at a time. */
-export function exportMember(services: Services, memberId: string, destination: Writable): Promise<void> {
-  return withOwnData(services.db, memberId, async (read) => {
-    const archive = archiver('zip');
-    const sent = pipeline(archive, destination);
-    const failed = new AbortController();
-    sent.catch((error: unknown) => failed.abort(error));
+/** With one entry open at a time. */
+async function sendZip(entries: AsyncIterable<Entry>, destination: Writable): Promise<void> {
+  const archive = archiver('zip');
+  const sent = pipeline(archive, destination);
+  const failed = new AbortController();
+  sent.catch((error: unknown) => failed.abort(error));
 
-    for await (const { content, ...entry } of entriesOf(services, read)) {
-      archive.append(
-        content.on('error', (error) => archive.destroy(error)),
-        entry,
-      );
-      await once(archive, 'entry', { signal: failed.signal }).finally(() => content.destroy());
-    }
-    await Promise.all([archive.finalize(), sent]);
-  });
+  for await (const { content, ...entry } of entries) {
+    archive.append(
+      content.on('error', (error) => archive.destroy(error)),
+      entry,
+    );
+    await once(archive, 'entry', { signal: failed.signal }).finally(() => content.destroy());
+  }
+  await Promise.all([archive.finalize(), sent]);
+}
+
+/** Streams a zip of everything that a member has made. The rows go to disk first, so a slow download holds no connection. */
+export async function exportMember(
+  services: Services,
+  memberId: string,
+  destination: Writable,
+): Promise<void> {
+  const { db, settings, turns } = services;
+  const scratch = join(settings.DATA_DIR, 'uploads');
+  await prepareScratch(scratch);
+  const folder = await mkdtemp(join(scratch, 'export-'));
+  try {
+    const media = await turns.exports.take(memberId, () =>
+      withOwnData(db, memberId, (read) => writeSections(read, folder)),
+    );
+    await sendZip(entriesOf(services, folder, media), destination);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
 }

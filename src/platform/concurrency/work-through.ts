@@ -1,4 +1,8 @@
+import pMap from 'p-map';
+
 const CHUNK = 500;
+/** Others' work shares batches and connections with these, and so waits for no more than this many. */
+const AT_ONCE = 50;
 
 /**
  * Works off a backlog, a bounded chunk at a time, and gives the results. Once an item has been worked on,
@@ -11,7 +15,7 @@ export async function workThrough<Item, Result>(
   const results: Result[] = [];
   for (;;) {
     const chunk = await next(CHUNK);
-    results.push(...(await Promise.all(chunk.map((item) => work(item)))));
+    results.push(...(await pMap(chunk, (item) => work(item), { concurrency: AT_ONCE })));
     if (chunk.length < CHUNK) return results;
   }
 }

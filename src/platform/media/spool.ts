@@ -12,13 +12,11 @@ export type SpooledFile = MediaType & {
   readonly sha256: string;
 };
 
-let lastInspection: Promise<unknown> = Promise.resolve();
-
-/** Counting an animation's frames maps its whole file into memory, so uploads take turns at it. */
-function inspectInTurn(path: string, maxPixels: number): Promise<unknown> {
-  const inspection = lastInspection.then(() => inspectImage(path, maxPixels));
-  lastInspection = inspection.catch(() => {});
-  return inspection;
+export interface SpoolOptions {
+  /** Of an image, or one frame of it. Processing takes no more than `MAX_IMAGE_PIXELS`. */
+  readonly maxPixels: number;
+  /** Counting an animation's frames maps its whole file into memory, so uploaders take turns at it. */
+  inTurn(inspection: () => Promise<unknown>): Promise<unknown>;
 }
 
 /** The same bytes, with a first chunk long enough to sniff. */
@@ -44,7 +42,7 @@ async function* headFirst(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 export async function spool(
   chunks: AsyncIterable<Buffer>,
   path: string,
-  maxPixels: number,
+  { maxPixels, inTurn }: SpoolOptions,
 ): Promise<SpooledFile | undefined> {
   const hash = createHash('sha256');
   let size = 0;
@@ -63,6 +61,6 @@ export async function spool(
   }
   if (!type) return undefined;
   if (await isCutOff(path, type)) throw new UnreadableMedia(`The ${type.kind} is damaged or cut off.`);
-  if (type.kind === 'image') await inspectInTurn(path, maxPixels);
+  if (type.kind === 'image') await inTurn(() => inspectImage(path, maxPixels));
   return { ...type, path, size, sha256: hash.digest('hex') };
 }

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { prepareScratch } from '../disk/scratch.ts';
 import { UnreadableMedia, UploadRefused } from './errors.ts';
 import { MAX_PARTS, type PartHandlers, readParts } from './multipart.ts';
-import { type SpooledFile, spool } from './spool.ts';
+import { type SpooledFile, type SpoolOptions, spool } from './spool.ts';
 
-export interface UploadOptions {
+export interface UploadOptions extends SpoolOptions {
   /** Where files wait. It is made, owner-only, when the first one comes. */
   readonly folder: string;
   /** Empty for a form that takes only text. */
@@ -16,8 +16,6 @@ export interface UploadOptions {
   readonly maxFileBytes: number;
   /** Of all text fields together, names included. */
   readonly maxFieldBytes: number;
-  /** Of an image, or one frame of it. Processing takes no more than `MAX_IMAGE_PIXELS`. */
-  readonly maxPixels: number;
 }
 
 export type UploadedFile = SpooledFile & { readonly field: string };
@@ -69,7 +67,7 @@ class Form implements PartHandlers {
   async file(field: string, chunks: AsyncIterable<Buffer>, filename: string | undefined): Promise<void> {
     const path = join(this.#options.folder, randomUUID());
     try {
-      const file = await spool(this.#withinLimits(field, chunks, path), path, this.#options.maxPixels);
+      const file = await spool(this.#withinLimits(field, chunks, path), path, this.#options);
       if (file) this.files.push({ ...file, field });
       // With no name either, it is what a browser sends for "no file chosen".
       else if (filename) throw new UploadRefused(field, 'The file is empty.');

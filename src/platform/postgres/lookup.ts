@@ -2,12 +2,17 @@ import { batched } from '../concurrency/batched.ts';
 import { memoize } from '../memoize.ts';
 import { type Queryable, raw, type Sql, sql } from './database.ts';
 
-export type Lookup<Key, Row> = (db: Queryable, key: Key) => Promise<Row[]>;
+export interface LookupOptions {
+  /** For a key that may take long. It gets a statement of its own, so that nobody waits for it. */
+  readonly isCostly?: boolean;
+}
+
+export type Lookup<Key, Row> = (db: Queryable, key: Key, options?: LookupOptions) => Promise<Row[]>;
 
 /**
  * A query that is written for one key and run for many: calls made at about the same time travel as
  * one statement. Callers can therefore ask item by item without causing a query per item.
- * Its cost for one key must be small, since each caller waits for the whole batch.
+ * Its cost for one key must be small, since each caller waits for the whole batch. Equal keys share their rows.
  */
 export function lookup<Key extends object, Row extends object>(
   keyTypes: Record<keyof Key, string>,
@@ -19,18 +24,22 @@ export function lookup<Key extends object, Row extends object>(
   const selection = select(asked as Record<keyof Key, Sql>);
 
   async function run(db: Queryable, keys: Key[]): Promise<Row[][]> {
+    const texts = keys.map((key) => JSON.stringify(key));
+    const distinct = [...new Set(texts)];
     // "offset 0" keeps the planner from merging the levels: each key is answered on its own, in order.
     const rows = await db.query<Row & { asker: number }>(sql`
       select asked.ordinality::int as asker, found.*
-      from rows from (json_to_recordset(${JSON.stringify(keys)}) as (${columns})) with ordinality asked,
+      from rows from (json_to_recordset(${`[${distinct}]`}) as (${columns})) with ordinality asked,
       lateral (select * from (${selection}) selection offset 0) found`);
-    const answers = keys.map((): Row[] => []);
+    const answers = distinct.map((): Row[] => []);
     for (const { asker, ...row } of rows) answers[asker - 1]?.push(row as Row);
-    return answers;
+    const answerTo = new Map(distinct.map((text, index) => [text, answers[index]]));
+    return texts.map((text) => [...(answerTo.get(text) ?? [])]);
   }
 
   const batcherFor = memoize((db: Queryable) => batched((keys: Key[]) => run(db, keys)));
-  return (db, key) => batcherFor(db)(key);
+  return (db, key, options) =>
+    options?.isCostly ? run(db, [key]).then((answers) => answers.flat()) : batcherFor(db)(key);
 }
 
 /** A lookup that finds at most one row for a key. */

@@ -34,15 +34,15 @@ const camelCased = (fields: Fields): Fields =>
     ]),
   );
 
-/** Lends a reader of one member's data, one section at a time, on a connection of its own: a download can be slow. */
-export function withOwnData(
+/** Lends a reader of one member's data, one section at a time, on a connection of its own. */
+export function withOwnData<Result>(
   db: Database,
   memberId: string,
-  work: (read: ReadSection) => Promise<void>,
-): Promise<void> {
+  work: (read: ReadSection) => Promise<Result>,
+): Promise<Result> {
   return withConnection(db.url, new AbortController().signal, (client) =>
     work(async function* (name) {
-      // "with hold" outlives its transaction, so that a slow reader keeps no lock that a rebuild would wait for.
+      // "with hold" outlives its transaction, so that it keeps no lock that a rebuild would wait for.
       await client.query(`declare section cursor with hold for ${SECTIONS[name]}`, [memberId]);
       for (;;) {
         const { rows } = await client.query(`fetch ${ROWS_AT_A_TIME} from section`);

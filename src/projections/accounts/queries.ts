@@ -5,6 +5,7 @@ import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type Shown, shownOf } from '../privacy/audience.ts';
+import { type Circle, countCircle } from '../friendships/circles.ts';
 import type { members } from './tables.ts';
 
 export type MemberRow = Row<typeof members>;
@@ -74,13 +75,12 @@ export interface ProfileRow extends MemberRow {
 
 export async function requireProfile(view: View, id: string): Promise<ProfileRow> {
   const viewer = viewerOf(view);
-  const count = (table: string, own: string, other: string): Sql => sql`(
-    select count(*) from ${raw(table)} t where t.${raw(own)} = m.id and ${canSeeMember(viewer, raw(`t.${other}`))})`;
+  const count = (circle: Circle): Sql => countCircle(viewer, raw('m.id'), circle);
   const [profile] = await view.db.query<ProfileRow>(sql`
     select m.*, ${shownOf(viewer, raw('m.id'))} as shown,
-      ${count('friendships', 'member_id', 'friend_id')} as friends_count,
-      ${count('follows', 'followed_id', 'follower_id')} as followers_count,
-      ${count('follows', 'follower_id', 'followed_id')} as following_count,
+      ${count('friends')} as friends_count,
+      ${count('followers')} as followers_count,
+      ${count('following')} as following_count,
       (select count(*) from posts p where p.author_id = m.id and ${canSeePost(viewer, 'p')}) as posts_count
     from members m where m.id = ${id} and ${canSeeMember(viewer, raw('m.id'))}`);
   return found(profile, 'Member');

@@ -7,6 +7,7 @@ import { type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeSeat, holdsSeat, isRequest, reachesSeat, sendsReceipts, stands } from './audience.ts';
 import { countMessages, findMessage, type MessageRow } from './message-queries.ts';
 import type { ConversationType } from './queries.ts';
+import { isLargeGroup } from './receipt-queries.ts';
 
 export interface ConversationRow {
   readonly id: string;
@@ -35,31 +36,44 @@ const ofLastMessage = (viewer: Viewer, column: 'id' | 'ordinal' | 'sequence'): S
 const isArchived = (viewer: Viewer): Sql =>
   sql`(seat.archived_after is not null and coalesce(${ofLastMessage(viewer, 'sequence')}, 0) <= seat.archived_after)`;
 
+const roster = (viewer: Viewer, isChosen: Sql): Sql => sql`(
+  select json_agg(json_build_object('card', ${cardOf(raw('other.member_id'))}, 'role', other.role,
+    'readSequence', case when other.member_id = seat.member_id or ${sendsReceipts('other')} then other.read_sequence else 0 end)
+    order by other.ordinal, other.member_id)
+  from conversation_seats other where other.conversation_id = c.id and ${isChosen} and ${canSeeSeat(viewer, 'other')})`;
+
+export interface Detail {
+  /** Of a large group's members, only the viewer. */
+  readonly isBrief?: boolean;
+}
+
 type Header = Omit<ConversationRow, 'lastMessage'> & { readonly lastMessageId: string | null };
 
-const ownConversation = viewLookup<{ id: string }, Header>(
-  { id: 'uuid' },
-  (viewer, { id }) => sql`
+const ownConversation = viewLookup<{ id: string; isBrief?: boolean }, Header>(
+  { id: 'uuid', isBrief: 'boolean' },
+  (viewer, { id, isBrief }) => sql`
     select c.id, c.type, c.name, c.created_at as "createdAt", seat.muted as "isMuted",
       ${isRequest('seat')} as "isRequest", ${isArchived(viewer)} as "isArchived",
       ${unreadAt(viewer)} as "unreadCount", ${ofLastMessage(viewer, 'id')} as "lastMessageId",
-      (select json_agg(json_build_object('card', ${cardOf(raw('other.member_id'))}, 'role', other.role,
-          'readSequence', case when other.member_id = seat.member_id or ${sendsReceipts('other')} then other.read_sequence else 0 end)
-          order by other.ordinal, other.member_id)
-        from conversation_seats other where other.conversation_id = c.id and ${canSeeSeat(viewer, 'other')}) as members
+      case when ${isBrief} and ${isLargeGroup(id)} then ${roster(viewer, sql`other.member_id = seat.member_id`)}
+        else ${roster(viewer, sql`true`)} end as members
     from conversation_seats seat, conversations c
     where seat.conversation_id = ${id} and c.id = ${id} and ${holdsSeat(viewer, 'seat')}`,
 );
 
-async function findConversation(view: View, id: string): Promise<ConversationRow | undefined> {
-  const [header] = await ownConversation(view, { id });
+async function findConversation(
+  view: View,
+  id: string,
+  detail?: Detail,
+): Promise<ConversationRow | undefined> {
+  const [header] = await ownConversation(view, { id, ...detail });
   if (!header) return undefined;
   const { lastMessageId, ...conversation } = header;
   return { ...conversation, lastMessage: lastMessageId ? await findMessage(view, lastMessageId) : undefined };
 }
 
-export async function requireConversation(view: View, id: string): Promise<ConversationRow> {
-  return found(await findConversation(view, id), 'Conversation');
+export async function requireConversation(view: View, id: string, detail?: Detail): Promise<ConversationRow> {
+  return found(await findConversation(view, id, detail), 'Conversation');
 }
 
 export interface ConversationFilter {

@@ -1,4 +1,4 @@
-import { raw, sql } from '../../platform/postgres/database.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookup } from '../../platform/postgres/lookup.ts';
 import type { Viewer } from '../audience.ts';
 import { holdsSeat, reachesSeat, stands } from './audience.ts';
@@ -17,12 +17,38 @@ const isUnread = sql`${reachesSeat(holder, 'm', 'seat')} and ${stands('m')}
   and m.sequence > seat.read_sequence and m.sender_id <> seat.member_id`;
 const unreadColumns = sql`seat.member_id as "memberId", m.id as "messageId", m.sender_id as "senderId"`;
 
-/** Those who have yet to read this message, and have not muted its conversation. */
-export const awaitingMessage = lookup<{ messageId: string }, Unread>(
-  { messageId: 'uuid' },
-  ({ messageId }) => sql`
-    select ${unreadColumns} from (select * from messages where id = ${messageId} offset 0) m, conversation_seats seat
-    where ${isUnread} and ${wantsNews}`,
+/** In a direct conversation: this sender's latest message, if the other has yet to read it and has not muted them. */
+export const latestUnreadFrom = lookup<{ conversationId: string; senderId: string }, Unread>(
+  { conversationId: 'uuid', senderId: 'uuid' },
+  ({ conversationId, senderId }) => sql`
+    select ${unreadColumns} from conversation_seats seat, lateral (
+      select m.id, m.sender_id from messages m where m.sender_id = ${senderId} and ${isUnread}
+      order by m.sequence desc limit 1) m
+    where seat.conversation_id = ${conversationId} and seat.member_id <> ${senderId} and ${wantsNews}`,
+);
+
+const isUnreadIn = (memberId: Sql, conversationId: Sql): Sql => sql`n.member_id = ${memberId}
+  and n.status = 'Unread' and not n.deleted and n.context ->> 'conversationId' = ${conversationId}::text`;
+
+/** A member's unread notifications of a conversation's messages before this one. A backlog goes in several turns. */
+export const earlierNotifications = lookup<{ memberId: string; messageId: string }, { id: string }>(
+  { memberId: 'uuid', messageId: 'uuid' },
+  ({ memberId, messageId }) => sql`
+    select n.id from messages latest, lateral (
+      select n.id from notifications n
+      where ${isUnreadIn(memberId, raw('latest.conversation_id'))}
+        and (select sequence from messages where id = n.message_id) < latest.sequence
+      order by n.ordinal limit 50) n
+    where latest.id = ${messageId}`,
+);
+
+export const unreadNotificationsOf = lookup<{ conversationId: string; messageId: string }, { id: string }>(
+  { conversationId: 'uuid', messageId: 'uuid' },
+  ({ conversationId, messageId }) => sql`
+    select n.id from conversation_seats seat, lateral (
+      select n.id from notifications n
+      where ${isUnreadIn(raw('seat.member_id'), conversationId)} and n.message_id = ${messageId} order by n.ordinal) n
+    where seat.conversation_id = ${conversationId}`,
 );
 
 /** The first unread message of each member who has one, and has not muted the conversation. */

@@ -61,7 +61,7 @@ export const seats = table({
     partner_id: nullable(uuid),
   },
   key: ['conversation_id', 'member_id'],
-  indexes: ['(member_id)'],
+  indexes: ['(member_id)', '(conversation_id, last_sent_sequence)'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 

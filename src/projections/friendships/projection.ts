@@ -51,10 +51,12 @@ const handlers: ProjectionHandlers = {
   MemberFollowed({ data, time, ordinal }, rows) {
     rows.put(follows, { follower_id: data.memberId, followed_id: data.otherId, created_at: time, ordinal });
     rows.tally(graphTotals, { member_id: data.otherId }, { followers: 1 });
+    rows.tally(graphTotals, { member_id: data.memberId }, { following: 1 });
   },
   MemberUnfollowed({ data }, rows) {
     rows.remove(follows, { follower_id: data.memberId, followed_id: data.otherId });
     rows.tally(graphTotals, { member_id: data.otherId }, { followers: -1 });
+    rows.tally(graphTotals, { member_id: data.memberId }, { following: -1 });
   },
   MemberBlocked({ data, time, ordinal }, rows) {
     for (const [member_id, other_id] of bothWays(data)) {

@@ -6,6 +6,7 @@ import { areFriends, canSeeMember, type View, type Viewer, viewerOf, viewLookup 
 import type { Row } from '../engine/table.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeFriendsOf, hidesFriends, type Shown, shownOf } from '../privacy/audience.ts';
+import { countCircle } from './circles.ts';
 import type { friendRequests, graphTotals } from './tables.ts';
 
 export type PersonRow = MemberRow & { readonly shown: Shown };
@@ -27,12 +28,14 @@ export interface RelationshipRow {
 }
 
 /** A list of members `m`, reached through the friendships or follows that `from` names. */
-function people(view: View, paging: Paging, from: Sql): Promise<Slice<PersonRow>> {
+function people(view: View, paging: Paging, from: Sql, total?: Sql): Promise<Slice<PersonRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {
-    select: sql`m.*, ${shownOf(viewer, raw('m.id'))} as shown`,
+    // Outside a subquery, the planner would read all of the viewer's friends into a hash table.
+    select: sql`m.*, (select ${shownOf(viewer, raw('m.id'))}) as shown`,
     from: sql`${from} and ${canSeeMember(viewer, raw('m.id'))}`,
-    orderBy: [paging.sortBy === 'userName' ? sql`lower(m.username)` : sql`relationship.ordinal`, sql`m.id`],
+    orderBy: paging.sortBy === 'userName' ? [sql`lower(m.username)`, sql`m.id`] : [sql`relationship.ordinal`],
+    total,
   });
 }
 
@@ -40,7 +43,8 @@ const friendsOf = (memberId: string | null): Sql =>
   sql`friendships relationship join members m on m.id = relationship.friend_id where relationship.member_id = ${memberId}`;
 
 export function listFriends(view: View, paging: Paging): Promise<Slice<PersonRow>> {
-  return people(view, paging, friendsOf(view.viewerId));
+  const viewer = viewerOf(view);
+  return people(view, paging, friendsOf(view.viewerId), countCircle(viewer, viewer.id, 'friends'));
 }
 
 /** Every word must occur in the name or username. Case and accents do not count. */
@@ -67,12 +71,12 @@ export function listMutualFriends(view: View, otherId: string, paging: Paging): 
 
 export function listFollowers(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
   const from = sql`follows relationship join members m on m.id = relationship.follower_id where relationship.followed_id = ${memberId}`;
-  return people(view, paging, from);
+  return people(view, paging, from, countCircle(viewerOf(view), sql`${memberId}`, 'followers'));
 }
 
 export function listFollowing(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
   const from = sql`follows relationship join members m on m.id = relationship.followed_id where relationship.follower_id = ${memberId}`;
-  return people(view, paging, from);
+  return people(view, paging, from, countCircle(viewerOf(view), sql`${memberId}`, 'following'));
 }
 
 /** The one list that looks past a block: members must be able to find whom to unblock. */

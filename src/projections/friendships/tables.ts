@@ -16,6 +16,7 @@ export const friendships = table({
   name: 'friendships',
   columns: { member_id: uuid, friend_id: uuid, created_at: timestamp, ordinal: bigint },
   key: ['member_id', 'friend_id'],
+  indexes: ['(member_id, ordinal) include (friend_id)'],
   owner: {
     column: 'member_id',
     purge: 'by events',
@@ -54,7 +55,7 @@ export const follows = table({
   name: 'follows',
   columns: { follower_id: uuid, followed_id: uuid, created_at: timestamp, ordinal: bigint },
   key: ['follower_id', 'followed_id'],
-  indexes: ['(followed_id, ordinal) include (follower_id)'],
+  indexes: ['(followed_id, ordinal) include (follower_id)', '(follower_id, ordinal) include (followed_id)'],
   owner: {
     column: 'follower_id',
     purge: 'by events',
@@ -74,10 +75,10 @@ export const blocks = table({
   },
 });
 
-/** For caps and milestones. What members are shown is counted through the audience rule instead. */
+/** Past the audience rule: a total that a member is shown leaves out those whom they may not see. */
 export const graphTotals = table({
   name: 'graph_totals',
-  columns: { member_id: uuid, friends: counter, followers: counter },
+  columns: { member_id: uuid, friends: counter, followers: counter, following: counter },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });

@@ -5,9 +5,10 @@ import {
   type Status,
   TYPES,
 } from '../../domain/notifications/types.ts';
-import { sql } from '../../platform/postgres/database.ts';
-import { canSeeNotification, type View, viewerOf, viewLookup } from '../audience.ts';
+import { raw, sql } from '../../platform/postgres/database.ts';
+import { canSeeNotification, type View, type ViewLookup, viewerOf, viewLookup } from '../audience.ts';
 import { changesSince, eventsSoFar, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
+import { type Count, countInbox, sumOf } from './count-queries.ts';
 import { inInbox, type NotificationRow, notificationColumns } from './queries.ts';
 
 export interface InboxFilter {
@@ -19,73 +20,79 @@ export interface InboxFilter {
 }
 
 interface Asked {
-  readonly statuses: readonly Status[];
+  /** The parts of the inbox that are wanted. Each is one range of an index, and a higher rank comes first. */
+  readonly parts: readonly { status: Status; priority: number; rank: number }[];
   readonly types: readonly NotificationType[];
-  readonly byPriority: boolean;
-  readonly priority?: number;
   readonly includeExpired: boolean;
-  /** 1 for newest first, -1 for oldest first. */
-  readonly direction: number;
   readonly after?: readonly number[];
   readonly offset: number;
   readonly limit: number;
 }
 
-type PageRow = NotificationRow & { total: number; mark: number; rank: number; place: number };
+const ASKED = {
+  parts: 'json',
+  types: 'text[]',
+  includeExpired: 'boolean',
+  after: 'bigint[]',
+  offset: 'bigint',
+  limit: 'integer',
+};
 
-// Not a plain slice: this is the busiest list, and one pass through the audience rule serves page and total.
-const inboxPage = viewLookup<Asked, PageRow>(
-  {
-    statuses: 'text[]',
-    types: 'text[]',
-    byPriority: 'boolean',
-    priority: 'integer',
-    includeExpired: 'boolean',
-    direction: 'integer',
-    after: 'bigint[]',
-    offset: 'bigint',
-    limit: 'integer',
-  },
-  (viewer, { statuses, types, byPriority, priority, includeExpired, direction, after, offset, limit }) => sql`
-    with inbox as materialized (
-      select n.ctid as address, n.priority * ${byPriority}::integer as rank, n.ordinal * ${direction} as place
-      from notifications n
-      where n.status = any(${statuses}) and n.type = any(${types})
-        and n.priority = coalesce(${priority}, n.priority) and ${inInbox(viewer, includeExpired)})
-    select (select count(*) from inbox) as total, ${eventsSoFar} as mark, n.rank, n.place, ${notificationColumns}
-    from (select) always left join (
-      select whole.*, rank, place from (
-        select * from inbox where ${after} is null or (rank, place) < (${after}[1], ${after}[2])
-        order by rank desc, place desc offset ${offset} limit ${limit}
-      ) page join notifications whole on whole.ctid = page.address
-    ) n on true
-    order by n.rank desc, n.place desc`,
-);
+const BEFORE_ALL = raw(String(Number.MAX_SAFE_INTEGER));
+const MOST_PASSED_IN_A_BATCH = 100;
+
+type PageRow = NotificationRow & { mark: number; rank: number; place: number };
+
+/** A `place` is the ordinal, negated when the oldest come first, so that it falls along a page as rank does. */
+function inboxPage(sortOrder: Paging['sortOrder']): ViewLookup<Asked, PageRow> {
+  const [sign, beyond] = sortOrder === 'desc' ? [raw('1'), raw('<')] : [raw('-1'), raw('>')];
+  return viewLookup<Asked, PageRow>(
+    ASKED,
+    (viewer, { parts, types, includeExpired, after, offset, limit }) => sql`
+      select ${eventsSoFar} as mark, n.rank, n.place, ${notificationColumns}
+      from (select) always left join (
+        select first.*, part.rank from json_to_recordset(${parts}) as part(status text, priority integer, rank integer), lateral (
+          select n.*, n.ordinal * ${sign} as place from notifications n
+          where n.status = part.status and n.priority = part.priority and n.type = any(${types})
+            and n.ordinal ${beyond} ${sign} * case when part.rank = ${after}[1] then ${after}[2] else ${BEFORE_ALL} end
+            and ${inInbox(viewer, includeExpired)}
+          order by n.ordinal ${raw(sortOrder)} limit ${offset} + ${limit}) first
+        where ${after} is null or part.rank <= ${after}[1]
+        order by part.rank desc, place desc offset ${offset} limit ${limit}
+      ) n on true
+      order by n.rank desc, n.place desc`,
+  );
+}
+
+const inboxPages = { asc: inboxPage('asc'), desc: inboxPage('desc') };
 
 /** Higher priority first, then by age; or by age alone. */
 export async function listInbox(
   view: View,
-  filter: InboxFilter,
-  paging: Paging,
+  { status, type, excludeType, priority, includeExpired }: InboxFilter,
+  { cursor, offset, limit, sortBy, sortOrder }: Paging,
 ): Promise<Slice<NotificationRow>> {
-  const { cursor, limit } = paging;
   requireCursorOfLength(cursor, 2);
-  const rows = await inboxPage(view, {
-    statuses: filter.status ? [filter.status] : ['Unread', 'Read'],
-    types: (filter.type ?? TYPES).filter((type) => !filter.excludeType?.includes(type)),
-    byPriority: paging.sortBy !== 'createdAt',
-    priority: filter.priority && PRIORITIES.indexOf(filter.priority),
-    includeExpired: filter.includeExpired,
-    direction: paging.sortOrder === 'desc' ? 1 : -1,
-    after: cursor,
-    offset: cursor ? 0 : paging.offset,
-    limit: limit + 1,
-  });
+  const statuses: Status[] = status ? [status] : ['Unread', 'Read'];
+  const priorities = priority ? [PRIORITIES.indexOf(priority)] : [...PRIORITIES.keys()];
+  const parts = statuses.flatMap((status) => priorities.map((priority) => ({ status, priority, rank: sortBy === 'createdAt' ? 0 : priority })));
+  const types = (type ?? TYPES).filter((each) => !excludeType?.includes(each));
+  const asked = { parts, types, includeExpired, after: cursor, offset: cursor ? 0 : offset, limit: limit + 1 };
+  const mayReadFar = types.length < TYPES.length || asked.offset > MOST_PASSED_IN_A_BATCH;
+  const [counts, rows] = await Promise.all([
+    countInbox(view),
+    inboxPages[sortOrder](view, asked, { isCostly: mayReadFar }),
+  ]);
+  const isWanted = (count: Count): boolean =>
+    statuses.includes(count.status) &&
+    priorities.includes(count.priority) &&
+    types.includes(count.type) &&
+    (includeExpired || !count.isExpired);
   const items = rows.filter(({ id }) => id !== null).slice(0, limit);
   const last = rows.length > limit ? items.at(-1) : undefined;
   return {
     items,
-    total: rows[0]?.total ?? 0,
+    total: sumOf(counts.filter(isWanted)),
     next: last && [last.rank, last.place],
     mark: rows[0]?.mark,
   };

@@ -2,7 +2,8 @@ import { guardingMessage, guardingPost } from '../../domain/notifications/notifi
 import { PRIORITIES, rulesOf } from '../../domain/notifications/types.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
-import { notifications, preferences } from './tables.ts';
+import { audienceChangeHandlers } from './audience-changes.ts';
+import { audienceChanges, notifications, preferences } from './tables.ts';
 
 const handlers: ProjectionHandlers = {
   NotificationCreated({ data, time, ordinal, revision }, rows) {
@@ -57,6 +58,6 @@ const handlers: ProjectionHandlers = {
 export const notificationsProjection: Projection = {
   name: 'notifications',
   version: 1,
-  tables: [notifications, preferences],
-  on: [handlers],
+  tables: [notifications, audienceChanges, preferences],
+  on: [audienceChangeHandlers, handlers],
 };

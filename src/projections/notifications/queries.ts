@@ -6,8 +6,7 @@ import {
   type NewNotification,
 } from '../../domain/notifications/notification.ts';
 import { DEFAULTS, type Preferences } from '../../domain/notifications/preferences.ts';
-import type { Tally } from '../../domain/notifications/statistics.ts';
-import { type NotificationType, PRIORITIES, rulesOf, type Status } from '../../domain/notifications/types.ts';
+import { type NotificationType, rulesOf, type Status } from '../../domain/notifications/types.ts';
 import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
@@ -57,28 +56,6 @@ export async function findNotification(view: View, id: string): Promise<Notifica
   return (await ownNotification(view, { id }))[0];
 }
 
-export interface UnreadCounts {
-  readonly unreadCount: number;
-  readonly highPriorityCount: number;
-  readonly urgentCount: number;
-}
-
-const rankOf = (priority: (typeof PRIORITIES)[number]): Sql => raw(String(PRIORITIES.indexOf(priority)));
-
-const unreadCounts = viewLookup<{ includeExpired: boolean }, UnreadCounts>(
-  { includeExpired: 'boolean' },
-  (viewer, { includeExpired }) => sql`
-    select count(*) as "unreadCount",
-      count(*) filter (where priority = ${rankOf('High')}) as "highPriorityCount",
-      count(*) filter (where priority = ${rankOf('Urgent')}) as "urgentCount"
-    from notifications n where n.status = 'Unread' and ${inInbox(viewer, includeExpired)}`,
-);
-
-export async function countUnread(view: View, includeExpired = false): Promise<UnreadCounts> {
-  const [counts] = await unreadCounts(view, { includeExpired });
-  return counts ?? { unreadCount: 0, highPriorityCount: 0, urgentCount: 0 };
-}
-
 export interface UnreadChoice {
   readonly includeExpired: boolean;
   /** Only those whose context holds these values. */
@@ -90,23 +67,15 @@ export async function unreadIds(
   { includeExpired, about = {} }: UnreadChoice,
   limit: number,
 ): Promise<string[]> {
+  // Each order is that of the index which is to be used.
+  const indexed = about.conversationId
+    ? sql`and n.context ->> 'conversationId' = ${about.conversationId} order by n.ordinal`
+    : sql`order by n.priority, n.ordinal`;
   const rows = await view.db.query<{ id: string }>(sql`
     select id from notifications n
     where n.status = 'Unread' and n.context @> ${about} and ${inInbox(viewerOf(view), sql`${includeExpired}`)}
-    order by n.changed_ordinal limit ${limit}`);
+    ${indexed} limit ${limit}`);
   return rows.map(({ id }) => id);
-}
-
-export function tallyNotifications(
-  view: View,
-  from: Date | undefined,
-  to: Date | undefined,
-): Promise<Tally[]> {
-  return view.db.query(sql`
-    select type, status, count(*) from notifications n
-    where n.created_at between coalesce(${from}, '-infinity'::timestamptz) and coalesce(${to}, 'infinity'::timestamptz)
-      and ${inInbox(viewerOf(view), sql`false`)}
-    group by type, status`);
 }
 
 interface Proposal {

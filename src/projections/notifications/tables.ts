@@ -29,8 +29,20 @@ export const notifications = table({
     custom: nullable(json<Custom>()),
   },
   key: ['id'],
-  indexes: ['(member_id, changed_ordinal)'],
+  indexes: [
+    '(member_id, changed_ordinal)',
+    '(member_id, status, priority, ordinal) where not deleted',
+    "(member_id, (context ->> 'conversationId'), ordinal) where status = 'Unread' and not deleted and context ->> 'conversationId' is not null",
+  ],
   owner: { column: 'member_id', purge: 'delete', exported: false },
+});
+
+/** Tells whether a remembered count of an inbox still holds. */
+export const audienceChanges = table({
+  name: 'audience_changes',
+  columns: { member_id: uuid, ordinal: bigint },
+  key: ['member_id'],
+  owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 
 /** Only what a member has chosen; the rest are the defaults. */

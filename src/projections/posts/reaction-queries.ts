@@ -2,7 +2,7 @@ import { REACTIONS, type Reaction } from '../../domain/posts/reaction.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
-import { canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
+import { canSeeMember, countSeenMembers, type View, type Viewer, viewerOf } from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { COUNTER_OF } from './tables.ts';
 
@@ -34,11 +34,20 @@ export function listReactions(
   only: Reaction | undefined,
   paging: Paging,
 ): Promise<Slice<ReactionRow>> {
+  const viewer = viewerOf(view);
+  const chosen = sql`reactions r where r.item_id = ${itemId} and r.reaction = coalesce(${only}, r.reaction)`;
+  const counter = raw(only ? COUNTER_OF[only] : 'reaction_count');
+  const storedIn = (table: string): Sql => sql`(select ${counter} from ${raw(table)} where id = ${itemId})`;
   return slice(view.db, paging, {
     select: sql`${cardOf(raw('r.member_id'))} as member, r.reaction, r.created_at`,
-    from: sql`reactions r where r.item_id = ${itemId} and r.reaction = coalesce(${only}, r.reaction)
-      and ${canSeeMember(viewerOf(view), raw('r.member_id'))}`,
+    from: sql`${chosen} and ${canSeeMember(viewer, raw('r.member_id'))}`,
     orderBy: [sql`r.ordinal`],
+    total: countSeenMembers(
+      viewer,
+      chosen,
+      raw('r.member_id'),
+      sql`coalesce(${storedIn('posts')}, ${storedIn('comments')})`,
+    ),
   });
 }
 

@@ -121,7 +121,7 @@ export const reactions = table({
     reaction: oneOf<Reaction>(),
   },
   key: ['item_id', 'member_id'],
-  indexes: ['(member_id)'],
+  indexes: ['(member_id)', '(item_id, ordinal)'],
   owner: {
     column: 'member_id',
     purge: 'by events',

@@ -1,7 +1,9 @@
 import type { Recorded } from '../../domain/events.ts';
 import { findMembers } from '../../projections/accounts/queries.ts';
+import type { View } from '../../projections/audience.ts';
 import { findMessage, findPlaceOfMessage, type MessageRow } from '../../projections/chat/message-queries.ts';
 import { findSeat, rosterOf, visibleMemberIds } from '../../projections/chat/queries.ts';
+import { receiptAudience } from '../../projections/chat/receipt-queries.ts';
 import { presentMessage } from '../../wire/chat.ts';
 import type { ViewContext } from '../../wire/context.ts';
 import type { Delivery, HubContext, HubPart } from '../hub.ts';
@@ -21,12 +23,10 @@ async function witnessesOf(
   { contextFor }: Context,
   conversationId: string,
   memberId: string,
+  among = visibleMemberIds,
 ): Promise<string[]> {
   const { view } = contextFor(memberId);
-  const [[self], memberIds] = await Promise.all([
-    findMembers(view, [memberId]),
-    visibleMemberIds(view, conversationId),
-  ]);
+  const [[self], memberIds] = await Promise.all([findMembers(view, [memberId]), among(view, conversationId)]);
   return self ? memberIds : [];
 }
 
@@ -137,7 +137,9 @@ export const deliveries: HubPart<typeof events>['on'] = {
 
   async ConversationRead({ data: { conversationId, memberId, sequence } }, context) {
     const seat = await findSeat(context.contextFor(memberId).view, conversationId);
-    const witnesses = seat?.sendsReceipts ? await witnessesOf(context, conversationId, memberId) : [memberId];
+    const hearers = async (view: View): Promise<string[]> =>
+      (await receiptAudience(view, { conversationId, sequence })).map(({ id }) => id);
+    const witnesses = seat?.sendsReceipts ? await witnessesOf(context, conversationId, memberId, hearers) : [memberId];
     return [
       context.clients.prepare(witnesses, 'MessageRead', { conversationId, userId: memberId, sequence }),
     ];

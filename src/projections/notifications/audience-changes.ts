@@ -1,0 +1,64 @@
+import { type EventType, eventSchemas, type Recorded } from '../../domain/events.ts';
+import { type Sql, sql } from '../../platform/postgres/database.ts';
+import type { Numbered, ProjectionHandlers } from '../engine/projection.ts';
+import type { Rows } from '../engine/rows.ts';
+import { audienceChanges } from './tables.ts';
+
+const EVERYONE = '00000000-0000-0000-0000-000000000000';
+
+// Any event is taken to hide or reveal notifications, unless it is known not to: leaving one out costs only time.
+// A change here needs a new projection version.
+const UNRELATED_AREAS = /^(Assistant|Call|Campaign|Contact|License|Notification|Stranger|Ticket|Webhook)/;
+const HARMLESS: readonly EventType[] = [
+  'AnnouncementSpread',
+  'BlogCommentAdded',
+  'CommentAdded',
+  'ConversationRead',
+  'FriendshipIdsReserved',
+  'MediaUploaded',
+  'MemberCameOnline',
+  'MemberRegistered',
+  'MemberSeen',
+  'MemberStayedOnline',
+  'MemberWentOffline',
+  'MessageEdited',
+  'MessageReactionChanged',
+  'MessageSent',
+  'PollCreated',
+  'PostCreated',
+  'PostSaved',
+  'PostUnsaved',
+  'PostViewed',
+  'StoryCreated',
+  'StoryReacted',
+  'StoryReplied',
+  'StoryViewed',
+  'VoteCast',
+];
+
+function concernedBy({ type, data, stream, revision }: Recorded): string[] {
+  // A first reaction has no notification yet. A later one brings that back.
+  if (type === 'ReactionAdded' && (revision === 0 || data.replaces)) return [];
+  if (type === 'ReactionAdded' || type === 'ReactionRemoved') return [data.authorId];
+  if (type === 'MediaProcessed' && data.use !== 'Story') return [];
+  const isBetweenTwo = stream.startsWith('relationship-') && 'otherId' in data && 'memberId' in data;
+  return isBetweenTwo ? [data.memberId, data.otherId] : [EVERYONE];
+}
+
+function note(event: Recorded & Numbered, rows: Rows): void {
+  for (const member_id of concernedBy(event))
+    rows.put(audienceChanges, { member_id, ordinal: event.ordinal });
+}
+
+export const audienceChangeHandlers: ProjectionHandlers = Object.fromEntries(
+  (Object.keys(eventSchemas) as EventType[])
+    .filter((type) => !UNRELATED_AREAS.test(type) && !HARMLESS.includes(type))
+    .map((type) => [type, note]),
+);
+
+/** The ordinal of the last event that may have changed which of their notifications a member can see. */
+export function lastAudienceChange(memberId: Sql): Sql {
+  return sql`coalesce(greatest(
+    (select ordinal from audience_changes where member_id = ${memberId}),
+    (select ordinal from audience_changes where member_id = ${EVERYONE}::uuid)), 0)`;
+}
