@@ -4,8 +4,8 @@ import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/data
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
-import { type Shown, shownOf } from '../privacy/audience.ts';
 import { type Circle, countCircle } from '../friendships/circles.ts';
+import { type Shown, shownOf } from '../privacy/audience.ts';
 import type { members } from './tables.ts';
 
 export type MemberRow = Row<typeof members>;

@@ -75,9 +75,18 @@ export async function listInbox(
   requireCursorOfLength(cursor, 2);
   const statuses: Status[] = status ? [status] : ['Unread', 'Read'];
   const priorities = priority ? [PRIORITIES.indexOf(priority)] : [...PRIORITIES.keys()];
-  const parts = statuses.flatMap((status) => priorities.map((priority) => ({ status, priority, rank: sortBy === 'createdAt' ? 0 : priority })));
+  const parts = statuses.flatMap((status) =>
+    priorities.map((priority) => ({ status, priority, rank: sortBy === 'createdAt' ? 0 : priority })),
+  );
   const types = (type ?? TYPES).filter((each) => !excludeType?.includes(each));
-  const asked = { parts, types, includeExpired, after: cursor, offset: cursor ? 0 : offset, limit: limit + 1 };
+  const asked = {
+    parts,
+    types,
+    includeExpired,
+    after: cursor,
+    offset: cursor ? 0 : offset,
+    limit: limit + 1,
+  };
   const mayReadFar = types.length < TYPES.length || asked.offset > MOST_PASSED_IN_A_BATCH;
   const [counts, rows] = await Promise.all([
     countInbox(view),

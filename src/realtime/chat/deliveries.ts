@@ -139,7 +139,9 @@ export const deliveries: HubPart<typeof events>['on'] = {
     const seat = await findSeat(context.contextFor(memberId).view, conversationId);
     const hearers = async (view: View): Promise<string[]> =>
       (await receiptAudience(view, { conversationId, sequence })).map(({ id }) => id);
-    const witnesses = seat?.sendsReceipts ? await witnessesOf(context, conversationId, memberId, hearers) : [memberId];
+    const witnesses = seat?.sendsReceipts
+      ? await witnessesOf(context, conversationId, memberId, hearers)
+      : [memberId];
     return [
       context.clients.prepare(witnesses, 'MessageRead', { conversationId, userId: memberId, sequence }),
     ];
