@@ -26,6 +26,8 @@ export interface KithClient extends Omit<Client<paths>, 'GET'>, Lists {
   GET: Get;
   /** Nothing while nobody is signed in. */
   tokens(): Tokens | undefined;
+  /** Goes on with tokens from elsewhere, such as another tab. `onTokens` is not called. */
+  setTokens(tokens: Tokens | undefined): void;
   /** Builds a connection that signs in as this client does. It has yet to be started. */
   hub<Path extends HubPath, Builder extends HubBuilder>(
     path: Path,
@@ -52,6 +54,7 @@ export function createKith({ url, tokens, onTokens, fetch: send = fetch }: KithO
     ...listsOf(client),
     GET: client.GET as Get,
     tokens: () => session.tokens,
+    setTokens: (given) => session.adopt(given),
     hub(path, builder) {
       builder.withUrl(baseUrl + path, {
         accessTokenFactory: async () => (await session.accessToken()) ?? '',

@@ -51,6 +51,12 @@ export class Session {
     this.#keep(grant);
   }
 
+  /** Whoever hands them over knows of them already, so nobody is told. */
+  adopt(tokens: Tokens | undefined): void {
+    this.#signIns++;
+    this.#tokens = tokens;
+  }
+
   forget(): void {
     if (this.#tokens) this.#set(undefined);
   }

@@ -8,15 +8,35 @@ import { describeError } from './errors.ts';
 /** What a form holds, by the names of its fields. */
 export interface Values {
   text(name: string): string;
+  /** Of all the fields that have this name. */
+  texts(name: string): string[];
+  /** Of a `<Select>` with these options. Nothing if the form has no such field. */
+  choice<Value extends string>(name: string, options: Readonly<Record<Value, string>>): Value | undefined;
   isChecked(name: string): boolean;
   files(name: string): File[];
 }
 
 const valuesOf = (data: FormData): Values => ({
   text: (name) => String(data.get(name) ?? ''),
+  texts: (name) => data.getAll(name).map(String),
+  choice: (name, options) =>
+    (Object.keys(options) as (keyof typeof options)[]).find((value) => value === data.get(name)),
   isChecked: (name) => data.has(name),
   files: (name) => data.getAll(name).filter((each): each is File => each instanceof File && each.name !== ''),
 });
+
+/** What was typed while the answer was awaited has not been sent, so it stays. */
+function resetSent(form: HTMLFormElement, sent: FormData): void {
+  const areas = [...form.querySelectorAll('textarea')].map((area) => {
+    const before = String(sent.get(area.name) ?? '');
+    return { area, unsent: area.value.startsWith(before) ? area.value.slice(before.length) : area.value };
+  });
+  form.reset();
+  for (const { area, unsent } of areas.filter((each) => each.unsent)) {
+    area.value = unsent;
+    area.dispatchEvent(new Event('input'));
+  }
+}
 
 /** The server's messages for each wrong field. */
 const Faults = createContext<Record<string, string[]>>({});
@@ -25,6 +45,8 @@ interface FormProps {
   readonly onSubmit: (values: Values, api: Writes) => unknown;
   /** The label of its button. */
   readonly submit: string;
+  /** Shown on the button in place of the label. */
+  readonly submitIcon?: VNode;
   /** More buttons, beside that one. */
   readonly actions?: ComponentChildren;
   /** A question to ask first. */
@@ -51,8 +73,9 @@ export function Form(props: FormProps): VNode {
     if (!element || isBusy || (props.confirm && !confirm(props.confirm))) return;
     setError(undefined);
     run(async (api) => {
-      await props.onSubmit(valuesOf(new FormData(element)), api);
-      if (props.resets) element.reset();
+      const sent = new FormData(element);
+      await props.onSubmit(valuesOf(sent), api);
+      if (props.resets) resetSent(element, sent);
     }).catch(setError);
   }
 
@@ -69,10 +92,11 @@ export function Form(props: FormProps): VNode {
           type="submit"
           class="primary"
           aria-busy={isBusy}
+          aria-label={props.submitIcon && props.submit}
           onClick={(event) => event.detail > 1 && event.preventDefault()}
           onKeyDown={ignoreHeldKey}
         >
-          {props.submit}
+          {props.submitIcon ?? props.submit}
         </button>
         {props.actions}
       </div>

@@ -89,6 +89,7 @@ export interface List<Item> extends Loading<Page<Item>> {
   more(): Promise<void>;
   /** Changes the items that are shown, without asking the server. */
   updateItems(change: (items: Item[]) => Item[]): void;
+  updateItem(id: string, change: Partial<Item>): void;
 }
 
 const identityOf = (item: unknown): unknown => (item as { id?: unknown }).id ?? item;
@@ -113,6 +114,8 @@ export function useList<Item>(
   }
 
   const list = useLoad(loadShown, inputs, refreshMs);
+  const updateItems = (change: (items: Item[]) => Item[]): void =>
+    list.update((shown) => ({ ...shown, items: change(shown.items) }));
   return {
     ...list,
     async more() {
@@ -120,6 +123,8 @@ export function useList<Item>(
       const page = await loadPage(list.data.next);
       list.update((shown) => join(shown, page));
     },
-    updateItems: (change) => list.update((shown) => ({ ...shown, items: change(shown.items) })),
+    updateItems,
+    updateItem: (id, change) =>
+      updateItems((items) => items.map((item) => (identityOf(item) === id ? { ...item, ...change } : item))),
   };
 }

@@ -56,11 +56,13 @@ interface ScreenProps {
   readonly title: string;
   /** Stands beside the heading. */
   readonly actions?: ComponentChildren;
+  /** Stands before the heading. */
+  readonly lead?: ComponentChildren;
   readonly children?: ComponentChildren;
 }
 
 /** Names the tab, and takes the focus to its heading, as loading a page would. */
-export function Screen({ title, actions, children }: ScreenProps): VNode {
+export function Screen({ title, actions, lead, children }: ScreenProps): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
     document.title = `${title} · Kith`;
@@ -68,7 +70,8 @@ export function Screen({ title, actions, children }: ScreenProps): VNode {
   }, [title]);
   return (
     <>
-      <div class="row">
+      <div class="row heading">
+        {lead}
         <h1 ref={heading} class="grow" tabIndex={-1} dir="auto">
           {title}
         </h1>

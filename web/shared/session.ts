@@ -8,8 +8,7 @@ const SIGN_OUT_AGAIN_MS = 5000;
 
 export const sessionState = createStore<'signedOut' | 'signedIn' | 'signingOut'>('signedOut');
 
-/** The typed client. It is replaced when another tab changes the tokens, so keep no copy of it. */
-export let kith: KithClient;
+export const kith: KithClient = createKith({ url: location.origin, onTokens: keepTokens });
 let storage: Storage;
 
 function announce(): void {
@@ -25,7 +24,7 @@ function keepTokens(tokens: Tokens | undefined): void {
 
 function readTokens(): void {
   const tokens: Tokens | null = JSON.parse(storage.getItem(TOKENS) ?? 'null');
-  kith = createKith({ url: location.origin, tokens: tokens ?? undefined, onTokens: keepTokens });
+  kith.setTokens(tokens ?? undefined);
   announce();
 }
 
