@@ -49,6 +49,18 @@ describe('direct chat', () => {
     expect(contentsOf(await historyOf(bob, conversationId))).to.deep.equal(['Mine']);
   });
 
+  it('finds the conversation with a member, for its two sides alone', async () => {
+    const [ann, bob, eve] = await Promise.all([kith.member(), kith.member(), kith.member()]);
+    const between = (member, other) => member.get(`/api/Chat/conversations/with/${other.id}`);
+    expect(await statusOf(between(ann, bob))).to.equal(404);
+    const { conversationId } = await dataOf(
+      ann.post('/api/Chat/messages', { recipientId: bob.id, content: 'Hi' }),
+    );
+    expect((await dataOf(between(ann, bob))).id).to.equal(conversationId);
+    expect((await dataOf(between(bob, ann))).id).to.equal(conversationId);
+    expect(await statusOf(between(eve, bob))).to.equal(404);
+  });
+
   it('names what is wrong with a message', async () => {
     const [ann, bob, cat] = await service.members('ann', 'bob', 'cat');
     const elsewhere = await tell(ann, cat);

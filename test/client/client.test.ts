@@ -58,6 +58,13 @@ describe('the typed client', () => {
     await hub.stop();
   });
 
+  it("takes over another tab's tokens, and does not report them back", async () => {
+    const [first, second] = [await signedIn(), await signedIn()];
+    first.client.setTokens(second.client.tokens());
+    expect((await dataOf(first.client.GET(ME))).id).to.equal(second.member.id);
+    expect(first.stored).to.have.length(1);
+  });
+
   it('signs out when the session has been ended elsewhere', async () => {
     const { member, client, stored } = await signedIn();
     await member.post('/api/Authentication/logout', { allDevices: true });

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { muteConversation, readConversation } from '../../commands/chat/conversations.ts';
 import { acceptConversation, clearConversation, setArchived } from '../../commands/chat/inbox.ts';
+import { directConversationId } from '../../commands/chat/messages.ts';
 import { setApart } from '../../operations/admission.ts';
 import { countUnreadMessages, listConversations } from '../../projections/chat/conversation-queries.ts';
 import { Conversation, presentConversation, showConversation } from '../../wire/chat.ts';
@@ -25,6 +26,14 @@ export const conversationRoutes: Route[] = [
     access: 'User',
     reply: ok(Conversation),
     handle: (call) => showConversation(call, call.params.conversationId),
+  }),
+
+  route('GET /api/Chat/conversations/with/{userId}', {
+    summary: "The caller's direct conversation with a member",
+    description: '404 until either has written to the other.',
+    access: 'User',
+    reply: ok(Conversation),
+    handle: (call) => showConversation(call, directConversationId(call.caller.id, call.params.userId)),
   }),
 
   route('GET /api/Chat/unread-count', {

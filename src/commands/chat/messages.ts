@@ -30,7 +30,7 @@ export interface Sent {
 }
 
 /** The pair decides the id, so two first messages that cross are in one conversation. */
-function directConversationId(memberId: string, otherId: string): string {
+export function directConversationId(memberId: string, otherId: string): string {
   return derivedId('direct conversation', ...[memberId, otherId].sort());
 }
 
