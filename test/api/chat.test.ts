@@ -50,7 +50,7 @@ describe('direct chat', () => {
   });
 
   it('finds the conversation with a member, for its two sides alone', async () => {
-    const [ann, bob, eve] = await Promise.all([kith.member(), kith.member(), kith.member()]);
+    const [ann, bob, eve] = await Promise.all([service.member(), service.member(), service.member()]);
     const between = (member, other) => member.get(`/api/Chat/conversations/with/${other.id}`);
     expect(await statusOf(between(ann, bob))).to.equal(404);
     const { conversationId } = await dataOf(
