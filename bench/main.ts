@@ -8,6 +8,7 @@ import { appends } from './appends.ts';
 import { large } from './large.ts';
 import { idleRoundTrip, likeToSocket } from './live.ts';
 import { measure, runLoad } from './load.ts';
+import { neighbours } from './neighbours.ts';
 import * as operations from './operations.ts';
 import { memoryMiB, startServer } from './processes.ts';
 import { atLeast, atMost, heading, row } from './report.ts';
@@ -25,10 +26,16 @@ const options = new Command('npm run bench --')
     'also run ten times the data, the extremes and the rebuild, or a share of them',
     Number,
   )
+  .option('--neighbours', "instead, what one member's heaviest uses do to the others")
   .option('--profile', "write the service's CPU profile to this folder")
   .parse()
   .opts();
 const isChosen = (name) => new RegExp(options.only, 'i').test(name);
+
+if (options.neighbours) {
+  await neighbours(options, isChosen).finally(cleanUp);
+  process.exit();
+}
 
 const bare = await startServer(['bench/bare-express.js'], {}, '/');
 async function bareMs(seconds = 2) {

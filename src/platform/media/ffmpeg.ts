@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { constants, setPriority } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { errorCode, Unavailable } from '../errors.ts';
 import { UnreadableMedia } from './errors.ts';
@@ -48,6 +49,8 @@ async function run(program: string, args: readonly string[], signal?: AbortSigna
     // It reads strangers' files, so it is not shown the service's secrets.
     env: { PATH: process.env.PATH, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH, LC_ALL: 'C' },
   });
+  // Requests come first when the cores are short.
+  if (child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const printed = { stdout: '', stderr: '' };
   let startFailure: unknown;
   child.on('error', (error) => {

@@ -8,13 +8,14 @@ const friendshipIdOf = (about: Sql): Sql => sql`(${about}.context ->> 'friendshi
  */
 export function stillHolds(recipientId: Sql, notificationAlias: string): Sql {
   const about = raw(notificationAlias);
-  const isFollowed = sql`exists (select from follows where follower_id = ${about}.sender_id and followed_id = ${recipientId})`;
+  // Without "offset 0" the planner may read a whole table into a hash table, to spare a few probes.
+  const isFollowed = sql`exists (select from follows where follower_id = ${about}.sender_id and followed_id = ${recipientId} offset 0)`;
   const isNamedIn = (table: string, id: string, column: string): Sql =>
     sql`(select ${recipientId} = any(named.${raw(column)}) from ${raw(table)} named where named.id = ${about}.${raw(id)})`;
   // One that an admin wrote is about nothing in particular, and holds whatever its type.
   return sql`(${about}.custom is not null or coalesce(case ${about}.type
     when 'PostLiked' then exists (
-      select from reactions where item_id = coalesce(${about}.comment_id, ${about}.post_id) and member_id = ${about}.sender_id)
+      select from reactions where item_id = coalesce(${about}.comment_id, ${about}.post_id) and member_id = ${about}.sender_id offset 0)
     when 'FriendRequest' then (
       select outcome <> 'Cancelled' from friend_requests request where request.id = ${friendshipIdOf(about)})
     when 'UserFollowed' then ${isFollowed}

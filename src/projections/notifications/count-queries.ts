@@ -50,7 +50,7 @@ function changesAfter(viewer: Viewer, mark: Sql, limit: Sql): Sql {
       from (
         select status, type, priority, is_seen, is_expired, array_agg(ordinal) as ordinals, min(until) as until
         from (
-          select n.ordinal, n.status, n.type, n.priority, ${canSeeNotification(viewer, 'n')} is true as is_seen,
+          select n.ordinal, n.status, n.type, n.priority, (select ${canSeeNotification(viewer, 'n')}) is true as is_seen,
             (n.expires_at <= ${viewer.now}) is true as is_expired,
             least(${ifAhead(raw('n.expires_at'))}, case when n.story_id is not null then ${storyEnds} end) as until
           from notifications n where n.member_id = ${viewer.id} and n.changed_ordinal > since
