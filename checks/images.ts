@@ -8,7 +8,6 @@ import type { AddressInfo } from 'node:net';
 import { basename, dirname, extname, join } from 'node:path';
 import sharp from 'sharp';
 import { errorMessage } from '../src/platform/errors.ts';
-import { UploadRefused } from '../src/platform/media/errors.ts';
 import { MAX_IMAGE_PIXELS, processImage, screeningPixels } from '../src/platform/media/images.ts';
 import type { Rendition } from '../src/platform/media/rendition.ts';
 import { receiveUpload, type Upload } from '../src/platform/media/uploads.ts';
@@ -20,8 +19,9 @@ const TYPES: Record<string, string> = {
   '.png': 'image/png',
   '.gif': 'image/gif',
   '.webp': 'image/webp',
+  '.heic': 'image/heic',
+  '.heif': 'image/heic',
 };
-const HEIC = ['.heic', '.heif'];
 // What each EXIF orientation among the samples asks for, as an ffmpeg filter.
 const TURNS: Record<number, string> = {
   1: 'null',
@@ -36,7 +36,8 @@ const CMYK_TOLERANCE = 30;
 /** Sends a file, under a misleading name, through a real request. */
 async function uploaded(path: string): Promise<Upload> {
   const limits = { maxFiles: 1, maxFileBytes: 1e8, maxFieldBytes: 0, maxPixels: MAX_IMAGE_PIXELS };
-  const options = { folder: await scratchFolder(), fileFields: ['media'], ...limits };
+  const inTurn = (inspect: () => Promise<unknown>): Promise<unknown> => inspect();
+  const options = { folder: await scratchFolder(), fileFields: ['media'], inTurn, ...limits };
   const body = formOf(['media', await readFile(path)]);
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -106,27 +107,30 @@ async function checkAnimation(path: string, display: Rendition): Promise<void> {
     await assertAlike(display.path, path, TOLERANCE, [page, page]);
 }
 
+/** No second decoder is at hand, so only the size, and that there is a picture at all, can be judged. */
+async function checkHeic(path: string, display: Rendition): Promise<void> {
+  const { width, height } = await sharp(path).metadata();
+  assert.deepEqual([display.width, display.height], [width, height]);
+  assert((await sharp(display.path).stats()).entropy > 3, 'the picture is blank');
+}
+
 async function check(path: string): Promise<void> {
-  if (HEIC.includes(extname(path))) {
-    return assert.rejects(
-      uploaded(path),
-      (error) => error instanceof UploadRefused && /HEIC/.test(error.message),
-    );
-  }
   const [file] = (await uploaded(path)).files;
   assert.equal(file.contentType, TYPES[extname(path)]);
   const { display, thumbnail } = await processImage(file.path, dirname(file.path));
   await assertClean(display);
   await assertClean(thumbnail);
-  const { pages = 1 } = await sharp(path).metadata();
-  await (pages > 1 ? checkAnimation(path, display) : checkStill(path, [display, thumbnail]));
-  const lengths = (await screeningPixels(file.path)).map((frame) => frame.length);
+  const { pages = 1 } = await sharp(display.path).metadata();
+  if (file.contentType === 'image/heic') await checkHeic(path, display);
+  else if (pages === 1) await checkStill(path, [display, thumbnail]);
+  else await checkAnimation(path, display);
+  const lengths = (await screeningPixels(display.path)).map((frame) => frame.length);
   assert.deepEqual(lengths, Array(Math.min(pages, 5)).fill(224 * 224 * 3));
 }
 
 const [folder] = process.argv.slice(2);
 assert(folder, 'Usage: npx tsx checks/images.ts FOLDER');
-const isImage = (name: string): boolean => extname(name) in TYPES || HEIC.includes(extname(name));
+const isImage = (name: string): boolean => extname(name) in TYPES;
 const names = (await readdir(folder, { recursive: true })).filter(isImage).sort();
 let failed = 0;
 for (const name of names) {

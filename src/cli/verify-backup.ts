@@ -21,15 +21,16 @@ import { withStores } from './stores.ts';
 
 /** Files that the log says are ready to be shown, and that are not there. */
 async function missingFiles({ store, blobs }: Stores): Promise<string[]> {
-  const ready = new Set<string>();
+  const ready = new Map<string, Media.Variant[]>();
   for await (const records of scan(store, START, await store.head())) {
     for (const { type, data } of records) {
-      if (type === 'MediaProcessed') ready.add(String(data.mediaId));
+      if (type === 'MediaProcessed')
+        ready.set(String(data.mediaId), data.thumbnailType ? ['display', 'thumbnail'] : ['display']);
       if (type === 'MediaDeleted') ready.delete(String(data.mediaId));
     }
   }
   const missing = new Set(
-    [...ready].flatMap((id) => [Media.blobKey(id, 'display'), Media.blobKey(id, 'thumbnail')]),
+    [...ready].flatMap(([id, variants]) => variants.map((variant) => Media.blobKey(id, variant))),
   );
   for await (const { key } of blobs.list()) missing.delete(key);
   return [...missing];

@@ -1,3 +1,4 @@
+import { isVisual } from '../domain/media.ts';
 import { invalid } from '../domain/refusal.ts';
 import * as Response from '../domain/stories/response.ts';
 import * as Story from '../domain/stories/story.ts';
@@ -9,12 +10,13 @@ import { requireAllMembers } from './accounts/members.ts';
 import { type AnyCommand, type Command, idFor } from './engine/command.ts';
 import { type Content, content } from './engine/content.ts';
 import { execute } from './engine/execute.ts';
-import { storeMedia } from './media.ts';
+import { attachMedia, kindsOfUploads } from './media.ts';
 
 export interface StoryInput
   extends Pick<Story.NewStory, 'privacy' | 'caption' | 'content' | 'backgroundColor'> {
   readonly type?: Story.NewStory['type'];
   readonly allowedUserIds: readonly string[];
+  readonly mediaIds?: readonly string[];
 }
 
 /** Gives the new story's id. A file's own bytes say whether it is an image or a video. */
@@ -23,13 +25,16 @@ export async function createStory(
   input: StoryInput,
   files: readonly UploadedFile[],
 ): Promise<string> {
-  const { privacy, caption, content, backgroundColor } = input;
-  const type = files[0]?.kind ?? 'text';
+  const { privacy, caption, content, backgroundColor, mediaIds = [] } = input;
+  const storyId = idFor(command, 'story');
+  const stream = Story.stream(storyId);
+  const holder = { use: 'Story', itemId: storyId, itemStream: stream.name } as const;
+  const kinds = [...(await kindsOfUploads(command, mediaIds, holder)), ...files.map(({ kind }) => kind)];
+  if (kinds.length > 1) throw invalid('mediaIds', 'A story has one file.');
+  const type = kinds.find(isVisual) ?? 'text';
   if (type === 'text' && input.type && input.type !== 'text')
     throw invalid('media', `A story of type ${input.type} needs a file.`);
 
-  const storyId = idFor(command, 'story');
-  const stream = Story.stream(storyId);
   const draft = {
     storyId,
     authorId: command.actorId,
@@ -42,11 +47,7 @@ export async function createStory(
     held: command.services.settings.ContentModeration__Enabled,
   } as const;
   Story.requireComplete(draft);
-  const [mediaId] = await storeMedia(command, files, {
-    use: 'Story',
-    itemId: storyId,
-    itemStream: stream.name,
-  });
+  const [mediaId] = await attachMedia(command, { mediaIds, files }, holder);
   await execute(command, stream, (story) => Story.create(story, { ...draft, mediaId }, command.now));
   return storyId;
 }

@@ -25,6 +25,8 @@ import * as preferences from './notifications/preferences.ts';
 import * as polls from './polls/events.ts';
 import * as comments from './posts/comment.ts';
 import * as postControls from './posts/controls.ts';
+import * as linkPreviews from './posts/link-preview.ts';
+import * as pins from './posts/pin.ts';
 import * as posts from './posts/post.ts';
 import * as reactions from './posts/reaction.ts';
 import * as saves from './posts/save.ts';
@@ -52,6 +54,8 @@ export const eventSchemas = catalogue([
   views.events,
   saves.events,
   postControls.events,
+  linkPreviews.events,
+  pins.events,
   polls.events,
   comments.events,
   reactions.events,

@@ -35,9 +35,12 @@ export const eraseKeys: Job<{ ids: string[] }> = {
   lane: 'erasure',
   onRestore: 'finish',
   maxAttempts: 1000,
-  async run({ ids }, { services }, { signal }) {
+  async run({ ids }, command, { signal }) {
+    const { services } = command;
     await untilAllProjectionsCatchUp(services, signal);
-    await erase(services.vault, await withDependents(services.db, ids));
+    const all = await withDependents(services.db, ids);
+    await Promise.all(all.filter((id) => !ids.includes(id)).map((id) => discardMediaOf(command, id)));
+    await erase(services.vault, all);
   },
 };
 

@@ -15,6 +15,7 @@ import { erasureWork } from './erasure.ts';
 import { mediaWork } from './media/index.ts';
 import { moderationWork } from './moderation/index.ts';
 import { notificationWork } from './notifications/index.ts';
+import { postWork } from './posts/index.ts';
 import { pushWork } from './push/index.ts';
 import { storyWork } from './stories.ts';
 import { strangerWork } from './strangers/index.ts';
@@ -25,6 +26,7 @@ const work: readonly Work[] = [
   notificationWork,
   erasureWork,
   mediaWork,
+  postWork,
   moderationWork,
   storyWork,
   accountWork,

@@ -75,6 +75,7 @@ const schema = z.object({
   S3_FORCE_PATH_STYLE: flag.optional(),
 
   MEDIA_URL_TTL_SECONDS: count.default(900),
+  LINK_PREVIEWS: flag.default(true),
   FFMPEG_PATH: z.string().default('ffmpeg'),
   VIDEO_TIME_LIMIT_SECONDS: count.default(600),
   STORY_VIEWERS_KEPT_DAYS: count.default(7),

@@ -14,7 +14,12 @@ export function presentUser(
   context: ViewContext,
   { id, fullName, username, avatarId }: MemberCard,
 ): z.output<typeof UserSummary> {
-  return { id, fullName, username, profilePicture: avatarId && mediaUrl(context, avatarId, 'thumbnail') };
+  return {
+    id,
+    fullName,
+    username,
+    profilePicture: avatarId && mediaUrl(context, avatarId, 'thumbnail', { isPublic: true }),
+  };
 }
 
 export function presentUsers(
@@ -49,7 +54,8 @@ export function presentProfile(context: ViewContext, member: ProfileRow): z.outp
     firstName: member.first_name,
     lastName: member.last_name,
     avatarUrl: summary.profilePicture,
-    wallpaperUrl: member.wallpaper_id && mediaUrl(context, member.wallpaper_id),
+    wallpaperUrl:
+      member.wallpaper_id && mediaUrl(context, member.wallpaper_id, 'display', { isPublic: true }),
     bio: member.bio,
     location: about(member.location),
     work: about(member.work),

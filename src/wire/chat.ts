@@ -13,7 +13,7 @@ import type { MessageRow } from '../projections/chat/message-queries.ts';
 import { presentUser, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
 import { choice, guid, id, label, text, timestamp } from './fields.ts';
-import { Media, presentAllMedia } from './media.ts';
+import { Media, mediaIds, presentAllMedia } from './media.ts';
 
 export const clientMessageId: z.ZodType<string | undefined> = label(128)
   .optional()
@@ -27,6 +27,7 @@ export const newMessage = (settings: Settings): z.ZodType<MessageInput> =>
     type: choice(MESSAGE_TYPES).optional(),
     clientMessageId,
     replyToId: guid.optional(),
+    mediaIds: mediaIds(settings),
   });
 
 export const Message = z

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { KINDS, STATUSES } from '../domain/media.ts';
-import { SECOND } from '../platform/clock.ts';
-import { publicUrl } from '../platform/settings.ts';
+import { isVisual, KINDS, STATUSES } from '../domain/media.ts';
+import { DAY, SECOND } from '../platform/clock.ts';
+import { publicUrl, type Settings } from '../platform/settings.ts';
 import type { MediaCard } from '../projections/media/card-queries.ts';
 import type { ViewContext } from './context.ts';
-import { id } from './fields.ts';
+import { guids, id } from './fields.ts';
 
 export const SHOWN_VARIANTS = ['display', 'thumbnail'] as const;
 export type ShownVariant = (typeof SHOWN_VARIANTS)[number];
@@ -12,6 +12,17 @@ export type ShownVariant = (typeof SHOWN_VARIANTS)[number];
 /** Stand in an address in place of a member's id. */
 export const ANYONE = 'anyone';
 export const STAFF = 'staff';
+
+/** A public file's address stays the same for a day. */
+const PUBLIC_LIFETIME_SECONDS = (2 * DAY) / SECOND;
+
+export interface AddressOptions {
+  readonly holder?: string;
+  /** Anyone may see the file. The address lasts long, but only while that is so. */
+  readonly isPublic?: boolean;
+}
+
+export const purposeOfSignature = (isPublic: boolean): string => (isPublic ? 'public media' : 'media');
 
 /**
  * An address names whom it was made for, and is held to the audience rule again when it is used.
@@ -21,38 +32,50 @@ export function mediaUrl(
   { view, platform: { settings, signer } }: ViewContext,
   mediaId: string,
   variant: ShownVariant = 'display',
-  holder: string = view.viewerId ?? ANYONE,
+  { holder = view.viewerId ?? ANYONE, isPublic = false }: AddressOptions = {},
 ): string {
-  const lifetime = settings.MEDIA_URL_TTL_SECONDS;
+  const lifetime = Math.max(settings.MEDIA_URL_TTL_SECONDS, isPublic ? PUBLIC_LIFETIME_SECONDS : 0);
   const step = Math.ceil(lifetime / 2);
   const expires = Math.floor(view.now.getTime() / SECOND / step) * step + lifetime;
-  const signature = signer.sign('media', mediaId, variant, holder, expires);
-  return `${publicUrl(settings)}/media/${mediaId}/${variant}?for=${holder}&expires=${expires}&signature=${signature}`;
+  const signature = signer.sign(purposeOfSignature(isPublic), mediaId, variant, holder, expires);
+  const query = `for=${holder}${isPublic ? '&public=true' : ''}&expires=${expires}&signature=${signature}`;
+  return `${publicUrl(settings)}/media/${mediaId}/${variant}?${query}`;
 }
+
+export const mediaIds = ({ MAX_FILES }: Settings): z.ZodType<string[] | undefined> =>
+  guids(MAX_FILES).optional().meta({ description: "The caller's uploads from `POST /api/media`." });
 
 export const Media = z
   .object({
     id,
     type: z.enum(KINDS),
     status: z.enum(STATUSES),
-    url: z.url().nullable().meta({ description: 'Signed and short-lived. Null until the file is ready.' }),
+    url: z.url().nullable().meta({ description: 'Signed, and it expires. Null until the file is ready.' }),
     thumbnailUrl: z.url().nullable(),
     width: z.int().nullable(),
     height: z.int().nullable(),
     durationSeconds: z.number().nullable(),
+    altText: z.string().nullable(),
+    blurhash: z.string().nullable(),
+    fileName: z.string().nullable().meta({ description: 'Of a document.' }),
+    bytes: z.int().nullable().meta({ description: 'Of a document.' }),
   })
   .meta({ id: 'Media' });
 
-export function presentMedia(context: ViewContext, card: MediaCard, holder?: string): z.output<typeof Media> {
+export function presentMedia(
+  context: ViewContext,
+  card: MediaCard,
+  options?: AddressOptions,
+): z.output<typeof Media> {
   const url = (variant: ShownVariant): string | null =>
-    card.status === 'Ready' ? mediaUrl(context, card.id, variant, holder) : null;
-  return { ...card, url: url('display'), thumbnailUrl: url('thumbnail') };
+    card.status === 'Ready' ? mediaUrl(context, card.id, variant, options) : null;
+  return { ...card, url: url('display'), thumbnailUrl: isVisual(card.type) ? url('thumbnail') : null };
 }
 
 export function presentAllMedia(
   context: ViewContext,
   cards: readonly MediaCard[] | null,
-  holder?: string,
+  options?: AddressOptions,
 ): z.output<typeof Media>[] {
-  return cards?.map((card) => presentMedia(context, card, holder)) ?? [];
+  return cards?.map((card) => presentMedia(context, card, options)) ?? [];
 }

@@ -1,17 +1,42 @@
 import { z } from 'zod';
 import { SCREENING_STATUSES } from '../domain/moderation/moderation.ts';
 import { WHO_CAN_COMMENT } from '../domain/posts/controls.ts';
+import { firstLinkIn } from '../domain/posts/link-preview.ts';
 import { VISIBILITIES } from '../domain/posts/post.ts';
 import type { FullPost, PostRow } from '../projections/posts/post-queries.ts';
 import { presentUser, presentUsers, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
 import { decidesAudience } from './field-names.ts';
 import { choice, id, timestamp } from './fields.ts';
-import { Media, presentAllMedia } from './media.ts';
+import { type AddressOptions, Media, mediaUrl, presentAllMedia } from './media.ts';
 import { Poll } from './polls.ts';
 import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
 
 export const visibility = decidesAudience(choice(VISIBILITIES, { private: 'OnlyMe' }));
+
+const LinkPreview = z
+  .object({
+    url: z.string(),
+    title: z.string(),
+    description: z.string().nullable(),
+    imageUrl: z.url().nullable(),
+  })
+  .meta({ id: 'LinkPreview' });
+
+function presentLinkPreview(
+  context: ViewContext,
+  { linkPreview, caption }: PostRow,
+  options: AddressOptions,
+): z.output<typeof LinkPreview> | null {
+  if (!linkPreview?.title || linkPreview.url !== firstLinkIn(caption)) return null;
+  const { url, title, description = null, imageId } = linkPreview;
+  return {
+    url,
+    title,
+    description,
+    imageUrl: imageId ? mediaUrl(context, imageId, 'display', options) : null,
+  };
+}
 
 const PlainPost = z
   .object({
@@ -21,6 +46,8 @@ const PlainPost = z
     visibility: z.enum(VISIBILITIES),
     media: z.array(Media),
     poll: Poll.nullable(),
+    linkPreview: LinkPreview.nullable(),
+    isPinned: z.boolean(),
     hashtags: z.array(z.string()),
     mentions: z.array(UserSummary),
     taggedUsers: z.array(UserSummary),
@@ -44,13 +71,18 @@ export const Post = PlainPost.extend({ sharedPost: PlainPost.nullable() }).meta(
 
 function presentPlain(context: ViewContext, post: PostRow): z.output<typeof PlainPost> {
   const isOwn = post.author.id === context.view.viewerId;
+  const addresses = {
+    isPublic: post.visibility === 'Public' && post.screening === 'Approved' && !post.sharedPostId,
+  };
   return {
     id: post.id,
     caption: post.caption,
     author: presentUser(context, post.author),
     visibility: post.visibility,
-    media: presentAllMedia(context, post.media),
+    media: presentAllMedia(context, post.media, addresses),
     poll: post.poll,
+    linkPreview: presentLinkPreview(context, post, addresses),
+    isPinned: post.isPinned,
     hashtags: post.hashtags,
     mentions: presentUsers(context, post.mentions),
     taggedUsers: presentUsers(context, post.tagged),

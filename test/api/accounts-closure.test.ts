@@ -10,7 +10,7 @@ import { startModel } from '../support/assistant.ts';
 import { runCli } from '../support/cli.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
-import { EXPORTED, markedMember, marksOf, OF_NO_MEMBER } from '../support/marked-member.ts';
+import { DERIVED, EXPORTED, markedMember, marksOf, OF_NO_MEMBER } from '../support/marked-member.ts';
 import { marker, useService } from '../support/service.ts';
 import { unzip } from '../support/zip.ts';
 
@@ -69,7 +69,7 @@ describe('closing an account', () => {
       const isMarked = (type, field) =>
         log.some((event) => event.type === type && hasMark(event.data[field]));
       const unmarked = Object.entries(eventSchemas)
-        .filter(([type]) => !OF_NO_MEMBER.includes(type))
+        .filter(([type]) => ![...OF_NO_MEMBER, ...DERIVED].includes(type))
         .flatMap(([type, { personal }]) =>
           Object.keys(personal?.fields.shape ?? {})
             .filter((field) => !isMarked(type, field))

@@ -107,7 +107,7 @@ describe('media', () => {
     for (const [files, cause] of [
       [[Buffer.concat([photo, Buffer.alloc(300_000)])], /too large/],
       [[photo, photo, photo, photo], /Too many/],
-      [[photo, samples.heic()], /HEIC/],
+      [[photo, samples.pdf()], /PDF/],
       [[Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>')], /JPEG/],
       [[samples.cutOff(photo)], /cut off/],
     ]) {

@@ -32,7 +32,7 @@ describe('images', () => {
     const { display, thumbnail } = await processed(media.jpeg(4000, 3000));
     expect(display).to.include({ width: 2048, height: 1536 });
     expect(thumbnail).to.include({ width: 480, height: 360 });
-    expect((await processed(media.png(20_000, 2))).display).to.include({ width: 2048, height: 1 });
+    expect((await processed(media.png(20_000, 2))).display).to.include({ width: 16_383, height: 2 });
   });
 
   it('converts wide-gamut, 16-bit and CMYK colours to sRGB', async () => {
@@ -82,7 +82,11 @@ describe('images', () => {
   });
 
   it('tells a bad file from a passing fault', async () => {
-    for (const bad of [Buffer.from('text'), media.heic(), media.cutOff(await media.jpeg(900, 900))]) {
+    for (const bad of [
+      Buffer.from('text'),
+      media.cutOff(await media.heic(), 0.6),
+      media.cutOff(await media.jpeg(900, 900)),
+    ]) {
       expect(await rejection(processed(bad))).to.be.instanceOf(UnreadableMedia);
     }
     const [good, folder] = [await media.asFile(media.jpeg()), await scratchFolder()];

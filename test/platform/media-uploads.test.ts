@@ -160,7 +160,7 @@ describe('uploads', () => {
   it('refuses the wrong kind of thing, and drops the good files around it', async () => {
     const good = ['media', await media.jpeg()];
     for (const [part, words] of [
-      [['media', media.heic()], 'HEIC'],
+      [['media', media.pdf()], 'PDF'],
       [['media', Buffer.from('<svg xmlns="http://www.w3.org/2000/svg"/>')], 'not supported'],
       [['media', 'photo.jpg'], 'takes a file'],
       [['avatar', good[1]], 'Use media'],
@@ -196,13 +196,13 @@ describe('uploads', () => {
 
   it('answers while the client is still sending', async () => {
     const photo = await media.jpeg();
-    await expectRefused(answerTo(begin(padded(media.heic(), 10_000))), 'media', 'HEIC');
+    await expectRefused(answerTo(begin(padded(media.pdf(), 10_000))), 'media', 'PDF');
     await expectRefused(answerTo(begin(padded(photo, 1_100_000))), 'media', 'too large');
     await expectRefused(answerTo(begin(photo, { 'content-length': 9_000_000 })), 'media', 'too large');
   });
 
   it('answers a client that reads nothing until it has sent everything', async () => {
-    const body = Buffer.concat([Buffer.from(partHead('media', 'a')), media.heic()], 30_000_000);
+    const body = Buffer.concat([Buffer.from(partHead('media', 'a')), media.pdf()], 30_000_000);
     const head = `POST / HTTP/1.1\r\nHost: x\r\nContent-Type: ${MULTIPART['content-type']}\r\n`;
     options.maxFileBytes = body.length;
     for (const connection of ['close', 'keep-alive']) {
@@ -210,7 +210,7 @@ describe('uploads', () => {
       socket.write(`${head}Connection: ${connection}\r\nContent-Length: ${body.length}\r\n\r\n`);
       await new Promise((sent) => socket.write(body, sent));
       const [answer] = await once(socket.resume(), 'data').finally(() => socket.destroy());
-      expect(String(answer)).to.match(/^HTTP\/1.1 400.*HEIC/s);
+      expect(String(answer)).to.match(/^HTTP\/1.1 400.*PDF/s);
     }
   });
 

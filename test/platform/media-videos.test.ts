@@ -100,7 +100,7 @@ describe('videos', () => {
   it('calls damage, mere sound and other containers unreadable', async () => {
     const sound = media.ffmpegOutput('-f', 'lavfi', '-i', 'sine=duration=1', '-f', 'mp4');
     const avi = media.ffmpegOutput('-f', 'lavfi', '-i', 'color=size=32x32:duration=1', '-f', 'avi');
-    for (const bad of [media.brokenMp4(), media.cutOff(await media.mp4()), sound, avi]) {
+    for (const bad of [await media.brokenMp4(), media.cutOff(await media.mp4()), sound, avi]) {
       expect(await rejection(processed(bad))).to.be.instanceOf(UnreadableMedia);
     }
   });

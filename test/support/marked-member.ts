@@ -71,6 +71,10 @@ export async function markedMember(kith, word, model) {
     clientMessageId: word,
   });
   await put(`/api/Chat/messages/${message.id}`, { content: at('message') });
+  const attachment = formOf(['recipientId', friend.id]);
+  attachment.append('files', new Blob(['A document']), at('file'));
+  await post('/api/Chat/messages', attachment);
+  await post('/api/media', formOf(['file', await jpeg()], ['altText', at('picture')]));
   const group = await post('/api/Chat/groups', { name: at('draft'), memberIds: [friend.id] });
   await put(`/api/Chat/groups/${group.id}`, { name: at('group') });
   await dataOf(acquaintance.post('/api/StrangerChat/join'));
@@ -135,6 +139,9 @@ export const EXPORTED = [
   'question',
   'answer',
 ];
+
+/** Kith makes these itself, under the key of an item that is erased like any other. */
+export const DERIVED = ['MediaProcessed', 'LinkPreviewed'];
 
 /** These hold the site's own records, or a visitor's words. They belong to no account, and go when they are deleted. */
 export const OF_NO_MEMBER = [

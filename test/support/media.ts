@@ -68,8 +68,11 @@ export function animation(format, { frames = 4, width = 48, height = 32 } = {}) 
 export const animatedWebp = () => animation('webp');
 export const animatedGif = () => animation('gif');
 
-/** Just the box that says what the file is. */
-export const heic = () => Buffer.from('\0\0\0\x18ftypheic\0\0\0\0mif1heic\0\0\0\x08meta', 'latin1');
+/** The picture of `phoneJpeg`, in Display P3, as libheif encoded it. */
+export const heic = () => readFile(new URL('./phone.heic', import.meta.url));
+export const avif = () =>
+  picture(64, 96).rotate(270).withMetadata({ orientation: 6 }).avif({ effort: 0 }).toBuffer();
+export const pdf = () => Buffer.from('%PDF-1.4\n<script>alert(1)</script>');
 
 /** The first `share` of a file. */
 export const cutOff = (bytes, share = 0.5) => bytes.subarray(0, Math.floor(bytes.length * share));
@@ -120,12 +123,24 @@ export async function recordedWebm() {
   return ffmpegOutput(...frames, ...TONE, '-c:v', 'libvpx', '-c:a', 'libopus', '-live', '1', '-f', 'webm');
 }
 
-/** Says that it is an MP4, and holds nothing playable: it passes upload and fails processing. */
-export const brokenMp4 = () =>
-  Buffer.concat([
-    Buffer.from('\0\0\0\x14ftypisom\0\0\0\0isom\0\0\x04\x08mdat', 'latin1'),
-    Buffer.alloc(1024, 7),
-  ]);
+/** Whole, with nothing playable in it: it passes upload and fails processing. */
+export async function brokenMp4() {
+  const video = await mp4({ sound: false, flags: ['-movflags', '+faststart'] });
+  return video.fill(7, video.indexOf('mdat') + 4);
+}
+
+/** As a browser records a voice message. */
+export const voiceWebm = () => ffmpegOutput(...TONE, '-c:a', 'libopus', '-live', '1', '-f', 'webm');
+
+/** Its first sound track is of a kind that ffmpeg does not know, as an iPhone's spatial audio is. */
+export async function spatialMov() {
+  const tracks = ['-map', '0', '-map', '1', '-map', '1', '-c:a:0', 'alac', '-c:a:1', 'aac'];
+  const mov = await ffmpegOutput(...(await oneSecondOf(png())), ...TONE, ...tracks, ...H264, '-f', 'mov');
+  return Buffer.from(mov.toString('latin1').replaceAll('alac', 'apac'), 'latin1');
+}
+
+export const animatedPng = async () =>
+  ffmpegOutput('-i', await asFile(animatedGif()), '-plays', '0', '-f', 'apng');
 
 /** What ffprobe says of a video file. */
 export async function probed(path) {

@@ -23,6 +23,8 @@ const PREFERS_EVENTSTOREDB = Boolean(PROGRAM) || process.env.TEST_STORE === 'eve
 
 const ROOMY = {
   PORT: '0',
+  // No test may reach for an address that it happens to write.
+  LINK_PREVIEWS: 'false',
   RATE_LIMIT_USER: '1000000',
   RATE_LIMIT_ANONYMOUS: '1000000',
   RATE_LIMIT_LOGIN: '1000000',

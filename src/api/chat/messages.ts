@@ -33,7 +33,7 @@ export const messageRoutes: Route[] = [
     summary: 'Send a message, to a member or to a conversation',
     description: 'A repeated `clientMessageId` answers 200, with the first message.',
     access: 'User',
-    files: { field: 'files', most: (settings) => settings.MAX_FILES },
+    files: { field: 'files', most: (settings) => settings.MAX_FILES, takesAnyKind: true },
     body: newMessage,
     reply: createdOrRepeated(Message),
     handle: async (call) =>

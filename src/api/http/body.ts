@@ -35,6 +35,8 @@ async function receiveMultipart(
       maxFiles: files?.most(settings) ?? 0,
       maxFileBytes: settings.MAX_FILE_BYTES,
       maxFieldBytes: settings.MAX_JSON_BYTES,
+      takesAnyKind: files?.takesAnyKind,
+      ffmpegPath: settings.FFMPEG_PATH,
       maxPixels: settings.MAX_IMAGE_PIXELS,
       inTurn: (inspection) => turns.inspections.take(senderId, inspection),
     });

@@ -46,7 +46,11 @@ interface Declaration<Params extends Fields, Query extends Fields, Body, Level e
   /** As JSON or as a form. */
   readonly body?: z.ZodType<Body> | ((settings: Settings) => z.ZodType<Body>);
   /** The form field that takes files. */
-  readonly files?: { readonly field: string; most(settings: Settings): number };
+  readonly files?: {
+    readonly field: string;
+    most(settings: Settings): number;
+    readonly takesAnyKind?: boolean;
+  };
   readonly reply: Reply<Result>;
 }
 

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import contentDisposition from 'content-disposition';
 import { z } from 'zod';
 import { blobKey } from '../../domain/media.ts';
 import { forbidden, found, notFound } from '../../domain/refusal.ts';
@@ -16,8 +17,8 @@ import { Unavailable } from '../../platform/errors.ts';
 import type { View } from '../../projections/audience.ts';
 import { findAnyMedia, findMedia, type MediaRow } from '../../projections/media/queries.ts';
 import type { Services } from '../../services.ts';
-import { choice } from '../../wire/fields.ts';
-import { ANYONE, SHOWN_VARIANTS, STAFF } from '../../wire/media.ts';
+import { choice, flag } from '../../wire/fields.ts';
+import { ANYONE, purposeOfSignature, SHOWN_VARIANTS, STAFF } from '../../wire/media.ts';
 import { failure } from '../../wire/problems.ts';
 import { type Writer, written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -57,6 +58,12 @@ function rangeOf({ range = '' }: IncomingHttpHeaders): ByteRange | undefined {
   return end ? { last: Number(end) } : undefined;
 }
 
+/** Whatever a document holds, no browser may show or run it. */
+const asDownload = (name: string): object => ({
+  'Content-Disposition': contentDisposition(name),
+  'Content-Security-Policy': "sandbox; default-src 'none'",
+});
+
 function outOfRange({ size, message }: RangeNotSatisfiable): Writer {
   const headers = { 'Content-Range': `bytes */${size}`, 'Content-Type': 'application/json' };
   return (response) =>
@@ -90,6 +97,7 @@ export const mediaFileRoutes: Route[] = [
     params: { variant: choice(SHOWN_VARIANTS) },
     query: {
       for: z.string().default(''),
+      public: flag.default(false),
       expires: z.string().default(''),
       signature: z.string().default(''),
     },
@@ -98,7 +106,7 @@ export const mediaFileRoutes: Route[] = [
       const secondsLeft = Math.ceil(Number(query.expires) - view.now.getTime() / SECOND);
       const isGenuine = platform.signer.isGenuine(
         query.signature,
-        'media',
+        purposeOfSignature(query.public),
         mediaId,
         variant,
         query.for,
@@ -106,10 +114,15 @@ export const mediaFileRoutes: Route[] = [
       );
       if (!isGenuine || secondsLeft <= 0) throw forbidden('This address is wrong or has expired.');
 
-      const file = await readyFile(view, mediaId, query.for);
+      const [file] = await Promise.all([
+        readyFile(view, mediaId, query.for),
+        query.public && readyFile(view, mediaId, ANYONE),
+      ]);
+      const contentType = found(variant === 'display' ? file.content_type : file.thumbnail_type, 'Media');
       const range = rangeOf(headers);
       const about = {
-        'Content-Type': variant === 'display' ? file.content_type : file.thumbnail_type,
+        'Content-Type': contentType,
+        ...(file.kind === 'document' && asDownload(file.file_name ?? 'document')),
         'Cache-Control': `private, max-age=${secondsLeft}`,
       };
       try {

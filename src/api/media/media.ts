@@ -1,14 +1,17 @@
 import { z } from 'zod';
-import { addToLibrary, deleteMedia } from '../../commands/media.ts';
-import { KINDS } from '../../domain/media.ts';
-import { found } from '../../domain/refusal.ts';
+import { addUpload, deleteMedia, describeMedia } from '../../commands/media.ts';
+import { isVisual, KINDS } from '../../domain/media.ts';
+import { found, invalid } from '../../domain/refusal.ts';
 import { DAY, earlier } from '../../platform/clock.ts';
+import { unsupported } from '../../platform/media/sniff.ts';
 import { findMedia, mediaThroughput } from '../../projections/media/queries.ts';
 import type { ViewContext } from '../../wire/context.ts';
-import { timestamp } from '../../wire/fields.ts';
+import { choice, text, timestamp } from '../../wire/fields.ts';
 import { Media, presentMedia } from '../../wire/media.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
+
+const altText = text(1500).trim();
 
 const MediaFile = Media.extend({ failure: z.string().nullable(), createdAt: timestamp }).meta({
   id: 'MediaFile',
@@ -42,9 +45,27 @@ export const mediaRoutes: Route[] = [
     summary: 'Upload a file of your own',
     access: 'User',
     aliases: ['POST /api/media/upload'],
-    files: { field: 'file', most: () => 1 },
+    description: 'Attach it later with `mediaIds`. A voice message or a document needs `purpose=message`.',
+    files: { field: 'file', most: () => 1, takesAnyKind: true },
+    body: z.object({ altText: altText.optional(), purpose: choice(['any', 'message']).default('any') }),
     reply: created(MediaFile),
-    handle: async (call) => showFile(call, await addToLibrary(call.command, call.files)),
+    async handle(call) {
+      const { command, files, body } = call;
+      if (body.purpose !== 'message' && !files.every(({ kind }) => isVisual(kind)))
+        throw invalid('file', unsupported('Without purpose=message, this type of file is').message);
+      return showFile(call, await addUpload(command, files, body.altText));
+    },
+  }),
+
+  route('PUT /api/media/{mediaId}', {
+    summary: 'Describe a file for those who cannot see it',
+    access: 'User',
+    body: z.object({ altText }),
+    reply: ok(MediaFile),
+    async handle(call) {
+      await describeMedia(call.command, call.params.mediaId, call.body.altText);
+      return showFile(call, call.params.mediaId);
+    },
   }),
 
   route('GET /api/media/{mediaId}', {

@@ -54,7 +54,7 @@ async function presentCase(context: ViewContext, row: CaseRow): Promise<z.output
   const subject = await findSubject(context.view.db, pointer);
   const content = subject && {
     text: subject.text,
-    media: presentAllMedia(context, subject.media, STAFF),
+    media: presentAllMedia(context, subject.media, { holder: STAFF }),
     isHidden: subject.isHidden,
     moderationStatus: subject.screening,
   };

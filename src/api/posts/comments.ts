@@ -11,7 +11,8 @@ import {
 import { requirePost } from '../../projections/posts/post-queries.ts';
 import { presentUser, presentUsers, UserSummary } from '../../wire/accounts.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { filledText, guid, id, timestamp } from '../../wire/fields.ts';
+import { filledText, guid, id, text, timestamp } from '../../wire/fields.ts';
+import { Media, mediaIds, presentAllMedia } from '../../wire/media.ts';
 import { presentCounts, ReactionCounts, UserReaction } from '../../wire/reactions.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
@@ -27,6 +28,7 @@ const Comment = z
       .meta({ description: 'A placeholder, which keeps its replies in place and has no author or text.' }),
     author: UserSummary.nullable(),
     content: z.string(),
+    media: z.array(Media),
     mentions: z.array(UserSummary),
     reactions: ReactionCounts,
     userReaction: UserReaction,
@@ -39,6 +41,7 @@ const Comment = z
 const BLANK = {
   author: null,
   content: '',
+  media: [],
   mentions: [],
   reactions: presentCounts({ reactionCounts: REACTIONS.map(() => 0), userReaction: null }),
   userReaction: null,
@@ -55,6 +58,7 @@ function presentComment(context: ViewContext, comment: ThreadRow): z.output<type
     ...plain,
     author: presentUser(context, author),
     mentions: presentUsers(context, mentions),
+    media: presentAllMedia(context, comment.media),
     reactions: presentCounts(comment),
   };
 }
@@ -70,7 +74,8 @@ export const commentRoutes: Route[] = [
     body: (settings) =>
       z.object({
         postId: guid,
-        content: filledText(settings.MAX_COMMENT_LENGTH),
+        content: text(settings.MAX_COMMENT_LENGTH).default(''),
+        mediaIds: mediaIds(settings),
         parentCommentId: guid.optional(),
       }),
     reply: created(Comment),

@@ -16,6 +16,7 @@ import { listPostsBy, listSavedPosts, loadPost, requirePost } from '../../projec
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
 import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
+import { mediaIds } from '../../wire/media.ts';
 import { newPoll } from '../../wire/polls.ts';
 import { Post, presentPost, visibility } from '../../wire/posts.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
@@ -56,7 +57,7 @@ export const postRoutes: Route[] = [
     access: 'User',
     params: { userId: callerId },
     files: { field: 'mediaFiles', most: (settings) => settings.MAX_FILES },
-    body: (settings) => newPost(settings).extend({ poll: newPoll.optional() }),
+    body: (settings) => newPost(settings).extend({ poll: newPoll.optional(), mediaIds: mediaIds(settings) }),
     reply: created(Post),
     handle: async (call) => showPost(call, await createPost(call.command, call.body, { files: call.files })),
   }),
@@ -79,6 +80,7 @@ export const postRoutes: Route[] = [
           visibility,
           whoCanComment,
           taggedUserIds: guids(settings.MAX_MENTIONS),
+          mediaIds: mediaIds(settings),
         })
         .partial(),
     reply: ok(Post),

@@ -7,7 +7,7 @@ import { listStoriesBy, membersWithStories, requireStory } from '../../projectio
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
 import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
-import { mediaUrl } from '../../wire/media.ts';
+import { mediaIds, mediaUrl } from '../../wire/media.ts';
 import { presentStory, Story } from '../../wire/stories.ts';
 import { list, page } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
@@ -62,6 +62,7 @@ export const itemRoutes: Route[] = [
         type: choice(TYPES).optional(),
         privacy: privacy.optional(),
         visibility: privacy.optional(),
+        mediaIds: mediaIds(settings),
         allowedUserIds: decidesAudience(guids(settings.MAX_FRIENDS)).default([]),
         caption: text(settings.MAX_CAPTION_LENGTH).default(''),
         content: text(settings.MAX_CAPTION_LENGTH).default(''),

@@ -19,7 +19,7 @@ import { requireStory } from '../../projections/stories/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { changes, execute, stateOf } from '../engine/execute.ts';
-import { storeMedia } from '../media.ts';
+import { attachMedia, kindsOfUploads } from '../media.ts';
 import { requireReach } from '../privacy.ts';
 import { countStoryReply } from '../stories.ts';
 
@@ -55,18 +55,14 @@ interface Attachments {
   readonly storyId?: string;
 }
 
-/** A file's own bytes say whether it is an image or a video. */
+/** A file's own bytes say what kind it is. */
 export async function sendMessage(
   command: Command,
   input: MessageInput,
   { files = [], storyId }: Attachments = {},
 ): Promise<Sent> {
   const { view, actorId: senderId } = command;
-  const { content, clientMessageId, replyToId } = input;
-  const type = files[0]?.kind ?? 'text';
-  if (type === 'text' && input.type && input.type !== 'text')
-    throw invalid('files', `A message of type ${input.type} needs a file.`);
-
+  const { content, clientMessageId, replyToId, mediaIds: uploadIds = [] } = input;
   const { conversationId, recipientId } = await destinationOf(command, input);
   const messageId = clientMessageId
     ? derivedId('message', senderId, conversationId, clientMessageId)
@@ -77,11 +73,11 @@ export async function sendMessage(
     if (recipientId) await requireReach(command, 'whoCanMessage', [recipientId]);
     if (replyToId && (await requireMessage(view, replyToId)).conversationId !== conversationId)
       throw invalid('replyToId', 'That message is in another conversation.');
-    const mediaIds = await storeMedia(command, files, {
-      use: 'Message',
-      itemId: messageId,
-      itemStream: stream.name,
-    });
+    const holder = { use: 'Message', itemId: messageId, itemStream: stream.name } as const;
+    const type = (await kindsOfUploads(command, uploadIds, holder))[0] ?? files[0]?.kind ?? 'text';
+    if (type === 'text' && input.type && input.type !== 'text')
+      throw invalid('files', `A message of type ${input.type} needs a file.`);
+    const mediaIds = await attachMedia(command, { mediaIds: uploadIds, files }, holder);
     const ids = { messageId, conversationId, senderId, recipientId, replyToId, storyId };
     const draft: Message.NewMessage = { ...ids, type, content, mediaIds, clientMessageId };
     return changes(command, stream, (state) => Message.send(state, draft));

@@ -7,18 +7,20 @@ import { comments } from '../../projections/posts/tables.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, stateOf } from '../engine/execute.ts';
+import { attachMedia } from '../media.ts';
 import { mentionedIn } from './mentions.ts';
 
 export interface CommentInput {
   readonly postId: string;
   readonly content: string;
   readonly parentCommentId?: string;
+  readonly mediaIds?: readonly string[];
 }
 
 /** Gives the new comment's id. */
 export async function addComment(
   command: Command,
-  { postId, content, parentCommentId }: CommentInput,
+  { postId, content, parentCommentId, mediaIds }: CommentInput,
 ): Promise<string> {
   const post = await requirePost(command.view, postId);
   if (!post.can_comment) throw forbidden("The post's author does not let you comment on it.");
@@ -34,7 +36,17 @@ export async function addComment(
     parentId: parent?.id,
     parentAuthorId: parent?.author.id,
   };
-  const text = { content, mentionedIds: await mentionedIn(command, content) };
+  if (content.trim() === '' && !mediaIds?.length) throw invalid('content', 'A comment needs text or a file.');
+  const holder = {
+    use: 'Comment',
+    itemId: ids.commentId,
+    itemStream: Comment.stream(ids.commentId).name,
+  } as const;
+  const text = {
+    content,
+    mentionedIds: await mentionedIn(command, content),
+    mediaIds: await attachMedia(command, { mediaIds }, holder),
+  };
   await execute(command, Comment.stream(ids.commentId), (comment) => Comment.add(comment, ids, text), {
     isLikelyNew: true,
   });
@@ -66,6 +78,7 @@ export const commentContent: Content = content({
   audience: canSeeComment,
   belongsTo: isOwnOrOnOwn('posts', 'post_id'),
   text: ['content'],
+  media: 'item.media_ids',
   isGone: 'deleted',
   discard: discardComment,
 });

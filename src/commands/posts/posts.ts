@@ -1,4 +1,5 @@
 import type { DomainEvent } from '../../domain/events.ts';
+import type { Holder } from '../../domain/media.ts';
 import * as Poll from '../../domain/polls/poll.ts';
 import * as Controls from '../../domain/posts/controls.ts';
 import * as Post from '../../domain/posts/post.ts';
@@ -14,7 +15,7 @@ import { privacyOf } from '../../projections/privacy/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, stateOf } from '../engine/execute.ts';
-import { storeMedia } from '../media.ts';
+import { attachMedia } from '../media.ts';
 import { limitComments, requireTaggable } from './controls.ts';
 import { mentionedIn } from './mentions.ts';
 
@@ -23,6 +24,7 @@ export interface PostInput {
   readonly visibility?: Post.Visibility;
   readonly whoCanComment?: Controls.WhoCanComment;
   readonly taggedUserIds: readonly string[];
+  readonly mediaIds?: readonly string[];
   readonly poll?: Poll.NewPoll;
 }
 
@@ -40,6 +42,12 @@ async function readCaption(
 }
 
 const isHeld = ({ services }: Command): boolean => services.settings.ContentModeration__Enabled;
+
+const holderOf = (postId: string): Holder => ({
+  use: 'Post',
+  itemId: postId,
+  itemStream: Post.stream(postId).name,
+});
 
 interface Attachments {
   readonly files?: readonly UploadedFile[];
@@ -62,7 +70,7 @@ export async function createPost(
     visibility: input.visibility ?? (await privacyOf(command.view.db, command.actorId)).defaultPostVisibility,
     taggedIds: await requireTaggable(command, input.taggedUserIds),
     ...(await readCaption(command, input.caption)),
-    mediaIds: await storeMedia(command, files, { use: 'Post', itemId: ids.postId, itemStream: stream.name }),
+    mediaIds: await attachMedia(command, { mediaIds: input.mediaIds, files }, holderOf(ids.postId)),
   };
   const create = (post: Post.State): DomainEvent[] =>
     post ? [] : [...parts, ...Post.create(post, ids, content, isHeld(command))];
@@ -78,7 +86,7 @@ export async function sharePost(command: Command, postId: string, input: PostInp
 }
 
 export async function editPost(command: Command, postId: string, input: Partial<PostInput>): Promise<void> {
-  const { caption, visibility, taggedUserIds, whoCanComment } = input;
+  const { caption, visibility, taggedUserIds, whoCanComment, mediaIds } = input;
   if ((await requirePost(command.view, postId)).author_id !== command.actorId)
     throw forbidden('Only its author can change a post.');
   const before = await stateOf(command.services, Post.stream(postId));
@@ -86,6 +94,7 @@ export async function editPost(command: Command, postId: string, input: Partial<
     ...(visibility && { visibility }),
     ...(taggedUserIds && { taggedIds: await requireTaggable(command, taggedUserIds, postId) }),
     ...(caption !== undefined && (await readCaption(command, caption, before?.content))),
+    ...(mediaIds && { mediaIds: await attachMedia(command, { mediaIds }, holderOf(postId)) }),
   };
   await execute(command, Post.stream(postId), (post) =>
     Post.edit(post, command.actorId, changes, isHeld(command)),

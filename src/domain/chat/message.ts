@@ -3,7 +3,7 @@ import { type Writing, writing } from '../moderation/targets.ts';
 import { forbidden, found, invalid } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
 
-export const MESSAGE_TYPES = ['text', 'image', 'video'] as const;
+export const MESSAGE_TYPES = ['text', 'image', 'video', 'audio', 'document'] as const;
 export type MessageType = (typeof MESSAGE_TYPES)[number];
 
 /** A stream for each message, so that senders never contend and history costs them nothing. */
@@ -103,4 +103,5 @@ export interface MessageInput {
   readonly type?: MessageType;
   readonly clientMessageId?: string;
   readonly replyToId?: string;
+  readonly mediaIds?: readonly string[];
 }

@@ -18,7 +18,7 @@ const comment = {
   parentId: id.optional(),
   parentAuthorId: id.optional(),
 };
-const written = { ...comment, mentionedIds: z.array(id) };
+const written = { ...comment, mentionedIds: z.array(id), mediaIds: z.array(id).optional() };
 const text = {
   fields: { content: z.string() },
   key: ({ commentId, authorId }: Ids) => itemKey(commentId, authorId),
@@ -29,6 +29,7 @@ type Ids = z.output<z.ZodObject<typeof comment>>;
 export interface Text {
   readonly content: string;
   readonly mentionedIds: string[];
+  readonly mediaIds?: string[];
 }
 
 const forOthers = ({ commentId, authorId, content }: Ids & { content?: string }): Writing =>
@@ -64,7 +65,7 @@ export type State = {
 
 function evolve(_state: State, { type, data }: Event): State {
   if (type === 'CommentDeleted') return null;
-  const { content, mentionedIds, ...ids } = data;
+  const { content, mentionedIds, mediaIds: _, ...ids } = data;
   return { ids, content, mentionedIds };
 }
 

@@ -40,7 +40,7 @@ export const events = {
   }),
   PostEdited: event({
     summary: 'The author changed a post. The event holds the whole new version.',
-    facts: { ...post, ...reach, held: z.boolean() },
+    facts: { ...post, ...reach, held: z.boolean(), removedMediaIds: z.array(id).optional() },
     personal: text,
     forOthers,
   }),
@@ -56,7 +56,16 @@ export type State = { readonly ids: Ids; readonly content: Content } | null;
 
 function evolve(_state: State, { type, data }: Event): State {
   if (type === 'PostDeleted') return null;
-  const { postId, authorId, sharedPostId, held: _, caption = '', hashtags = [], ...reach } = data;
+  const {
+    postId,
+    authorId,
+    sharedPostId,
+    held: _,
+    removedMediaIds: __,
+    caption = '',
+    hashtags = [],
+    ...reach
+  } = { removedMediaIds: [], ...data };
   return { ids: { postId, authorId, sharedPostId }, content: { ...reach, caption, hashtags } };
 }
 
@@ -81,7 +90,13 @@ export function edit(state: State, memberId: string, changes: Partial<Content>, 
   const edited = { ...content, ...changes };
   requireSubstance(ids, edited);
   if (JSON.stringify(edited) === JSON.stringify(content)) return [];
-  return [{ type: 'PostEdited', data: { ...ids, ...edited, held } }];
+  const removed = content.mediaIds.filter((mediaId) => !edited.mediaIds.includes(mediaId));
+  return [
+    {
+      type: 'PostEdited',
+      data: { ...ids, ...edited, held, ...(removed.length > 0 && { removedMediaIds: removed }) },
+    },
+  ];
 }
 
 export function remove(state: State, memberId: string): Event[] {

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { stateOf } from '../../commands/engine/execute.ts';
-import { discardMedia, ERASE_FILES_JOB, ORPHANED_AFTER_MS } from '../../commands/media.ts';
+import { discardMedia, ERASE_FILES_JOB, isClaimed, ORPHANED_AFTER_MS } from '../../commands/media.ts';
 import * as Media from '../../domain/media.ts';
 import { id } from '../../domain/schema.ts';
 import type { BlobEntry } from '../../platform/blobs/store.ts';
@@ -39,9 +39,9 @@ export const dropUnclaimedMedia: Job<{ mediaId: string; itemStream: string }> = 
   lane: 'quick',
   onRestore: 'keep',
   async run({ mediaId, itemStream }, command) {
-    const records = await command.services.store.readStream(itemStream);
-    const isClaimed = records.some(({ data }) => Object.values(data).flat().includes(mediaId));
-    if (!isClaimed) await discardMedia(command, mediaId);
+    const media = await stateOf(command.services, Media.stream(mediaId));
+    if (media?.itemStream === itemStream && !(await isClaimed(command.services, media)))
+      await discardMedia(command, mediaId);
   },
 };
 

@@ -2,9 +2,10 @@ import { execute, stateOf } from '../../commands/engine/execute.ts';
 import * as Media from '../../domain/media.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { UnreadableMedia } from '../../platform/media/errors.ts';
-import { inspectImage, processImage } from '../../platform/media/images.ts';
+import { blurhashOf, inspectImage, processImage } from '../../platform/media/images.ts';
+import { processAudio } from '../../platform/media/recordings.ts';
 import type { ProcessedMedia } from '../../platform/media/rendition.ts';
-import { processVideo } from '../../platform/media/videos.ts';
+import { processVideo, type VideoOptions } from '../../platform/media/videos.ts';
 import type { Lane } from '../../platform/queue/lanes.ts';
 import { enqueue, job } from '../../platform/queue/queue.ts';
 import type { Services } from '../../services.ts';
@@ -20,6 +21,16 @@ async function isLarge(path: string): Promise<boolean> {
   return width * height * pages > LARGE_IMAGE_PIXELS;
 }
 
+const PROCESSORS: Record<
+  Media.Kind,
+  (path: string, folder: string, options: VideoOptions) => Promise<ProcessedMedia>
+> = {
+  image: processImage,
+  video: processVideo,
+  audio: processAudio,
+  document: async (path) => ({ display: { path, contentType: 'application/octet-stream' } }),
+};
+
 /** Gives nothing for an image that is too large for its lane. */
 function render(
   services: Services,
@@ -29,27 +40,26 @@ function render(
   signal: AbortSignal,
 ): Promise<Media.Result | undefined> {
   const { blobs, settings } = services;
-  const video = {
+  const options = {
     ffmpegPath: settings.FFMPEG_PATH,
     timeLimitMs: settings.VIDEO_TIME_LIMIT_SECONDS * SECOND,
     signal,
   };
   const started = performance.now();
   return withLocalCopy(services, Media.blobKey(mediaId, 'original'), async (path, folder) => {
-    if (lane === 'image' && (await isLarge(path))) return undefined;
-    const { display, thumbnail, durationSeconds }: ProcessedMedia & { durationSeconds?: number } =
-      kind === 'image' ? await processImage(path, folder) : await processVideo(path, folder, video);
+    if (kind === 'image' && lane === 'image' && (await isLarge(path))) return undefined;
+    const { display, thumbnail, durationSeconds } = await PROCESSORS[kind](path, folder, options);
     await blobs.put(Media.blobKey(mediaId, 'display'), display);
-    await blobs.put(Media.blobKey(mediaId, 'thumbnail'), thumbnail);
+    if (thumbnail) await blobs.put(Media.blobKey(mediaId, 'thumbnail'), thumbnail);
     const { contentType, width, height } = display;
-    const processingMs = Math.round(performance.now() - started);
     return {
       contentType,
       width,
       height,
-      thumbnailType: thumbnail.contentType,
+      thumbnailType: thumbnail?.contentType,
+      blurhash: thumbnail && (await blurhashOf(thumbnail.path)),
       durationSeconds,
-      processingMs,
+      processingMs: Math.round(performance.now() - started),
     };
   });
 }
@@ -58,7 +68,7 @@ type Processing = Job<{ mediaId: string; ownerId?: string }>;
 
 function processing(kind: Media.Kind, lane: Lane): Processing {
   return {
-    name: `process-${lane}`,
+    name: `process-${lane === 'large-image' ? lane : kind}`,
     lane,
     whose: ({ ownerId }) => ownerId,
     onRestore: 'keep',
@@ -86,6 +96,8 @@ function processing(kind: Media.Kind, lane: Lane): Processing {
 export const processMedia: Record<Media.Kind, Processing> = {
   image: processing('image', 'image'),
   video: processing('video', 'video'),
+  audio: processing('audio', 'image'),
+  document: processing('document', 'image'),
 };
 
 /** In a lane of its own, so that no photo waits for it and two never meet in memory. */

@@ -18,11 +18,16 @@ const handlers: ReactorHandlers = {
     enqueue(job(processMedia[kind], { mediaId, ownerId }));
     if (itemStream) enqueue(job(dropUnclaimedMedia, { mediaId, itemStream }, ORPHANED_AFTER_MS));
   },
+  MediaAttached: ({ data: { mediaId, itemStream } }, { enqueue }) =>
+    itemStream && enqueue(job(dropUnclaimedMedia, { mediaId, itemStream }, ORPHANED_AFTER_MS)),
+  PostEdited: ({ data: { removedMediaIds = [] } }, command) =>
+    Promise.all(removedMediaIds.map((mediaId) => discardMedia(command, mediaId))),
   MediaProcessed: tidy,
   MediaDeleted: tidy,
   async MediaFailed(event, command) {
     const { mediaId, ownerId, use, itemId, reason } = event.data;
     tidy(event, command);
+    if (use === 'LinkPreview') return;
     await withdrawPicture(command, event.data);
     await notify(command, {
       type: 'General',

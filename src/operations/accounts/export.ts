@@ -37,17 +37,20 @@ async function writeSections(read: ReadSection, folder: string): Promise<Fields[
   for (const name of SECTION_NAMES)
     await pipeline(asJsonArray(read(name)), createWriteStream(join(folder, name), { mode: 0o600 }));
   const media: Fields[] = [];
-  for await (const { id, contentType } of read('media')) if (contentType) media.push({ id, contentType });
+  for await (const { id, contentType, fileName } of read('media'))
+    if (contentType) media.push({ id, contentType, fileName });
   return media;
 }
 
 async function* entriesOf({ blobs }: Services, folder: string, media: Fields[]): AsyncGenerator<Entry> {
   for (const name of SECTION_NAMES)
     yield { name: `${name}.json`, content: createReadStream(join(folder, name)) };
-  for (const { id, contentType } of media) {
+  for (const { id, contentType, fileName } of media) {
     const blob = await blobs.read(blobKey(String(id), 'display'));
-    if (blob)
-      yield { name: `media/${id}.${String(contentType).split('/')[1]}`, content: blob.stream, store: true };
+    const extension = fileName
+      ? (/\.(\w+)$/.exec(String(fileName))?.[1] ?? 'bin')
+      : String(contentType).split('/')[1];
+    if (blob) yield { name: `media/${id}.${extension}`, content: blob.stream, store: true };
   }
 }
 

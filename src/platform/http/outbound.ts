@@ -1,5 +1,10 @@
 import { lookup } from 'node:dns/promises';
-import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import http, {
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type OutgoingHttpHeaders,
+  type RequestOptions,
+} from 'node:http';
 import https from 'node:https';
 import { BlockList, isIPv4 } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -29,6 +34,18 @@ export interface OutboundAnswer {
   readonly excerpt: string;
 }
 
+export interface DownloadLimits {
+  readonly maxBytes: number;
+  readonly signal: AbortSignal;
+}
+
+export interface Download {
+  /** After any redirects. */
+  readonly url: URL;
+  readonly contentType: string;
+  readonly body: Buffer;
+}
+
 /** The one way to an address that a user supplied. */
 export interface Outbound {
   /** For registration. Throws `RefusedAddress`. A name that does not resolve just now passes. */
@@ -38,9 +55,12 @@ export interface Outbound {
    * redirect. Throws `RefusedAddress`, or `Unavailable` when nothing answers.
    */
   post(address: string, request: OutboundRequest): Promise<OutboundAnswer>;
+  /** Judges each address on the way, as `post` does. Gives no more than `maxBytes`, and nothing for a refusal. */
+  get(address: string, limits: DownloadLimits): Promise<Download | undefined>;
 }
 
 const MAX_ADDRESS_LENGTH = 2048;
+const MAX_REDIRECTS = 4;
 const LOOKUP_TIMEOUT_MS = 2000;
 const IDLE_SOCKET_MS = 4000;
 const PRIVATE = 'The address leads to a private network';
@@ -104,12 +124,51 @@ function excerptOf(response: IncomingMessage, length: number): Promise<string> {
   });
 }
 
+async function firstBytes(response: IncomingMessage, most: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of response) {
+    chunks.push(chunk);
+    length += chunk.length;
+    if (length >= most) break;
+  }
+  return Buffer.concat(chunks, Math.min(length, most));
+}
+
 export function createOutbound({ allowPrivate, ca }: OutboundOptions): Outbound {
   const options = { allowPrivateIPAddress: allowPrivate, keepAlive: true, timeout: IDLE_SOCKET_MS };
   const plain = { client: http, agent: new RequestFilteringHttpAgent(options) };
   const secure = { client: https, agent: new RequestFilteringHttpsAgent({ ...options, ca }) };
 
+  function send(url: URL, request: RequestOptions, body?: Buffer | string): Promise<IncomingMessage> {
+    const { client, agent } = url.protocol === 'https:' ? secure : plain;
+    return new Promise((answered, failed) => {
+      client
+        .request(url, { ...request, agent }, answered)
+        .on('error', (error) => failed(describeFailure(error)))
+        .end(body);
+    });
+  }
+
   return {
+    async get(address, { maxBytes, signal }): Promise<Download | undefined> {
+      let url = parse(address);
+      for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+        const response = await send(url, { headers: { 'User-Agent': 'Kith link preview' }, signal });
+        const { statusCode = 0, headers } = response;
+        if (statusCode === 200)
+          return {
+            url,
+            contentType: headers['content-type'] ?? '',
+            body: await firstBytes(response, maxBytes),
+          };
+        response.destroy();
+        if (!headers.location) break;
+        url = parse(URL.parse(headers.location, url.href)?.href ?? '');
+      }
+      return undefined;
+    },
+
     async check(address: string): Promise<void> {
       const url = parse(address);
       if (!allowPrivate && (await resolve(url)).some(isReserved)) throw new RefusedAddress(PRIVATE);
@@ -119,19 +178,17 @@ export function createOutbound({ allowPrivate, ca }: OutboundOptions): Outbound 
       address: string,
       { headers, body, timeoutMs, excerptLength = 0 }: OutboundRequest,
     ): Promise<OutboundAnswer> {
-      const url = parse(address);
-      const { client, agent } = url.protocol === 'https:' ? secure : plain;
-      const signal = AbortSignal.timeout(timeoutMs);
-      return new Promise((answered, failed) => {
-        client
-          .request(url, { method: 'POST', headers, agent, signal }, async (response) => {
-            const status = response.statusCode ?? 0;
-            const excerpt = await excerptOf(response, status >= 400 ? excerptLength : 0);
-            answered({ status, headers: response.headers, excerpt });
-          })
-          .on('error', (error) => failed(describeFailure(error)))
-          .end(body);
-      });
+      const response = await send(
+        parse(address),
+        { method: 'POST', headers, signal: AbortSignal.timeout(timeoutMs) },
+        body,
+      );
+      const status = response.statusCode ?? 0;
+      return {
+        status,
+        headers: response.headers,
+        excerpt: await excerptOf(response, status >= 400 ? excerptLength : 0),
+      };
     },
   };
 }

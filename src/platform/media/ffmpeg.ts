@@ -11,7 +11,7 @@ export interface FfmpegOptions {
 }
 
 export const FFMPEG_MISSING =
-  'Videos need ffmpeg and ffprobe, which this server lacks. Install them: apt install ffmpeg.';
+  'Videos and voice messages need ffmpeg and ffprobe, which this server lacks. Install them: apt install ffmpeg.';
 
 const MAX_FRAME_PIXELS = 8192 * 4352;
 const KEPT_OUTPUT = 256 * 1024;
@@ -31,10 +31,10 @@ export function localFile(path: string): string {
   return `file:${resolve(path)}`;
 }
 
-/** Opens an untrusted file: as MP4, MOV or WebM only, so never as a playlist that names other files. */
+/** Opens an untrusted file: as one of a few plain formats only, so never as a playlist that names other files. */
 export function untrustedInput(path: string): string[] {
   return [
-    ...['-protocol_whitelist', 'file', '-format_whitelist', 'mov,mp4,webm'],
+    ...['-protocol_whitelist', 'file', '-format_whitelist', 'mov,mp4,webm,apng,mp3,aac,ogg,wav,flac,amr'],
     ...['-max_pixels', String(MAX_FRAME_PIXELS), '-i', localFile(path)],
   ];
 }
@@ -70,7 +70,9 @@ async function run(program: string, args: readonly string[], signal?: AbortSigna
   if (startFailure || status === null || status === INTERRUPTED || SERVER_AT_FAULT.test(printed.stderr)) {
     throw new Unavailable(`${basename(program)} could not do its work.`, { cause });
   }
-  throw new UnreadableMedia('The video is damaged, or in a format that is not supported.', { cause });
+  throw new UnreadableMedia('The file is damaged or cut off, or in a format that is not supported.', {
+    cause,
+  });
 }
 
 export function ffmpeg(args: readonly string[], { ffmpegPath, signal }: FfmpegOptions): Promise<string> {
@@ -82,7 +84,7 @@ export function ffprobe(args: readonly string[], { ffmpegPath, signal }: FfmpegO
   return run(isOnPath ? 'ffprobe' : join(resolve(dirname(ffmpegPath)), 'ffprobe'), args, signal);
 }
 
-/** Whether ffmpeg and ffprobe both run. It starts them, so remember a yes. */
+/** Whether ffmpeg and ffprobe both run. */
 export async function hasFfmpeg(ffmpegPath: string): Promise<boolean> {
   const options = { ffmpegPath, signal: AbortSignal.timeout(10_000) };
   const runs = await Promise.allSettled([ffmpeg(['-version'], options), ffprobe(['-version'], options)]);

@@ -1,13 +1,21 @@
 import { access, constants, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { encode as encodeBlurhash } from 'blurhash';
+import { fileTypeFromFile } from 'file-type';
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
 import { errorMessage, Unavailable } from '../errors.ts';
 import { IMAGE_SIDE } from '../scorers/image-score.ts';
+import { fromAnimatedPng, fromHeic } from './conversions.ts';
 import { UnreadableMedia } from './errors.ts';
+import type { FfmpegOptions } from './ffmpeg.ts';
 import type { ProcessedMedia, Rendition } from './rendition.ts';
 
 export const MAX_IMAGE_PIXELS = 120_000_000;
 const DISPLAY_EDGE = 2048;
+/** A long screenshot or a panorama keeps this much across, so that it can still be read. */
+const DISPLAY_SHORT_EDGE = 1080;
+/** The most that WebP can hold. */
+const LONGEST_EDGE = 16_383;
 export const THUMBNAIL_EDGE = 480;
 
 const SCREENED_FRAMES = 5;
@@ -15,6 +23,10 @@ const MAX_FRAMES = 2000;
 // Over all frames. The first bounds the time to decode; the second, the time and memory to encode.
 const MAX_ANIMATION_PIXELS = 600_000_000;
 const DISPLAY_ANIMATION_PIXELS = 50_000_000;
+/** It is decoded whole, at four bytes a pixel. The largest that iPhones take have 48 megapixels. */
+const MAX_HEIC_PIXELS = 50_000_000;
+/** Of a larger image, only the job finds out that it is damaged. */
+const DECODED_AT_UPLOAD_PIXELS = 13_000_000;
 const TIME_LIMIT_SECONDS = 120;
 
 // sharp's errors carry no codes.
@@ -45,8 +57,9 @@ export async function inspectImage(path: string, maxPixels = MAX_IMAGE_PIXELS): 
   await access(path, constants.R_OK);
   const header = await load(path).metadata().catch(explain);
   const { width, height, pages = 1 } = header;
-  if (width * height > maxPixels) {
-    throw new UnreadableMedia(`The image is ${width} by ${height}: the limit is ${megapixels(maxPixels)}.`);
+  const most = isHeic(header) ? Math.min(maxPixels, MAX_HEIC_PIXELS) : maxPixels;
+  if (width * height > most) {
+    throw new UnreadableMedia(`The image is ${width} by ${height}: the limit is ${megapixels(most)}.`);
   }
   if (pages > MAX_FRAMES || width * height * pages > MAX_ANIMATION_PIXELS) {
     throw new UnreadableMedia(
@@ -57,10 +70,19 @@ export async function inspectImage(path: string, maxPixels = MAX_IMAGE_PIXELS): 
   return header;
 }
 
-const isAnimated = ({ pages = 1 }: Metadata): boolean => pages > 1;
+const isHeic = ({ compression }: Metadata): boolean => compression === 'hevc';
+/** The pages of an AVIF are separate pictures, of which one is the primary. */
+const isAnimated = ({ pages = 1, format }: Metadata): boolean => pages > 1 && format !== 'heif';
+
+/** Lets the decoder say at once that a photo of ordinary size is cut off. */
+export async function requireDecodable(path: string): Promise<void> {
+  const { format, width, height } = await load(path).metadata().catch(explain);
+  if ((format !== 'jpeg' && format !== 'png') || width * height > DECODED_AT_UPLOAD_PIXELS) return;
+  await load(path).resize(8, 8, { fit: 'fill' }).raw().toBuffer().catch(explain);
+}
 
 /** One frame, upright. sharp cannot turn an animation, so its stills stay unturned to match. */
-function still(path: string, header: Metadata, page = 0): Sharp {
+function still(path: string, header: Metadata, page = header.pagePrimary ?? 0): Sharp {
   const image = load(path, { page, autoOrient: !isAnimated(header) });
   // Left at 16 bits, a picture with a colour profile would come out in Display P3.
   return header.space === 'rgb16' ? image.pipelineColourspace('srgb') : image;
@@ -75,6 +97,31 @@ function shrunk(image: Sharp, size: { width: number; height: number }, edge: num
 
 function shrunkStill(path: string, header: Metadata, edge: number): Sharp {
   return shrunk(still(path, header), isAnimated(header) ? header : header.autoOrient, edge);
+}
+
+function displayEdge({ width, height }: Metadata): number {
+  const readable = (Math.max(width, height) * DISPLAY_SHORT_EDGE) / Math.min(width, height);
+  return Math.min(LONGEST_EDGE, Math.max(DISPLAY_EDGE, readable));
+}
+
+/** The file itself, if sharp can decode it. */
+async function decodable(path: string, folder: string, options: FfmpegOptions): Promise<string> {
+  const header = await inspectImage(path);
+  if (isHeic(header)) return fromHeic(path, header, folder);
+  const isAnimatedPng = header.format === 'png' && (await fileTypeFromFile(path))?.ext === 'apng';
+  return isAnimatedPng ? fromAnimatedPng(path, MAX_FRAMES, folder, options) : path;
+}
+
+/** A few characters that a client draws as a blur while the picture loads. */
+export async function blurhashOf(path: string): Promise<string> {
+  const side = 24;
+  const pixels = await load(path)
+    .resize(side, side, { fit: 'fill' })
+    .ensureAlpha()
+    .raw()
+    .toBuffer()
+    .catch(explain);
+  return encodeBlurhash(new Uint8ClampedArray(pixels), side, side, 4, 3);
 }
 
 /** A long animation gives up size, not frames. */
@@ -104,13 +151,20 @@ export async function makeThumbnail(path: string, folder: string, format: Format
 }
 
 /**
- * Writes what viewers get into `folder`, which is the caller's to make and remove. A JPEG stays one; the rest
+ * Writes what viewers get into `folder`, which is the caller's to make and remove. A JPEG or HEIC becomes a JPEG; the rest
  * become WebP, which keeps transparency and animation. Only `UnreadableMedia` is final.
  */
-export async function processImage(path: string, folder: string): Promise<ProcessedMedia> {
+export async function processImage(
+  original: string,
+  folder: string,
+  options: FfmpegOptions = { ffmpegPath: 'ffmpeg' },
+): Promise<ProcessedMedia> {
+  const path = await decodable(original, folder, options);
   const header = await inspectImage(path);
   const format = header.format === 'jpeg' ? 'jpeg' : 'webp';
-  const image = isAnimated(header) ? shrunkAnimation(path, header) : shrunkStill(path, header, DISPLAY_EDGE);
+  const image = isAnimated(header)
+    ? shrunkAnimation(path, header)
+    : shrunkStill(path, header, displayEdge(header));
   const display = await save(image, format, join(folder, 'display'));
   return { display, thumbnail: await makeThumbnail(display.path, folder, format) };
 }

@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import { type FileHandle, open } from 'node:fs/promises';
-import { isCutOff } from './cut-off.ts';
-import { UnreadableMedia } from './errors.ts';
-import { inspectImage } from './images.ts';
-import { type MediaType, SNIFF_BYTES, sniff } from './sniff.ts';
+import { inspectImage, requireDecodable } from './images.ts';
+import { inspectRecording } from './recordings.ts';
+import { type MediaType, SNIFF_BYTES, sniff, unsupported } from './sniff.ts';
 
 export type SpooledFile = MediaType & {
   readonly path: string;
@@ -17,6 +16,9 @@ export interface SpoolOptions {
   readonly maxPixels: number;
   /** Counting an animation's frames maps its whole file into memory, so uploaders take turns at it. */
   inTurn(inspection: () => Promise<unknown>): Promise<unknown>;
+  /** Voice messages and documents too, beside pictures and videos. */
+  readonly takesAnyKind?: boolean;
+  readonly ffmpegPath?: string;
 }
 
 /** The same bytes, with a first chunk long enough to sniff. */
@@ -36,13 +38,13 @@ async function* headFirst(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer>
 }
 
 /**
- * Writes a picture or a video to `path` as it arrives; no bytes give no file. It throws `UnreadableMedia` at
+ * Writes a file to `path` as it arrives; no bytes give no file. It throws `UnreadableMedia` at
  * the first sign of a bad one, and leaves the caller to remove what was written.
  */
 export async function spool(
   chunks: AsyncIterable<Buffer>,
   path: string,
-  { maxPixels, inTurn }: SpoolOptions,
+  { maxPixels, inTurn, takesAnyKind = false, ffmpegPath = 'ffmpeg' }: SpoolOptions,
 ): Promise<SpooledFile | undefined> {
   const hash = createHash('sha256');
   let size = 0;
@@ -50,7 +52,7 @@ export async function spool(
   let file: FileHandle | undefined;
   try {
     for await (const chunk of headFirst(chunks)) {
-      type ??= await sniff(chunk.subarray(0, SNIFF_BYTES));
+      type ??= await sniff(chunk.subarray(0, SNIFF_BYTES), takesAnyKind);
       file ??= await open(path, 'wx', 0o600);
       await file.appendFile(chunk);
       hash.update(chunk);
@@ -60,7 +62,11 @@ export async function spool(
     await file?.close();
   }
   if (!type) return undefined;
-  if (await isCutOff(path, type)) throw new UnreadableMedia(`The ${type.kind} is damaged or cut off.`);
-  if (type.kind === 'image') await inTurn(() => inspectImage(path, maxPixels));
+  if (type.kind === 'image')
+    await inTurn(() => inspectImage(path, maxPixels).then(() => requireDecodable(path)));
+  if (type.kind === 'video' || type.kind === 'audio') {
+    type = { ...type, kind: await inspectRecording(path, type.contentType, { ffmpegPath }) };
+    if (type.kind === 'audio' && !takesAnyKind) throw unsupported('A recording with sound alone is');
+  }
   return { ...type, path, size, sha256: hash.digest('hex') };
 }

@@ -18,7 +18,7 @@ export interface UploadOptions extends SpoolOptions {
   readonly maxFieldBytes: number;
 }
 
-export type UploadedFile = SpooledFile & { readonly field: string };
+export type UploadedFile = SpooledFile & { readonly field: string; readonly name?: string };
 
 export interface Upload {
   /** A name that came more than once gives an array. */
@@ -68,7 +68,7 @@ class Form implements PartHandlers {
     const path = join(this.#options.folder, randomUUID());
     try {
       const file = await spool(this.#withinLimits(field, chunks, path), path, this.#options);
-      if (file) this.files.push({ ...file, field });
+      if (file) this.files.push({ ...file, field, name: filename });
       // With no name either, it is what a browser sends for "no file chosen".
       else if (filename) throw new UploadRefused(field, 'The file is empty.');
     } catch (error) {

@@ -4,16 +4,13 @@ import { Unavailable } from '../errors.ts';
 import { UnreadableMedia } from './errors.ts';
 import { type FfmpegOptions, ffmpeg, ffprobe, localFile, untrustedInput } from './ffmpeg.ts';
 import { makeThumbnail, THUMBNAIL_EDGE } from './images.ts';
+import { soundOf } from './recordings.ts';
 import type { ProcessedMedia, Rendition } from './rendition.ts';
 import { toneMapping } from './tone-mapping.ts';
 
 export interface VideoOptions extends FfmpegOptions {
   /** For all the work on one video. */
   readonly timeLimitMs: number;
-}
-
-export interface ProcessedVideo extends ProcessedMedia {
-  readonly durationSeconds: number;
 }
 
 interface Probe {
@@ -60,7 +57,7 @@ async function transcode(source: string, target: string, options: FfmpegOptions)
   const args = [
     ['-threads', '2', ...untrustedInput(source)],
     // One picture and one sound. Tags, chapters and data tracks are where a location hides.
-    ['-map', '0:V:0', '-map', '0:a:0?', '-map_metadata', '-1', '-map_chapters', '-1'],
+    ['-map', '0:V:0', ...(await soundOf(source, options)), '-map_metadata', '-1', '-map_chapters', '-1'],
     // A browser's recording claims 1,000 frames a second.
     ['-vf', filters.join(','), '-fpsmax', '60'],
     toneMap.length > 0 ? ['-color_primaries', 'bt709', '-color_trc', 'bt709', '-colorspace', 'bt709'] : [],
@@ -108,7 +105,7 @@ export async function processVideo(
   path: string,
   folder: string,
   options: VideoOptions,
-): Promise<ProcessedVideo> {
+): Promise<ProcessedMedia> {
   await access(path, constants.R_OK);
   const outOfTime = new AbortController();
   const tooSlow = new Unavailable(`A video was not processed within ${options.timeLimitMs} ms.`);

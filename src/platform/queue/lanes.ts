@@ -15,6 +15,7 @@ export const LANES = {
   push: 8,
   webhooks: 12,
   screening: 3,
+  'link-previews': 3,
   // These three are the media budget in docs/operators/performance.md.
   image: 2,
   'large-image': 1,

@@ -1,6 +1,13 @@
 import type { Use } from '../../domain/media.ts';
 import { join, raw, type Sql, sql } from '../../platform/postgres/database.ts';
-import { canSeeMember, canSeePost, canSeeStory, isTakenDown, type Viewer } from '../audience.ts';
+import {
+  canSeeComment,
+  canSeeMember,
+  canSeePost,
+  canSeeStory,
+  isTakenDown,
+  type Viewer,
+} from '../audience.ts';
 import { canSeeBlogFile } from '../blogs/audience.ts';
 import { canSeeMessageFile } from '../chat/audience.ts';
 import type { HolderRule } from './holder-rule.ts';
@@ -11,10 +18,18 @@ const picture =
     sql`exists (
     select from members m where m.id = ${itemId} and m.${raw(column)} = ${id} and ${canSeeMember(viewer, itemId)})`;
 
+const ofPost =
+  (isShown: (id: Sql) => Sql): HolderRule =>
+  (viewer, { id, itemId }) =>
+    sql`exists (
+    select from posts p where p.id = ${itemId} and ${isShown(id)} and ${canSeePost(viewer, 'p')} and not ${isTakenDown('p')})`;
+
 // What moderation has taken down stays readable to its author, but its files go dark for them too.
 const RULES: Record<Use, HolderRule> = {
-  Post: (viewer, { itemId }) => sql`exists (
-    select from posts p where p.id = ${itemId} and ${canSeePost(viewer, 'p')} and not ${isTakenDown('p')})`,
+  Post: ofPost((id) => sql`${id} = any(p.media_ids)`),
+  LinkPreview: ofPost((id) => sql`${id} = (p.link_preview ->> 'imageId')::uuid`),
+  Comment: (viewer, { id, itemId }) => sql`exists (
+    select from comments c where c.id = ${itemId} and ${id} = any(c.media_ids) and ${canSeeComment(viewer, 'c')})`,
   Story: (viewer, { itemId }) => sql`exists (
     select from stories s where s.id = ${itemId} and ${canSeeStory(viewer, 's')} and not ${isTakenDown('s')})`,
   Message: canSeeMessageFile,

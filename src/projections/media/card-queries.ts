@@ -9,12 +9,18 @@ export interface MediaCard {
   readonly width: number | null;
   readonly height: number | null;
   readonly durationSeconds: number | null;
+  readonly altText: string | null;
+  readonly blurhash: string | null;
+  readonly fileName: string | null;
+  readonly bytes: number | null;
 }
 
 export function mediaCardFrom(mediaAlias: string): Sql {
   const file = raw(mediaAlias);
   return sql`json_build_object('id', ${file}.id, 'type', ${file}.kind, 'status', ${file}.status,
-    'width', ${file}.width, 'height', ${file}.height, 'durationSeconds', ${file}.duration_seconds)`;
+    'width', ${file}.width, 'height', ${file}.height, 'durationSeconds', ${file}.duration_seconds,
+    'altText', ${file}.alt_text, 'blurhash', ${file}.blurhash, 'fileName', ${file}.file_name,
+    'bytes', case when ${file}.kind = 'document' then ${file}.bytes end)`;
 }
 
 /** In the order given; null if there are none. */

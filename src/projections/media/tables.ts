@@ -20,6 +20,9 @@ export const media = table({
     processing_ms: nullable(integer),
     finished_at: nullable(timestamp),
     failure: nullable(text),
+    file_name: nullable(text),
+    alt_text: nullable(text),
+    blurhash: nullable(text),
   },
   key: ['id'],
   indexes: ['(item_id)', '(owner_id)', '(finished_at)'],
@@ -28,7 +31,7 @@ export const media = table({
     purge: 'by events',
     exported: {
       as: 'media',
-      select: `id, use, item_id, kind, status, content_type, width, height, duration_seconds, created_at`,
+      select: `id, use, item_id, kind, status, content_type, width, height, duration_seconds, file_name, alt_text, created_at`,
     },
   },
 });

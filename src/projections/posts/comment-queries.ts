@@ -12,6 +12,7 @@ import {
   viewerOf,
   viewLookup,
 } from '../audience.ts';
+import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { type Reacted, reactionsTo } from './reaction-queries.ts';
 
@@ -22,6 +23,7 @@ export interface CommentRow extends Reacted {
   readonly author: MemberCard;
   readonly content: string;
   readonly mentions: MemberCard[] | null;
+  readonly media: MediaCard[] | null;
   readonly repliesCount: number;
   readonly createdAt: string;
   readonly editedAt: string | null;
@@ -40,6 +42,7 @@ export type ThreadRow = CommentRow | Placeholder;
 const commentColumns = (viewer: Viewer): Sql => sql`
   c.id, c.post_id as "postId", c.parent_id as "parentCommentId", ${cardOf(raw('c.author_id'))} as author, c.content,
   ${cardsOf(viewer, raw('c.mentioned_ids'))} as mentions, ${reactionsTo(viewer, 'c')},
+  ${mediaCardsOf(raw('c.media_ids'))} as media,
   c.reply_count + (select count(*) from comments gone where gone.parent_id = c.id and ${isPlaceholder(viewer, 'gone')})
     as "repliesCount", c.deleted as "isDeleted", c.created_at as "createdAt", c.edited_at as "editedAt"`;
 

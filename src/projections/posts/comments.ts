@@ -12,6 +12,7 @@ export const commentHandlers: ProjectionHandlers = {
       author_id: data.authorId,
       content: data.content ?? '',
       mentioned_ids: data.mentionedIds,
+      media_ids: data.mediaIds ?? [],
       created_at: time,
       ordinal,
     });

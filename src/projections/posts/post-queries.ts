@@ -1,4 +1,5 @@
 import type { ScreeningStatus } from '../../domain/moderation/moderation.ts';
+import type { Preview } from '../../domain/posts/link-preview.ts';
 import type { Visibility } from '../../domain/posts/post.ts';
 import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
@@ -28,6 +29,8 @@ export interface PostRow extends Reacted, Controls {
   readonly editedAt: string | null;
   readonly sharedPostId: string | null;
   readonly media: MediaCard[] | null;
+  readonly linkPreview: Preview | null;
+  readonly isPinned: boolean;
   readonly poll: PollRow | null;
   readonly screening: ScreeningStatus;
   readonly hidden: boolean;
@@ -45,7 +48,7 @@ const visiblePosts = viewLookup<{ ids: readonly string[] }, PostRow>(
       ${controlColumns(viewer)},
       p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId",
       ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden,
-      ${pollOf(viewer, raw('p.id'))} as poll
+      ${pollOf(viewer, raw('p.id'))} as poll, p.is_pinned as "isPinned", p.link_preview as "linkPreview"
     from posts p where p.id = any(${ids}) and ${canSeePost(viewer, 'p')}`,
 );
 

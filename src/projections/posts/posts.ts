@@ -63,6 +63,11 @@ export const postHandlers: ProjectionHandlers = {
       with emptied as (update comments set deleted = true, content = '' where post_id = ${postId} returning id)
       delete from reactions where item_id = any(array(select id from emptied) || ${postId}::uuid)`);
   },
+  LinkPreviewed({ data: { postId, url = '', title, description, imageId } }, rows) {
+    rows.patch(posts, { id: postId }, { link_preview: { url, title, description, imageId } });
+  },
+  PostPinned: ({ data }, rows) => rows.patch(posts, { id: data.postId }, { is_pinned: true }),
+  PostUnpinned: ({ data }, rows) => rows.patch(posts, { id: data.postId }, { is_pinned: false }),
   PostViewed({ data }, rows) {
     rows.put(postViews, { post_id: data.postId, member_id: data.memberId });
     rows.increment(posts, { id: data.postId }, { view_count: 1 });

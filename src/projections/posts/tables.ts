@@ -1,4 +1,5 @@
 import type { WhoCanComment } from '../../domain/posts/controls.ts';
+import type { Preview } from '../../domain/posts/link-preview.ts';
 import type { Visibility } from '../../domain/posts/post.ts';
 import type { Reaction } from '../../domain/posts/reaction.ts';
 import { sql } from '../../platform/postgres/database.ts';
@@ -6,6 +7,7 @@ import {
   bigint,
   counter,
   flag,
+  json,
   nullable,
   oneOf,
   table,
@@ -52,15 +54,22 @@ export const posts = table({
     visibility: oneOf<Visibility>(),
     shared_post_id: nullable(uuid),
     is_counted_share: flag,
+    is_pinned: flag,
     edited_at: nullable(timestamp),
     caption: text,
     hashtags: texts,
     mentioned_ids: uuids,
     tagged_ids: uuids,
     media_ids: uuids,
+    link_preview: nullable(json<Preview>()),
   },
   key: ['id'],
-  indexes: ['(author_id, created_at desc, ordinal desc)'],
+  indexes: [
+    '(author_id, created_at desc, ordinal desc)',
+    '(author_id) where is_pinned',
+    "using gin (tagged_ids) where tagged_ids <> '{}'",
+    "(md5(link_preview ->> 'url')) where link_preview is not null",
+  ],
   owner: {
     column: 'author_id',
     purge: 'by events',
@@ -90,6 +99,7 @@ export const comments = table({
     edited_at: nullable(timestamp),
     content: text,
     mentioned_ids: uuids,
+    media_ids: uuids,
   },
   key: ['id'],
   indexes: [
@@ -104,7 +114,7 @@ export const comments = table({
     purge: 'by events',
     exported: {
       as: 'comments',
-      select: 'id, post_id, parent_id, content, created_at, edited_at',
+      select: 'id, post_id, parent_id, content, media_ids, created_at, edited_at',
       where: 'not deleted',
     },
   },

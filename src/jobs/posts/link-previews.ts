@@ -1,0 +1,93 @@
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { actingAs, type Command } from '../../commands/engine/command.ts';
+import { execute } from '../../commands/engine/execute.ts';
+import { discardMedia, storeMedia } from '../../commands/media.ts';
+import type { Recorded } from '../../domain/events.ts';
+import { blobKey } from '../../domain/media.ts';
+import * as LinkPreview from '../../domain/posts/link-preview.ts';
+import { prepareScratch } from '../../platform/disk/scratch.ts';
+import type { PageSummary } from '../../platform/http/page-summary.ts';
+import { SNIFF_BYTES, sniff } from '../../platform/media/sniff.ts';
+import { job } from '../../platform/queue/queue.ts';
+import { findLinkSource, findPreviewOf } from '../../projections/posts/link-queries.ts';
+import type { Services } from '../../services.ts';
+import type { Reactor, ReactorCommand } from '../engine/reactor.ts';
+import type { Job } from '../engine/worker.ts';
+import { scratchFolder } from '../media/local-copy.ts';
+
+/** From another post with the same address, or else from the address itself. */
+async function summaryOf({ db, blobs, outbound }: Services, url: string): Promise<PageSummary> {
+  const known = await findPreviewOf(db, url);
+  if (!known) return (await import('../../platform/http/page-summary.ts')).summarisePage(outbound, url);
+  const { title, description, imageId } = known;
+  const blob =
+    imageId &&
+    ((await blobs.read(blobKey(imageId, 'original'))) ?? (await blobs.read(blobKey(imageId, 'display'))));
+  return { title, description, image: blob ? await buffer(blob.stream) : undefined };
+}
+
+/** Readers get the picture from Kith, so the other site learns nothing of them. */
+async function storeImage(
+  command: Command,
+  postId: string,
+  image: Buffer | undefined,
+): Promise<string | undefined> {
+  const type = image && (await sniff(image.subarray(0, SNIFF_BYTES), true));
+  if (!image || type?.kind !== 'image') return undefined;
+  const scratch = scratchFolder(command.services.settings);
+  await prepareScratch(scratch);
+  const folder = await mkdtemp(join(scratch, 'link-'));
+  try {
+    const file = { path: join(folder, 'image'), kind: type.kind, size: image.length };
+    await writeFile(file.path, image, { mode: 0o600 });
+    const holder = {
+      use: 'LinkPreview',
+      itemId: postId,
+      itemStream: LinkPreview.stream(postId).name,
+    } as const;
+    return (await storeMedia(command, [file], holder))[0];
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+export const previewLink: Job<{ postId: string; authorId: string }> = {
+  name: 'preview-link',
+  lane: 'link-previews',
+  whose: ({ authorId }) => authorId,
+  onRestore: 'drop',
+  maxAttempts: 3,
+  async run(ids, own) {
+    const command = actingAs(own, ids.authorId);
+    const { db, mutex } = command.services;
+    const { postId } = ids;
+    const { caption, preview: before } = (await findLinkSource(db, { postId })) ?? {};
+    const url = LinkPreview.firstLinkIn(caption);
+    if (!url || url === before?.url) return;
+
+    const imageId = await mutex.run(`link ${url}`, async () => {
+      const { image, ...words } = await summaryOf(command.services, url);
+      const data = { ...ids, url, ...words, imageId: await storeImage(command, postId, image) };
+      await execute(command, LinkPreview.stream(postId), () => [{ type: 'LinkPreviewed' as const, data }]);
+      return data.imageId;
+    });
+    const isDeleted = !(await findLinkSource(db, { postId }));
+    for (const unused of [before?.imageId, isDeleted && imageId])
+      if (unused) await discardMedia(command, unused);
+  },
+};
+
+function onWritten(
+  { data: { postId, authorId, caption } }: Recorded<'PostCreated' | 'PostEdited'>,
+  { services, enqueue }: ReactorCommand,
+): void {
+  if (services.settings.LINK_PREVIEWS && LinkPreview.firstLinkIn(caption))
+    enqueue(job(previewLink, { postId, authorId }));
+}
+
+export const linkPreviewReactor: Reactor = {
+  name: 'link-previews',
+  on: [{ PostCreated: onWritten, PostEdited: onWritten }],
+};
