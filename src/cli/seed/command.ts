@@ -9,6 +9,7 @@ import { countArgument, withKith } from '../run.ts';
 import { type Graph, readEdgeList } from './edge-list.ts';
 import { inventGraph, seededPick } from './invention.ts';
 import { emailOf, friendsByMember, seed } from './seed.ts';
+import { HOST } from './showcase.ts';
 
 interface Options {
   readonly graph?: string;
@@ -39,7 +40,11 @@ async function run(options: Options): Promise<void> {
   await withKith(['projector', 'worker'], async (services, signal) => {
     if (await hasMembers(services.db))
       throw new OperatorError('This service has members already. Only an empty one can be seeded.');
-    await seed(services, { graph, posts: options.posts, password, pick }, signal);
+    await seed(
+      services,
+      { graph, posts: options.posts, password, pick, hasShowcase: !options.graph },
+      signal,
+    );
   });
 
   const [best, friends] = [...friendsByMember(graph)].reduce((a, b) => (b[1].length > a[1].length ? b : a));
@@ -49,12 +54,16 @@ async function run(options: Options): Promise<void> {
   console.log(
     `Member N is userN@example.com. The best connected is ${emailOf(best)}, with ${friends.length} friends.`,
   );
+  if (!options.graph) console.log(`${emailOf(HOST)} has the most to look at.`);
   console.log(`Password: ${password}`);
 }
 
 export const seedCommand: Command = new Command('seed')
-  .description('fill an empty service with members, friendships and posts')
-  .option('--graph <file>', 'an edge list: two member numbers a line')
+  .description('fill an empty service with sample members and a week of their posts')
+  .option(
+    '--graph <file>',
+    'an edge list: two member numbers a line. With it there are only posts, reactions and comments',
+  )
   .option('--members <count>', 'the size of the graph to make up, without --graph', countArgument, 100)
   .option('--posts <count>', 'how many posts to write', countArgument, 1000)
   .option('--password <text>', "every member's password (default: a random one, printed at the end)")

@@ -30,16 +30,49 @@ export function inventGraph(size: number, pick: Picker): Graph {
 const OPENINGS = [
   'Just back from',
   'Still thinking about',
-  'Who else is going to',
   'Three hours at',
   'Notes from',
+  'Took my neighbour to',
+  'Nearly missed',
+  'My first time at',
+  'Rain did not stop',
 ];
-const PLACES = ['the night market', 'the river walk', 'choir practice', 'the repair café', 'the old library'];
-const REMARKS = ['Worth every minute.', 'Bring a coat.', 'Never again. Until next week.', 'Ask me about it.'];
-const TAGS = ['#weekend', '#music', '#outdoors', '#food', '#books', ''];
-const COMMENTS = ['Count me in.', 'I was there too!', 'How did it end?', 'Next time, tell me first.'];
+/** Each with its hashtag. */
+const PLACES = [
+  ['the night market', '#food'],
+  ['the river walk', '#outdoors'],
+  ['choir practice', '#music'],
+  ['the repair café', '#repair'],
+  ['the library sale', '#books'],
+  ['the seed swap', '#garden'],
+  ['the harbour swim', '#outdoors'],
+  ['the quiz night', '#weekend'],
+  ['the bread class', '#food'],
+  ['the open-air cinema', '#weekend'],
+] as const;
+const REMARKS = [
+  'Worth every minute.',
+  'Bring a coat.',
+  'Never again. Until next week.',
+  'Ask me about it.',
+  'Half the street was there.',
+  'I only meant to stay ten minutes.',
+  'Who is coming next time?',
+  'My feet have complaints.',
+];
+const COMMENTS = [
+  'Count me in.',
+  'I was there too!',
+  'How did it end?',
+  'Next time, tell me first.',
+  'Can children come?',
+  'I keep meaning to go.',
+  'So that was you!',
+];
 
-export const inventCaption = (pick: Picker): string =>
-  `${pick(OPENINGS)} ${pick(PLACES)}. ${pick(REMARKS)} ${pick(TAGS)}`.trim();
+export function inventCaption(pick: Picker): string {
+  const [place, tag] = pick(PLACES);
+  return `${pick(OPENINGS)} ${place}. ${pick(REMARKS)} ${pick([tag, tag, ''])}`.trim();
+}
 
 export const inventComment = (pick: Picker): string => pick(COMMENTS);
