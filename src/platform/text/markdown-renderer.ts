@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { LRUCache } from 'lru-cache';
-import { HOUR } from '../clock.ts';
+import { HOUR, MINUTE } from '../clock.ts';
 import type { Stoppable } from '../concurrency/background.ts';
 import { Turns } from '../concurrency/turns.ts';
 import type { Tasks } from './markdown-worker.ts';
@@ -14,6 +14,7 @@ const REMEMBERED_CHARACTERS = 16_000_000;
 export class MarkdownRenderer implements Stoppable {
   readonly #turns = new Turns(1);
   #worker: Worker | undefined;
+  #idle: NodeJS.Timeout | undefined;
   readonly #pages = new LRUCache<string, string, { text: string; authorId: string }>({
     maxSize: REMEMBERED_CHARACTERS,
     sizeCalculation: (html, hash) => html.length + hash.length,
@@ -33,7 +34,10 @@ export class MarkdownRenderer implements Stoppable {
   }
 
   async stop(): Promise<void> {
-    await this.#worker?.terminate();
+    const worker = this.#worker;
+    this.#worker = undefined;
+    clearTimeout(this.#idle);
+    await worker?.terminate();
   }
 
   #run<Task extends keyof Tasks>(
@@ -42,12 +46,15 @@ export class MarkdownRenderer implements Stoppable {
     authorId: string,
   ): Promise<ReturnType<Tasks[Task]>> {
     return this.#turns.take(authorId, async () => {
+      clearTimeout(this.#idle);
       this.#worker ??= new Worker(new URL(WORKER, import.meta.url));
       this.#worker.postMessage({ task, text });
       const [result] = await once(this.#worker, 'message').catch((error: unknown) => {
         this.#worker = undefined;
         throw error;
       });
+      // The thread holds tens of megabytes, and is seldom needed.
+      this.#idle = setTimeout(() => void this.stop(), MINUTE);
       return result;
     });
   }
