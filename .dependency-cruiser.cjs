@@ -35,7 +35,12 @@ module.exports = {
       name: 'domain-is-pure',
       severity: 'error',
       from: { path: '^src/domain/' },
-      to: { pathNot: ['^src/domain/', 'node_modules/(zod|uuid|twitter-text|unicode-segmenter|obscenity)/'] },
+      to: {
+        pathNot: [
+          '^src/domain/',
+          'node_modules/(zod|uuid|twitter-text|unicode-segmenter|unicode-case-folding|unhomoglyph|obscenity)/',
+        ],
+      },
     },
     {
       name: 'client-runs-anywhere',

@@ -1,3 +1,4 @@
+import { canonicalEmail, caseless } from '../domain/spelling.ts';
 import { type Queryable, type Sql, sql } from '../platform/postgres/database.ts';
 import { rotatedDigest } from './master-key.ts';
 import type { Vault } from './vault.ts';
@@ -5,7 +6,7 @@ import type { Vault } from './vault.ts';
 /** Something that only one member may have. */
 export interface Claim {
   /** An identity at a sign-in provider has the provider's issuer, a web address, as its kind. */
-  readonly kind: 'email' | 'username' | `http${string}`;
+  readonly kind: 'email' | 'former email' | 'username' | `http${string}`;
   readonly value: string;
 }
 
@@ -22,15 +23,24 @@ export function identityClaim({ issuer, subject }: { issuer: string; subject: st
 export const IS_IDENTITY: Sql = sql`kind like 'http%'`;
 
 function digestOf(vault: Vault, { kind, value }: Claim): Sql {
-  const ignoresCase = kind === 'email' || kind === 'username';
-  return rotatedDigest(
-    vault.keyring,
-    vault.digest(ignoresCase ? value.normalize('NFC').toLowerCase() : value),
-  );
+  const canonical =
+    kind === 'username' ? caseless(value) : kind.startsWith('http') ? value : canonicalEmail(value);
+  return rotatedDigest(vault.keyring, vault.digest(canonical));
 }
 
+/** A vault of format 1 knows an email by its lower case alone, and a digest cannot be made anew without its text. */
+function olderDigestOf(vault: Vault, claim: Claim): Sql {
+  if (claim.kind !== 'email') return digestOf(vault, claim);
+  return rotatedDigest(vault.keyring, vault.digest(claim.value.normalize('NFC').toLowerCase()));
+}
+
+const digestsOf = (vault: Vault, claim: Claim): Sql =>
+  sql`(${digestOf(vault, claim)}, ${olderDigestOf(vault, claim)})`;
+
+/** Of two older accounts whose emails now count as one, each is found by its own spelling. */
 export function rowOfClaim(vault: Vault, claim: Claim): Sql {
-  return sql`vault_claims where kind = ${claim.kind} and digest = ${digestOf(vault, claim)}`;
+  return sql`vault_claims where kind = ${claim.kind} and digest in ${digestsOf(vault, claim)}
+    order by digest = ${olderDigestOf(vault, claim)} desc limit 1`;
 }
 
 export async function holderOf(vault: Vault, claim: Claim): Promise<Holder | undefined> {
@@ -50,7 +60,7 @@ export async function stake(
 ): Promise<boolean> {
   const staked = await tx.query(sql`
     insert into vault_claims (kind, digest, member_id, claimed_at)
-    values (${claim.kind}, ${digestOf(vault, claim)}, ${memberId}, ${now})
+    values (${claim.kind}, coalesce((select digest from ${rowOfClaim(vault, claim)}), ${digestOf(vault, claim)}), ${memberId}, ${now})
     on conflict (kind, digest) do update set claimed_at = excluded.claimed_at, ticket = excluded.ticket
       where vault_claims.member_id = excluded.member_id
     returning member_id`);
@@ -70,7 +80,7 @@ export async function releaseOthers(
   memberId: string,
 ): Promise<boolean> {
   const released = await tx.query(sql`
-    delete from vault_claims where member_id = ${memberId} and kind = ${kept.kind} and digest <> ${digestOf(vault, kept)}
+    delete from vault_claims where member_id = ${memberId} and kind = ${kept.kind} and digest not in ${digestsOf(vault, kept)}
     returning kind`);
   return released.length > 0;
 }

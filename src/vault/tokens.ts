@@ -3,7 +3,15 @@ import { DAY, HOUR, later, MINUTE } from '../platform/clock.ts';
 import { type Queryable, sql } from '../platform/postgres/database.ts';
 import type { Vault } from './vault.ts';
 
-const LIFETIMES_MS = { 'verify-email': DAY, 'reset-password': HOUR, 'second-factor': 5 * MINUTE };
+export const UNDO_LASTS_MS: number = 7 * DAY;
+
+const LIFETIMES_MS = {
+  'verify-email': DAY,
+  'reset-password': HOUR,
+  'second-factor': 5 * MINUTE,
+  'change-email': DAY,
+  'undo-email-change': UNDO_LASTS_MS,
+};
 export type Purpose = keyof typeof LIFETIMES_MS;
 
 /** A secret that is good for one thing, once. Only its digest is kept. */
@@ -68,6 +76,14 @@ export async function spendAllTokens(
   await tx.query(
     sql`update vault_tokens set is_spent = true where member_id = ${memberId} and purpose = any(${purposes})`,
   );
+}
+
+/** This one, and its member's later ones of the same purpose. */
+export async function spendTokensFrom(vault: Vault, tx: Queryable, { secret }: Token): Promise<void> {
+  await tx.query(sql`
+    update vault_tokens later set is_spent = true from vault_tokens first
+    where first.digest = ${vault.digest(secret)} and later.member_id = first.member_id and later.purpose = first.purpose
+      and later.issued_at >= first.issued_at`);
 }
 
 export async function withdrawToken(vault: Vault, { secret }: Token): Promise<void> {

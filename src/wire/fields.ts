@@ -1,5 +1,8 @@
+import { dictionary } from '@zxcvbn-ts/language-common';
 import { countGraphemes } from 'unicode-segmenter/grapheme';
 import { z } from 'zod';
+import { cleanName } from '../domain/accounts/names.ts';
+import { caseless } from '../domain/spelling.ts';
 import { declaredFields } from './field-names.ts';
 import { withoutBlanks } from './input.ts';
 
@@ -53,6 +56,20 @@ export function filledText(most: number): z.ZodString {
 /** A name, title or query: the white space around it means nothing. */
 export function label(most: number): z.ZodString {
   return filled(upTo(most, storable.trim()));
+}
+
+/** What someone or something is called. It may be left empty, but not made of what cannot be seen. */
+export function nameOrBlank(most: number): z.ZodString {
+  return text(most)
+    .refine(
+      (value) => value.trim() === '' || cleanName(value) !== '',
+      'A name needs a character that can be seen.',
+    )
+    .overwrite(cleanName);
+}
+
+export function displayName(most: number): z.ZodString {
+  return filled(nameOrBlank(most));
 }
 
 export const guid: z.ZodType<string> = z
@@ -151,8 +168,23 @@ export const email: z.ZodType<string> = storable
   )
   .meta({ format: 'email', pattern: undefined });
 
+const COMMON_PASSWORDS = new Set(dictionary['passwords-common']);
+/** The library's list leaves out runs and repeats, which its own program finds by rule. */
+const RUNS = '01234567890 09876543210 abcdefghijklmnopqrstuvwxyz';
+const SHORT_REPEAT = /^(?=.{0,16}$)(.{1,4})\1+$/su;
+
+const isCommon = (password: string): boolean =>
+  COMMON_PASSWORDS.has(password) || RUNS.includes(password) || SHORT_REPEAT.test(password);
+
 export const newPassword: z.ZodType<string> = text(256)
-  .refine((value) => countGraphemes(value) >= 8, 'A password needs at least 8 characters.')
+  .refine((value) => countGraphemes(value) >= 8, {
+    error: 'A password needs at least 8 characters.',
+    abort: true,
+  })
+  .refine(
+    (value) => !isCommon(caseless(value)),
+    'This password is among the commonest, and so is easy to guess.',
+  )
   .meta({ minLength: 8, format: 'password' });
 
 export function username(most: number): z.ZodType<string> {

@@ -143,6 +143,7 @@ describe('direct chat', () => {
     });
     expect((await read({ sequence: 99 })).unreadCount).to.equal(0);
     expect((await noticesOf(bob, 'DirectMessage')).map(({ status }) => status)).to.deep.equal(['Read']);
+    await dataOf(bob.post(`${conversationUrl(conversationId)}/accept`));
     const { members } = await conversationOf(ann, conversationId);
     expect(members.find((member) => member.id === bob.id).readSequence).to.equal(3);
     await tell(ann, bob);
@@ -211,7 +212,6 @@ describe('direct chat', () => {
         member.get(`${MESSAGES}/${id}`),
         member.post(`${MESSAGES}/${id}/reactions`, { type: 'Like' }),
         member.post(MESSAGES, { conversationId, content: 'Hi' }),
-        member.post('/api/Moderation/report', { targetType: 'Message', targetId: id, reason: 'Rude' }),
       ];
       expect(await Promise.all(calls.map(statusOf))).to.deep.equal(calls.map(() => 404));
       expect(await dataOf(member.get('/api/Chat/conversations'))).to.deep.equal([]);
@@ -219,6 +219,8 @@ describe('direct chat', () => {
       expect((await dataOf(member.get('/api/Chat/unread-count'))).unreadCount).to.equal(0);
     }
     expect(await statusOf(ann.post(MESSAGES, { recipientId: bob.id, content: 'Hi' }))).to.equal(404);
+    const report = { targetType: 'Message', targetId: id, reason: 'Rude' };
+    expect(await statusOf(cat.post('/api/Moderation/report', report))).to.equal(404);
   });
 
   it('carries files, which only the two can fetch, and only until the unsend', async () => {

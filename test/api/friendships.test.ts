@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
+import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, follow, idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -48,6 +49,7 @@ describe('friendships', () => {
   it('can be asked for again after a refusal or a withdrawal', async () => {
     const [a, b] = await kith.members('a', 'b');
     await dataOf(act(b, 'decline-request', await dataOf(ask(a, b))));
+    kith.clock.advance(31 * DAY);
     await dataOf(act(a, 'cancel-request', await dataOf(ask(a, b))));
     expect(await standing(a, b)).to.include({ status: 'None', friendshipId: null });
     expect(await read(b, 'pending-requests')).to.deep.include({ items: [], totalCount: 0 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect } from 'chai';
-import { HOUR } from '../../src/platform/clock.ts';
+import { DAY, HOUR } from '../../src/platform/clock.ts';
 import { befriend, block, comment, follow, idsOf, like, notificationsOf, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -34,14 +34,19 @@ describe('notifications', () => {
       const [a, b] = await kith.members('a', 'b');
       const first = { friendshipId: (await ask(a, b)).friendshipId };
       await dataOf(b.post('/api/Friendship/decline-request', first));
+      kith.clock.advance(31 * DAY);
       const second = { friendshipId: (await ask(a, b)).friendshipId };
       await dataOf(b.post('/api/Friendship/accept-request', second));
       await dataOf(b.post('/api/Friendship/unfriend', { userId2: a.id }));
       await follow(b, a);
+      expect(await told(a, 'UserFollowed')).to.deep.equal([['UserFollowed', b.id, {}]]);
       await dataOf(b.delete(`/api/Follow/${a.id}`));
 
       expect(await told(b, 'FriendRequest')).to.have.deep.members(
-        [first, second].map((data) => ['FriendRequest', a.id, data]),
+        [
+          { ...first, outcome: 'Declined' },
+          { ...second, outcome: 'Accepted' },
+        ].map((data) => ['FriendRequest', a.id, data]),
       );
       expect(
         await told(a, 'FriendDeclined', 'FriendAccepted', 'FriendRemoved', 'UserFollowed', 'UserUnfollowed'),
@@ -49,7 +54,6 @@ describe('notifications', () => {
         ['FriendDeclined', b.id, first],
         ['FriendAccepted', b.id, second],
         ['FriendRemoved', b.id, second],
-        ['UserFollowed', b.id, {}],
         ['UserUnfollowed', b.id, {}],
       ]);
     });
@@ -99,7 +103,6 @@ describe('notifications', () => {
       await dataOf(author.put(`/api/Post/${postId}`, { caption: `Again @${named.username}` }));
       const commentId = (await comment(author, post, `@${named.username}`)).id;
       expect(await told(named, 'PostMentioned', 'PostTagged')).to.have.deep.members([
-        ['PostMentioned', author.id, { postId }],
         ['PostMentioned', author.id, { postId, commentId, kind: 'commentMention' }],
         ['PostTagged', author.id, { postId }],
       ]);

@@ -64,22 +64,17 @@ describe('comments', () => {
     expect(await statusOf(guest.put(at(one), { content: 'Back' }))).to.equal(404);
   });
 
-  it('take their replies with them, even those that race the deletion', async () => {
-    const [kept, parent] = [await comment(guest, post), await comment(guest, post)];
+  it('leave their replies standing, even those that race the deletion', async () => {
+    const parent = await comment(guest, post);
     const reply = await comment(other, post, 'Hi', { parentCommentId: parent.id });
-    const answer = ({ id }) =>
-      other.post('/api/Comment', { postId: post.id, content: 'Late', parentCommentId: id });
-    await Promise.all([
-      answer(reply),
-      dataOf(guest.delete(at(parent))),
-      answer(parent),
-      answer(reply),
-      other.delete(at(reply)),
-    ]);
+    const answer = () =>
+      other.post('/api/Comment', { postId: post.id, content: 'Late', parentCommentId: parent.id });
+    const answers = await Promise.all([answer(), guest.delete(at(parent)), answer()]);
+    const standing = [reply, ...answers.flatMap(({ data }) => data ?? [])];
     await kith.settled();
-    expect(idsOf((await thread(host, post)).data)).to.deep.equal([kept.id]);
-    expect(await statusOf(other.get(at(reply)))).to.equal(404);
-    expect(await countOn(host, post)).to.equal(1);
+    expect(idsOf(await dataOf(host.get(`${at(parent)}/replies`)))).to.have.members(idsOf(standing));
+    expect(await statusOf(other.get(at(parent)))).to.equal(404);
+    expect(await countOn(host, post)).to.equal(standing.length);
   });
 
   it('page by cursor in either order, undisturbed by new ones', async () => {

@@ -61,7 +61,10 @@ describe('a comment', () => {
   const add = (state) => Comment.add(state, own, text('One'));
   const edit = (memberId, content) => (state) => Comment.edit(state, memberId, text(content));
   const remove = (memberId) => (state) => Comment.remove(state, memberId);
-  const [added, deleted] = [event('CommentAdded', { ...own, ...text('One') }), event('CommentDeleted', own)];
+  const [added, deleted] = [
+    event('CommentAdded', { ...own, ...text('One') }),
+    event('CommentDeleted', { ...own, withReplies: false }),
+  ];
 
   it('is edited by its author alone, while it stands', () => {
     given().when(add).emits(added);

@@ -29,9 +29,14 @@ export const MUST_SHOW = {
   '/api/Authentication/user/{userId}': ({ thing, isHidden }) => (thing && !isHidden ? [thing] : []),
   '/api/Friendship/friends': ({ model, viewer }) => friendsOf(model, viewer),
   '/api/Search/users': ({ model, viewer }) =>
-    model.members.filter((member) => member !== viewer && model.seesMember(viewer, member)),
+    model.members.filter(
+      (member) => member !== viewer && model.seesMember(viewer, member) && model.finds(viewer, member),
+    ),
   '/api/Post/users/{userId}/posts': (asked) => posts(asked).filter(by(asked.thing)),
-  '/api/Post/feed/home': (asked) => posts(asked).filter(inCircle(asked.model, asked.viewer)),
+  '/api/Post/feed/home': (asked) =>
+    posts(asked)
+      .filter(inCircle(asked.model, asked.viewer))
+      .filter((post) => asked.model.wants(asked.viewer, post)),
   '/api/Post/saved': (asked) =>
     posts(asked).filter(
       ({ savers, audience, author }) =>
@@ -40,12 +45,18 @@ export const MUST_SHOW = {
   '/api/Search/posts': posts,
   '/api/Hashtags/{tag}/posts': onTopic(posts),
   '/api/Comment/post/{postId}': ({ model, viewer, thing }) =>
-    model.seen(viewer, 'comment').filter(under(thing)),
+    model.seen(viewer, 'comment').filter((each) => each.parent === thing && !each.repliesTo),
+  '/api/Comment/{commentId}/replies': ({ model, viewer, thing }) =>
+    thing && (model.sees(viewer, thing) || model.isPlaceholder(viewer, thing))
+      ? model.seen(viewer, 'comment').filter(({ repliesTo }) => repliesTo === thing)
+      : [],
   '/api/story/users/{userId}/active': ({ model, viewer, thing }) =>
     runningStories(model, viewer).filter(by(thing)),
   '/api/story/users/{userId}/history': ({ model, viewer }) => model.seen(viewer, 'story').filter(by(viewer)),
   '/api/story/feed/{userId}': ({ model, viewer }) =>
-    runningStories(model, viewer).filter(({ author }) => model.areFriends(viewer, author)),
+    runningStories(model, viewer).filter(
+      ({ author }) => model.areFriends(viewer, author) && !model.hasMuted(viewer, author),
+    ),
   '/api/Blog/author/{authorId}': ({ model, viewer, thing }) =>
     publishedBlogs(model, viewer).filter(by(thing)),
   '/api/Search/blogs': ({ model, viewer }) => publishedBlogs(model, viewer),
@@ -58,6 +69,10 @@ export const MUST_SHOW = {
 
 /** Counts that are worked out for each viewer, as `[what the route says, what the model says]`. */
 export const MUST_COUNT = {
+  '/api/Post/{postId}': ({ taggedUsers }, { model, viewer, thing: { tagged } }) => [
+    taggedUsers.length,
+    tagged && model.seesMember(viewer, tagged) ? 1 : 0,
+  ],
   '/api/Authentication/user/{userId}': (data, asked) => [
     data.postsCount,
     posts(asked).filter(by(asked.thing)).length,
@@ -69,8 +84,27 @@ export const MUST_COUNT = {
   ],
 };
 
+const mutedBy = ({ model, viewer }) => model.members.filter((member) => model.hasMuted(viewer, member));
+const unwantedPosts = ({ model, viewer }) => model.all('post').filter((post) => !model.wants(viewer, post));
+const mutedStories = (asked) =>
+  asked.model.all('story').filter(({ author }) => mutedBy(asked).includes(author));
+const undiscoverable = ({ model, viewer }) => model.members.filter((member) => !model.finds(viewer, member));
+
+/** What the viewer may see, but must not be offered here: as an item, or as a notification's sender. */
+export const MUST_NOT_LIST = {
+  '/api/Post/feed/home': unwantedPosts,
+  '/api/story/feed/{userId}': mutedStories,
+  '/api/story/feed/{userId}/recommended': mutedStories,
+  '/api/notification/paged': mutedBy,
+  '/api/notifications': mutedBy,
+  '/api/Search/users': undiscoverable,
+  '/api/Friendship/suggestions': undiscoverable,
+};
+
 const ownBlocks = ({ model, viewer }, thing, secret) =>
-  model.hasBlocked(viewer, thing) && thing.standing === 'active' && secret !== thing.email;
+  model.hasBlocked(viewer, thing) &&
+  thing.standing === 'active' &&
+  ![thing.email, thing.location, thing.mutedPhrase].filter(Boolean).includes(secret);
 
 /** A story keeps, for its author, the ids of those whom they chose for it. */
 const ownChoice = ({ model, viewer }, thing, secret) =>
@@ -87,6 +121,9 @@ const ticketNotice = ({ viewer }, thing, secret) =>
 
 /** Where a secret may show after all. */
 export const MAY_SHOW = {
+  '/api/Comment/{commentId}/replies': ({ model, viewer }, thing, secret) =>
+    !secret && model.isPlaceholder(viewer, thing),
+  '/api/Mute/words': ({ viewer }, _thing, secret) => secret === viewer?.mutedWord,
   '/api/Friendship/blocked': ownBlocks,
   '/api/Friendship/relationship-status': ownBlocks,
   '/api/story/{storyId}': ownChoice,
@@ -99,7 +136,9 @@ export const MAY_SHOW = {
   '/api/notifications': ticketNotice,
   // A member's own records name, by id alone, whom and what they were addressed to.
   '/api/Authentication/export': ({ viewer }, thing, secret) =>
-    secret === thing.id || (thing.author === viewer && !thing.isDeleted && secret === thing.word),
+    secret === thing.id ||
+    secret === viewer?.mutedWord ||
+    (thing.author === viewer && !thing.isDeleted && secret === thing.word),
 };
 
 /** Staff see members, ids, and the words of what was reported or held. */

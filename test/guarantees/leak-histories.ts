@@ -89,3 +89,55 @@ export const EVERY_CLAUSE = [
   step('groupMessage', friend, follower),
   step('reply', blocked),
 ];
+
+const [owner, near, stranger, quiet, shy, leaver] = [0, 1, 2, 3, 4, 5];
+
+/** The same for members' controls, and for what is sent without being kept. */
+export const EVERY_CONTROL = [
+  ...[near, quiet, shy].map((other) => step('befriend', owner, other)),
+  step('befriend', near, stranger),
+  step('avatar', leaver),
+  step('photoStory', quiet, owner, 'Friends'),
+  step('post', quiet, owner),
+  step('share', near),
+  step('mute', owner, quiet),
+  step('post', quiet, owner),
+  step('post', near, owner),
+  step('hideFromFeed', owner),
+  step('post', near, stranger),
+  step('muteWord', owner),
+  step('removeTag', stranger),
+
+  step('post', owner, leaver),
+  step('subscribe', shy),
+  step('comment', near),
+  step('replyToComment', stranger),
+  step('delete', near, owner, 'Public', 1),
+  step('comment', leaver),
+  step('replyToComment', near),
+  step('limitComments', owner, near, 'Friends'),
+  step('comment', stranger),
+
+  step('groupMessage', owner, stranger),
+  step('leaveGroup', quiet),
+  step('addToGroup', owner, quiet),
+  step('addToGroup', owner, stranger),
+  step('removeFromGroup', owner, near),
+  step('reply', owner),
+  step('blockInCall', leaver, owner),
+  step('block', leaver, stranger),
+  step('type', leaver),
+  step('comeOnline', leaver),
+
+  step('choosePrivacy', shy, owner, 'OnlyMe'),
+  step('readConversation', shy),
+  step('comeOnline', shy),
+  step('message', owner, shy),
+  step('choosePrivacy', near, owner, 'Friends'),
+  step('message', leaver, near),
+  step('call', quiet, near),
+  step('message', near, quiet),
+  step('call', quiet, near),
+  step('photoStory', near, owner, 'Friends'),
+  step('unfriend', near, stranger),
+];

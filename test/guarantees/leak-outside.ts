@@ -1,5 +1,6 @@
 import { createServer } from 'node:http';
 import { expect } from 'chai';
+import { presenceOf } from '../../src/platform/cluster/presence.ts';
 import { hubs } from '../../src/realtime/index.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -20,6 +21,7 @@ export async function startReceiver() {
 export class Outside {
   #channels = [];
   #promised = [];
+  #hubs = new Map();
 
   constructor(service, servers) {
     Object.assign(this, { service, servers });
@@ -31,13 +33,31 @@ export class Outside {
     this.#channels.push({ viewer, name, read, judged: 0 });
   }
 
-  /** Opens every hub, and registers a browser and a phone. */
-  async listenAs(member) {
+  async #openHubs(member) {
+    const opened = new Map();
+    this.#hubs.set(member, opened);
     for (const { paths, methods } of hubs) {
       const hub = await connect(member, paths[0]);
       if (methods.SetForeground) await hub.invoke('SetForeground', false);
       this.#watch(member, 'hub', () => hub.received);
+      opened.set(paths[0], hub);
     }
+  }
+
+  chatHubOf = (member) => this.#hubs.get(member).get('/hubs/chat');
+
+  /** Goes offline, and comes online again. */
+  async reconnect(member) {
+    await Promise.all([...this.#hubs.get(member).values()].map((hub) => hub.stop()));
+    const presence = () => presenceOf(this.service.services.db, member.id);
+    await eventually(async () => expect((await presence()).connectedUntil).to.equal(null));
+    await this.service.settled();
+    await this.#openHubs(member);
+  }
+
+  /** Opens every hub, and registers a browser and a phone. */
+  async listenAs(member) {
+    await this.#openHubs(member);
     const browser = this.servers.web.subscribe(this.service.services.push.browser.publicKey);
     const phone = this.servers.expo.install();
     await dataOf(member.post('/api/push-subscriptions', browser.subscription));
@@ -83,7 +103,7 @@ export class Outside {
           channel.read().slice(channel.judged),
         ];
         channel.judged += news.length;
-        return { viewer: channel.viewer, name: channel.name, text: JSON.stringify(news), earlier };
+        return { viewer: channel.viewer, name: channel.name, text: JSON.stringify(news), news, earlier };
       });
   }
 }

@@ -79,6 +79,7 @@ const VALUES = {
 
 function valuesFor(route, { name, schema, isRequired, namesCaller }, world, viewer) {
   if (namesCaller) return isRequired ? [{ value: viewer?.id ?? randomUUID() }] : [];
+  if (name === 'page' && isRequired) return [{ value: 'cut-off' }];
   const known = VALUES[meaningOf(route, name)];
   if (known) return known(world, viewer);
   if (name === 'sortOrder') return [];

@@ -2,7 +2,7 @@ import { inflateRawSync } from 'node:zlib';
 import pMap from 'p-map';
 import { routes } from '../support/client.ts';
 import { addressOf, isForStaff, nameOf, needsToken } from './inputs.ts';
-import { MAY_SHOW, MUST_COUNT, MUST_SHOW, staffMaySee } from './leak-expectations.ts';
+import { MAY_SHOW, MUST_COUNT, MUST_NOT_LIST, MUST_SHOW, staffMaySee } from './leak-expectations.ts';
 import { questionsFor } from './leak-questions.ts';
 import { leaksIn } from './leak-world.ts';
 
@@ -18,11 +18,16 @@ function unzip(bytes) {
     .join('\n');
 }
 
+function itemsIn({ data }) {
+  const items = data?.items ?? data?.stories ?? data;
+  return Array.isArray(items) ? items : undefined;
+}
+
 /** A total that is greater than a list with no more pages tells of something hidden. */
 function miscounts({ body, data }) {
-  const items = data?.items ?? data?.stories ?? data;
+  const items = itemsIn({ data });
   const total = body?.pagination?.total ?? data?.totalCount;
-  if (total === undefined || !Array.isArray(items) || (body.pagination ?? data).hasNext) return [];
+  if (total === undefined || !items || (body.pagination ?? data).hasNext) return [];
   return total === items.length ? [] : [`a total of ${total} for ${items.length} items`];
 }
 
@@ -37,6 +42,9 @@ function faultsIn(route, asked, answer, secrets) {
   const faults = [...leaksIn(answer.text, kept).map((leak) => `shows ${leak}`), ...miscounts(answer)];
   for (const { kind = 'member', word } of MUST_SHOW[route.path]?.(asked) ?? [])
     if (!answer.text.includes(word)) faults.push(`answers ${answer.status} and leaves out a ${kind}`);
+  const listed = itemsIn(answer)?.flatMap(({ id, storyId, senderId }) => [id, storyId, senderId]);
+  for (const { kind = 'member', id } of (listed && MUST_NOT_LIST[route.path]?.(asked)) || [])
+    if (listed.includes(id)) faults.push(`lists a ${kind} that is muted or not to be found`);
   const [said, expected] = (answer.status === 200 && MUST_COUNT[route.path]?.(answer.data, asked)) || [];
   if (said !== expected) faults.push(`counts ${said} where ${expected} may be seen`);
   return faults;
@@ -49,6 +57,29 @@ async function ask(client, route, { values, value = '\0' }) {
   return { ...answer, text, gist: `${answer.status} ${text.replaceAll(value, '')}` };
 }
 
+const PAGES_WALKED = 3;
+
+/** Reads a list again in a few pages, by cursor where it has them, and gives them as one answer. */
+async function askInPages(client, route, question, size) {
+  const sizeName = 'limit' in question.values ? 'limit' : 'pageSize';
+  const pages = [];
+  for (let place = {}; place; ) {
+    const values = { ...question.values, [sizeName]: Math.ceil(size / PAGES_WALKED), ...place };
+    const page = await ask(client, route, { values });
+    pages.push(page);
+    const { hasNext, nextCursor: cursor } = page.body?.pagination ?? page.data ?? {};
+    place = hasNext && pages.length <= PAGES_WALKED && (cursor ? { cursor } : { page: pages.length + 1 });
+  }
+  const data = pages.flatMap((page) => itemsIn(page) ?? []);
+  return { status: 206, data, text: pages.map(({ text }) => text).join('\n') };
+}
+
+const isWholeList = ({ values }, answer) =>
+  ('limit' in values || 'pageSize' in values) &&
+  !values.changedSince &&
+  itemsIn(answer)?.length > 1 &&
+  (answer.body.pagination ?? answer.data).hasNext === false;
+
 async function readOne(world, route, viewer) {
   const { model, topic } = world;
   const groups = questionsFor(route, world, viewer);
@@ -59,12 +90,15 @@ async function readOne(world, route, viewer) {
   }
   const secrets = model.secretsFrom(viewer);
   const faults = [];
+  let longest;
   for (const group of groups) {
     let aboutNothing;
     for (const question of group) {
       const asked = { ...question, model, topic, viewer };
       const answer = await ask(world.clientOf(viewer), route, question);
       faults.push(...faultsIn(route, asked, answer, secrets));
+      const size = isWholeList(question, answer) ? itemsIn(answer).length : 0;
+      if (size > (longest?.size ?? 0)) longest = { asked, size };
       if (question.isNothing) aboutNothing = answer.gist;
       const isExcused =
         (viewer?.isStaff && isStaffWork(route)) ||
@@ -72,6 +106,10 @@ async function readOne(world, route, viewer) {
       if (question.isHidden && !isExcused && answer.gist !== aboutNothing)
         faults.push(`tells a hidden ${question.varied} from none: ${answer.gist.slice(0, 200)}`);
     }
+  }
+  if (longest) {
+    const pages = await askInPages(world.clientOf(viewer), route, longest.asked, longest.size);
+    faults.push(...faultsIn(route, longest.asked, pages, secrets).map((fault) => `in pages, ${fault}`));
   }
   return faults;
 }

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { execute } from '../../src/commands/engine/execute.ts';
 import * as Notification from '../../src/domain/notifications/notification.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, follow } from '../support/actions.ts';
-import { startGroup } from '../support/chat.ts';
 import { dataOf } from '../support/client.ts';
 import { formOf, jpeg } from '../support/media.ts';
+import { CONTROL_STEPS } from './leak-control-steps.ts';
+import { asAuthor, attempt, make, on, verdict } from './leak-turns.ts';
 import { startAssistantConversation } from './things.ts';
 
 export const REJECTED_WORD = 'forbiddenfruit';
@@ -23,31 +23,12 @@ const ADDRESSES = {
 
 const forPosts = (audience) => (audience === 'Custom' ? 'Friends' : audience);
 
-/** An attempt works if the model allows it, and otherwise finds nothing there. */
-async function attempt(isAllowed, call) {
-  const { status, body } = await call;
-  if (isAllowed) expect(status, JSON.stringify(body)).to.be.below(300);
-  else expect(status, 'an act on something hidden').to.equal(404);
-  return isAllowed ? body?.data : undefined;
-}
-
-/** Sends a new text, and enters the item in the model if it may be made. */
-async function make({ world, by }, facts, isAllowed, send) {
-  const word = world.newWord();
-  const made = await attempt(isAllowed, send(world.textWith(word), word));
-  if (!made) return undefined;
-  const { id = made.storyId, slug, conversationId } = made;
-  const mediaId = made.mediaFileId ?? made.media?.[0]?.id;
-  const item = { author: by, word, formerWords: [], id, slug, conversationId, mediaId, ...facts };
-  world.model.items.push(item);
-  return item;
-}
-
 async function post(turn, { extra = '', photo } = {}) {
   const { world, model, by, other } = turn;
   const visibility = forPosts(turn.audience);
-  const taggedUserIds = model.seesMember(by, other) ? other.id : '';
-  const item = await make(turn, { kind: 'post', audience: visibility }, true, (text, word) => {
+  const tagged = model.seesMember(by, other) && model.admits(other, 'whoCanTag', by) ? other : undefined;
+  const taggedUserIds = tagged?.id ?? '';
+  const item = await make(turn, { kind: 'post', audience: visibility, tagged }, true, (text, word) => {
     const poll = turn.back % 2 ? JSON.stringify({ options: [word, 'No'] }) : '';
     const fields = { caption: `${text} @${other.username} ${extra}`, visibility, taggedUserIds, poll };
     const form = formOf(...Object.entries(fields), ...(photo ? [['mediaFiles', photo]] : []));
@@ -55,7 +36,8 @@ async function post(turn, { extra = '', photo } = {}) {
   });
   item.hasPoll = turn.back % 2 === 1;
   item.isHeld = extra === REJECTED_WORD;
-  if (model.sees(other, item)) world.outside.expectTold(other, item.id, ['hub', 'push', 'mail']);
+  if (model.sees(other, item) && !model.hasMuted(other, by))
+    world.outside.expectTold(other, item.id, ['hub', 'push', 'mail']);
   if (model.sees(null, item)) world.outside.expectTold(null, item.word, ['webhook']);
   return item;
 }
@@ -77,20 +59,6 @@ async function message(turn, facts, isAllowed, to) {
     if (model.sees(party, item)) world.outside.expectTold(party, item.word, ['hub']);
 }
 
-/** A step that needs an earlier item, and is passed over if there is none. */
-const on = (kinds, act) => (turn) => {
-  const items = turn.model.items.filter((item) => kinds.includes(item.kind) && !item.isDeleted);
-  const item = items.at(-1 - (turn.back % items.length));
-  return item && act(turn, item, turn.model.sees(turn.by, item));
-};
-
-const asAuthor = (kinds, act) =>
-  on(
-    kinds,
-    (turn, item) =>
-      turn.model.sees(item.author, item) && item.author.standing === 'active' && act(turn, item),
-  );
-
 async function rule({ world, model }, item, action) {
   const reporter = model.members.find(
     (member) => member.standing === 'active' && member !== item.author && model.sees(member, item),
@@ -106,6 +74,7 @@ async function rule({ world, model }, item, action) {
 
 /** What can happen. `by` is an active member, and `other` anyone else. */
 export const STEPS = {
+  ...CONTROL_STEPS,
   async befriend({ model, by, other }) {
     if (!model.seesMember(by, other) || model.areFriends(by, other)) return;
     await befriend(by, other);
@@ -145,21 +114,38 @@ export const STEPS = {
   },
   message(turn) {
     const { model, by, other } = turn;
-    return message(turn, { parties: [by, other] }, model.seesMember(by, other), { recipientId: other.id });
+    return message(
+      turn,
+      { parties: [by, other] },
+      verdict(model.seesMember(by, other), model.admits(other, 'whoCanMessage', by)),
+      { recipientId: other.id },
+    );
   },
   async groupMessage(turn) {
     const { model, by, other } = turn;
     const others = model.members.filter(
-      (each) => each !== by && each !== other && model.seesMember(by, each),
+      (each) =>
+        each !== by &&
+        each !== other &&
+        model.seesMember(by, each) &&
+        model.admits(each, 'whoCanAddToChats', by),
     );
     if (others.length === 0) return;
-    const { id } = await startGroup(by, others);
-    await message(turn, { parties: [by, ...others], isGroup: true }, true, { conversationId: id });
+    const { id } = await dataOf(
+      by.post('/api/Chat/groups', { name: 'Us', memberIds: others.map(({ id }) => id) }),
+    );
+    const chat = { owner: by, members: [by, ...others], leavers: [] };
+    await message(turn, { parties: chat.members, chat }, true, { conversationId: id });
   },
   async call(turn) {
     const { model, by, other } = turn;
     const ring = () => by.post('/api/Call', { recipientId: other.id, type: 'audio' });
-    const call = await make(turn, { kind: 'call', parties: [by, other] }, model.seesMember(by, other), ring);
+    const call = await make(
+      turn,
+      { kind: 'call', parties: [by, other] },
+      verdict(model.seesMember(by, other), model.mayCall(by, other)),
+      ring,
+    );
     if (call) await dataOf(by.post(`/api/Call/${call.id}/end`));
   },
   async ticket(turn) {
@@ -186,7 +172,7 @@ export const STEPS = {
     );
   }),
   comment: on(['post'], (turn, parent, isSeen) =>
-    make(turn, { kind: 'comment', parent }, isSeen, (text) =>
+    make(turn, { kind: 'comment', parent }, verdict(isSeen, turn.model.mayComment(turn.by, parent)), (text) =>
       turn.by.post(ADDRESSES.comment, { postId: parent.id, content: `${text} @${turn.other.username}` }),
     ),
   ),
@@ -197,8 +183,10 @@ export const STEPS = {
     );
   }),
   reply: on(['message'], (turn, item) => {
-    const { parties, isGroup, conversationId } = item;
-    return message(turn, { parties, isGroup }, turn.model.isParty(turn.by, item), { conversationId });
+    const { model, by } = turn;
+    const { chat, conversationId, parties } = item;
+    const isAllowed = verdict(model.isParty(by, item), model.mayAnswer(by, item));
+    return message(turn, { parties: chat?.members ?? parties, chat }, isAllowed, { conversationId });
   }),
   react: on(['post', 'comment'], ({ by }, { kind, id }, isSeen) =>
     attempt(isSeen, by.post(`${ADDRESSES[kind]}/${id}/reactions`, { type: 'Like' })),
@@ -218,7 +206,7 @@ export const STEPS = {
     await dataOf(item.author.put(`/api/Post/${item.id}`, { visibility: item.audience }));
   }),
   reword: asAuthor(['post', 'comment', 'message'], async ({ world }, item) => {
-    if (item.isHeld || item.hasPoll) return;
+    if (item.isHeld || item.hasPoll || (item.parties && !world.model.mayAnswer(item.author, item))) return;
     item.formerWords.push(item.word);
     item.word = world.newWord();
     const text = world.textWith(item.word);

@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { dataOf } from '../support/client.ts';
 import { marker } from '../support/service.ts';
+import { PRIVACY, unwantedIn } from './leak-control-steps.ts';
 import { MEMBERS } from './leak-histories.ts';
 import { Model } from './leak-model.ts';
 import { Outside } from './leak-outside.ts';
@@ -40,10 +41,18 @@ export class World {
     for (let index = 0; index < MEMBERS; index++) {
       const word = this.newWord();
       const member = await this.service.member('member', { fullName: word });
-      this.model.members.push(Object.assign(member, { word, name: `member ${index}`, standing: 'active' }));
+      const facts = {
+        word,
+        location: marker(),
+        privacy: PRIVACY.Public,
+        name: `member ${index}`,
+        standing: 'active',
+      };
+      this.model.members.push(Object.assign(member, facts));
     }
     await Promise.all(
       this.model.members.map(async (member) => {
+        await dataOf(member.put('/api/Authentication/update-about-info', { location: member.location }));
         await this.outside.readMailOf(member);
         await this.outside.listenAs(member);
       }),
@@ -60,20 +69,35 @@ export class World {
     }
   }
 
-  async keepLinksTo(item) {
+  async keepLinksTo(item, address = `/api/Post/${item.id}`, linkIn = ({ media }) => media[0].url) {
     await this.service.settled();
-    for (const viewer of this.viewers.filter((each) => this.model.sees(each, item))) {
-      const { media } = await dataOf(this.clientOf(viewer).get(`/api/Post/${item.id}`));
-      this.links.push({ viewer, item, url: media[0].url });
-    }
+    const viewers = this.viewers.filter(
+      (each) => this.model.sees(each, item) && (each || item.kind === 'post'),
+    );
+    for (const viewer of viewers)
+      this.links.push({ viewer, item, url: linkIn(await dataOf(this.clientOf(viewer).get(address))) });
   }
 
-  /** What a step sends may tell of what its recipient could see before it or can see after it. */
   async play({ act, by, other, audience, back }) {
     const { model } = this;
-    const turn = { world: this, model, by: model.members[by], other: model.members[other], audience, back };
+    const turn = {
+      world: this,
+      model,
+      act,
+      by: model.members[by],
+      other: model.members[other],
+      audience,
+      back,
+    };
     if (turn.by.standing !== 'active') return;
-    const known = new Set(
+    this.#noteWhatIsKnown(turn);
+    await STEPS[act](turn);
+    await this.judgeSending(turn);
+  }
+
+  #noteWhatIsKnown(turn) {
+    const { model } = this;
+    turn.known = new Set(
       [...model.members, ...model.items].flatMap(({ id, word, mediaId, email }) => [
         id,
         word,
@@ -81,11 +105,14 @@ export class World {
         email,
       ]),
     );
-    const before = new Map([...model.members, null].map((viewer) => [viewer, model.secretsFrom(viewer)]));
-    await STEPS[act](turn);
-    await this.service.settled();
+    turn.before = new Map([...model.members, null].map((viewer) => [viewer, model.secretsFrom(viewer)]));
+  }
 
-    for (const { viewer, name, text, earlier } of await this.outside.collect()) {
+  /** What a step sends may tell of what its recipient could see before it or can see after it. */
+  async judgeSending(turn) {
+    const { model, act, known, before } = turn;
+    await this.service.settled();
+    for (const { viewer, name, text, news, earlier } of await this.outside.collect()) {
       // Whoever was sent a post may be told that it has gone.
       const isRetraction = (secret, { id }) =>
         name === 'webhook' && secret === id && JSON.stringify(earlier).includes(id);
@@ -97,6 +124,8 @@ export class World {
         leaksIn(text, secrets),
         `sent by ${name} to ${viewer?.name ?? 'its receiver'} after ${act}`,
       ).to.deep.equal([]);
+      if (name === 'hub') expect(unwantedIn(model, viewer, news), `sent after ${act}`).to.deep.equal([]);
     }
+    this.#noteWhatIsKnown(turn);
   }
 }

@@ -7,8 +7,8 @@ import { closeHubs } from '../support/hubs.ts';
 import { startExpo, startPushService } from '../support/push.ts';
 import { marker, useService } from '../support/service.ts';
 import { startSmtp } from '../support/smtp.ts';
-import { MAY_SHOW, MUST_COUNT, MUST_SHOW } from './leak-expectations.ts';
-import { anyHistory, EVERY_CLAUSE } from './leak-histories.ts';
+import { MAY_SHOW, MUST_COUNT, MUST_NOT_LIST, MUST_SHOW } from './leak-expectations.ts';
+import { anyHistory, EVERY_CLAUSE, EVERY_CONTROL } from './leak-histories.ts';
 import { startReceiver } from './leak-outside.ts';
 import { readEverything, readRoutes } from './leak-reads.ts';
 import { REJECTED_WORD } from './leak-steps.ts';
@@ -60,10 +60,14 @@ describe('no leak', function () {
 
   it('has expectations only of routes that exist', () => {
     const paths = readRoutes.map(({ path }) => path);
-    expect(paths).to.include.members(Object.keys({ ...MUST_SHOW, ...MUST_COUNT, ...MAY_SHOW }));
+    expect(paths).to.include.members(
+      Object.keys({ ...MUST_SHOW, ...MUST_NOT_LIST, ...MUST_COUNT, ...MAY_SHOW }),
+    );
   });
 
   it('holds after a history that needs every clause of the audience rule', () => check(EVERY_CLAUSE));
+
+  it('holds after a history that needs every control', () => check(EVERY_CONTROL));
 
   it(`holds after random histories (seed ${seed})`, () =>
     // A history takes seconds to play, so a failing one is shrunk only on request.

@@ -102,6 +102,7 @@ describe('push', () => {
 
   it('tells of a message only while no chat connection is in the foreground', async () => {
     const [ada, ...senders] = await service.members('ada', 'bo', 'cy', 'di', 'ed');
+    await settle(befriend(ada, ...senders));
     const browser = await browserOf(ada);
     const isPushed = async (sender) => {
       await settle(message(sender, ada));

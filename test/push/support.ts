@@ -1,6 +1,7 @@
 import { expect } from 'chai';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { presenceOf } from '../../src/platform/cluster/presence.ts';
+import { startConversation } from '../support/chat.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
@@ -90,5 +91,4 @@ export async function runWaiting(service, name) {
   await service.settled();
 }
 
-export const message = (sender, recipient) =>
-  dataOf(sender.post('/api/Chat/messages', { recipientId: recipient.id, content: 'Hello', type: 'text' }));
+export const message = startConversation;

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { WebSocket } from 'ws';
-import { block, idsOf, notificationsOf } from '../support/actions.ts';
+import { befriend, block, idsOf, notificationsOf } from '../support/actions.ts';
 import { contentsOf, conversationUrl, historyOf, MESSAGES, say, startGroup, tell } from '../support/chat.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
@@ -18,10 +18,11 @@ async function catchUp(member, path, mark, apply) {
 }
 
 describe('chat on the hub', () => {
-  const service = useService();
+  const service = useService({}, { welcomesStrangers: true });
 
   it('tells every connection of both sides of all that happens to a message', async () => {
     const [ann, bob, cat] = await service.members('ann', 'bob', 'cat');
+    await befriend(ann, bob);
     const [annHub, annPhone, bobHub, catHub] = await onChat(ann, ann, bob, cat);
     const sent = await annHub.invoke('SendMessage', {
       recipientId: bob.id,

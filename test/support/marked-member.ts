@@ -40,6 +40,10 @@ export async function markedMember(kith, word, model) {
   await post('/api/Authentication/avatar', formOf(['file', await jpeg()]));
   await put('/api/Notification/settings', { timeZone: TIME_ZONE });
   await put('/api/Mute/words', { words: [at('muted')] });
+  await post('/api/Authentication/change-email', {
+    newEmail: `next.${word}@example.com`,
+    password: member.password,
+  });
   await kith.logIn(member, { 'user-agent': at('device') });
   await dataOf(
     admin.post('/api/Authentication/impersonate', { userId: member.id, reason: at('impersonation') }),

@@ -123,7 +123,7 @@ export class TestService {
   }
 
   async staff(role = 'Admin') {
-    const member = await this.member(role.toLowerCase());
+    const member = await this.member(role === 'Admin' ? 'ada' : 'moe');
     await grantRole(newCommand(this.services, undefined), { memberId: member.id, role });
     return member;
   }

@@ -9,7 +9,7 @@ import {
 import { generous } from '../../operations/admission.ts';
 import type { Assertion } from '../../platform/oidc/verify.ts';
 import { UserSummary } from '../../wire/accounts.ts';
-import { email, flag, label, timeZone, username } from '../../wire/fields.ts';
+import { displayName, email, flag, label, timeZone, username } from '../../wire/fields.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { idToken, nonce } from './fields.ts';
@@ -20,9 +20,9 @@ const Linked = z.object({ linked: z.literal(true), provider: z.string(), user: U
 
 const aboutNewcomer = {
   email: email.optional(),
-  firstName: label(100).optional(),
-  lastName: label(100).optional(),
-  fullName: label(200).optional(),
+  firstName: displayName(100).optional(),
+  lastName: displayName(100).optional(),
+  fullName: displayName(200).optional(),
 };
 type FromApp = z.output<z.ZodObject<typeof aboutNewcomer>>;
 
@@ -30,9 +30,9 @@ type FromApp = z.output<z.ZodObject<typeof aboutNewcomer>>;
 function newcomerFrom({ claims }: Assertion, { firstName, lastName, fullName, ...app }: FromApp): Newcomer {
   const vouchedEmail = email.safeParse(claims.email).data;
   const vouchedNames = {
-    firstName: label(100).safeParse(claims.given_name).data,
-    lastName: label(100).safeParse(claims.family_name).data,
-    fullName: label(200).safeParse(claims.name).data,
+    firstName: displayName(100).safeParse(claims.given_name).data,
+    lastName: displayName(100).safeParse(claims.family_name).data,
+    fullName: displayName(200).safeParse(claims.name).data,
   };
   return {
     ...(firstName || lastName || fullName ? { firstName, lastName, fullName } : vouchedNames),

@@ -1,11 +1,19 @@
 import { z } from 'zod';
 import {
+  confirmEmailChange,
+  hasFollowed,
+  isAddressed,
+  requireLink,
+  undoEmailChange,
+} from '../../commands/accounts/email-change.ts';
+import {
   hasVerifiedWith,
   type LinkPurpose,
   requireOwnerOfLink,
   verifyEmail,
 } from '../../commands/accounts/mailed-links.ts';
 import { hasResetWith, resetPassword } from '../../commands/accounts/passwords.ts';
+import type { AnyCommand } from '../../commands/engine/command.ts';
 import { invalid, Refusal } from '../../domain/refusal.ts';
 import { generous } from '../../operations/admission.ts';
 import { type Html, html } from '../../platform/text/html.ts';
@@ -17,14 +25,20 @@ const VERIFY = 'Verify your email';
 const RESET = 'Choose a new password';
 const VERIFIED = html`<p>Your email is verified.</p>`;
 
-const FIELDS: Record<LinkPurpose, Html> = {
+const UNDO = 'Undo the change of your email';
+const UNDONE = html`<p>Your email has been changed back. Choose a new password through the link that is on its way to it.</p>`;
+
+type Purpose = LinkPurpose | 'undo-email-change';
+
+const FIELDS: Record<Purpose, Html> = {
+  'undo-email-change': html`<button>Change it back, and sign every device out</button>`,
   'verify-email': html`<button>This email is mine</button>`,
   'reset-password': html`<label>New password, of at least 8 characters
 <input type="password" name="newPassword" autocomplete="new-password" minlength="8" required autofocus></label>
 <button>Change the password</button>`,
 };
 
-const form = (purpose: LinkPurpose, token: string): Html =>
+const form = (purpose: Purpose, token: string): Html =>
   html`<form method="post" action="${purpose}"><input type="hidden" name="token" value="${token}">${FIELDS[purpose]}</form>`;
 
 /** A double click sends a form twice, and the browser shows the second answer. */
@@ -33,6 +47,9 @@ async function unlessDone(work: Promise<void>, isDone: () => Promise<boolean>): 
     if (!(error instanceof Refusal && (await isDone()))) throw error;
   });
 }
+
+const isVerifiedBy = (command: AnyCommand, token: string): Promise<boolean> =>
+  isAddressed(token) ? hasFollowed(command, 'change-email', token) : hasVerifiedWith(command, token);
 
 const token = storable.trim().default('');
 const common = { access: 'public', rateLimit: generous('mailed links') } as const;
@@ -44,8 +61,9 @@ export const pageRoutes: Route[] = [
     query: { token },
     reply: pageReply(VERIFY),
     async handle({ command, platform, query }) {
-      if (await hasVerifiedWith(command, query.token)) return page(platform.settings, VERIFY, VERIFIED);
-      await requireOwnerOfLink(command, 'verify-email', query.token);
+      if (await isVerifiedBy(command, query.token)) return page(platform.settings, VERIFY, VERIFIED);
+      if (isAddressed(query.token)) await requireLink(command, 'change-email', query.token);
+      else await requireOwnerOfLink(command, 'verify-email', query.token);
       return page(platform.settings, VERIFY, form('verify-email', query.token));
     },
   }),
@@ -56,8 +74,33 @@ export const pageRoutes: Route[] = [
     body: z.object({ token }),
     reply: pageReply(VERIFY),
     async handle({ command, platform, body }) {
-      await unlessDone(verifyEmail(command, body.token), () => hasVerifiedWith(command, body.token));
+      const verify = isAddressed(body.token) ? confirmEmailChange : verifyEmail;
+      await unlessDone(verify(command, body.token), () => isVerifiedBy(command, body.token));
       return page(platform.settings, VERIFY, VERIFIED);
+    },
+  }),
+
+  route('GET /account/undo-email-change', {
+    ...common,
+    summary: 'The page that undoes a change of email, which a mailed link opens',
+    query: { token },
+    reply: pageReply(UNDO),
+    async handle({ command, platform, query }) {
+      await requireLink(command, 'undo-email-change', query.token);
+      return page(platform.settings, UNDO, form('undo-email-change', query.token));
+    },
+  }),
+
+  route('POST /account/undo-email-change', {
+    ...common,
+    summary: 'The form of the page that undoes a change of email',
+    body: z.object({ token }),
+    reply: pageReply(UNDO),
+    async handle({ command, platform, body }) {
+      await unlessDone(undoEmailChange(command, body.token), () =>
+        hasFollowed(command, 'undo-email-change', body.token),
+      );
+      return page(platform.settings, UNDO, UNDONE);
     },
   }),
 

@@ -4,7 +4,15 @@ import { updateProfile } from '../../commands/accounts/profile.ts';
 import { requireProfile } from '../../projections/accounts/queries.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
 import { OwnProfile, Profile, presentProfile } from '../../wire/accounts.ts';
-import { calendarDate, label, text, timeZone, username } from '../../wire/fields.ts';
+import {
+  calendarDate,
+  displayName,
+  label,
+  nameOrBlank,
+  text,
+  timeZone,
+  username,
+} from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Call, type Route, route } from '../http/route.ts';
 import { requireBorn } from './fields.ts';
@@ -65,9 +73,9 @@ export const memberRoutes: Route[] = [
     body: (settings) =>
       z
         .object({
-          firstName: label(100),
-          lastName: text(100).trim(),
-          fullName: label(200),
+          firstName: displayName(100),
+          lastName: nameOrBlank(100),
+          fullName: displayName(200),
           username: username(settings.MAX_USERNAME_LENGTH),
           bio: clearable(text(1000)),
           timeZone,

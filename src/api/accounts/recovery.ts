@@ -1,5 +1,11 @@
 import { z } from 'zod';
 import {
+  confirmEmailChange,
+  isAddressed,
+  requestEmailChange,
+  undoEmailChange,
+} from '../../commands/accounts/email-change.ts';
+import {
   requestPasswordReset,
   requestVerification,
   verifyEmail,
@@ -25,12 +31,34 @@ export const recoveryRoutes: Route[] = [
   }),
 
   route('POST /api/Authentication/verify-email', {
-    summary: 'Verify an email with the token from its link',
+    summary: 'Verify an email, or confirm a new one, with the token from its link',
     access: 'public',
     rateLimit: generous('mailed links'),
     body: z.object({ token }),
     reply: done('Your email is verified.'),
-    handle: ({ command, body }) => verifyEmail(command, body.token),
+    handle: ({ command, body }) =>
+      (isAddressed(body.token) ? confirmEmailChange : verifyEmail)(command, body.token),
+  }),
+
+  route('POST /api/Authentication/change-email', {
+    summary: 'Ask for another email',
+    description:
+      'It takes effect when the token that is mailed to it reaches `verify-email`. The old address is then told, with a link that undoes it.',
+    access: 'User',
+    rateLimit: setApart('credentials'),
+    body: z.object({ newEmail: email, ...proof }),
+    reply: done('A link is on its way to the new address.'),
+    handle: ({ command, caller, body }) => requestEmailChange(command, caller, body, body.newEmail),
+  }),
+
+  route('POST /api/Authentication/undo-email-change', {
+    summary: 'Go back to the old email with the token from its link',
+    description: 'Ends every session, and mails a link that resets the password.',
+    access: 'public',
+    rateLimit: generous('mailed links'),
+    body: z.object({ token }),
+    reply: done('Your email has been changed back.'),
+    handle: ({ command, body }) => undoEmailChange(command, body.token),
   }),
 
   route('POST /api/Authentication/forgot-password', {

@@ -9,11 +9,11 @@ import {
 import { ROLES } from '../../domain/chat/group.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { Conversation, showConversation } from '../../wire/chat.ts';
-import { choice, guids, label } from '../../wire/fields.ts';
+import { choice, displayName, guids } from '../../wire/fields.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
-const name = label(100);
+const name = displayName(100);
 
 const memberIds = (settings: Settings): z.ZodType<string[]> => guids(settings.MAX_GROUP_MEMBERS);
 

@@ -5,13 +5,14 @@ import { earlier, MINUTE } from '../../platform/clock.ts';
 import type { Queryable } from '../../platform/postgres/database.ts';
 import { type Claim, holderOf, release, stake } from '../../vault/claims.ts';
 import { forgetMember } from '../../vault/member-secrets.ts';
+import { UNDO_LASTS_MS } from '../../vault/tokens.ts';
 import { type AnyCommand, newCommand } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
 
 /** A sign-up or a change of username that has held a name this long without finishing has crashed. */
 const ABANDONED_AFTER_MS = MINUTE;
 
-function taken({ kind }: Claim): Refusal {
+export function taken({ kind }: Claim): Refusal {
   if (kind !== 'email' && kind !== 'username') return conflict('This identity is linked to another account.');
   const message = `This ${kind} is already in use.`;
   return new Refusal('CONFLICT', message, { [kind]: [message] });
@@ -24,6 +25,23 @@ export async function requireClaim(
   memberId: string,
 ): Promise<void> {
   if (!(await stake(services.vault, tx, claim, memberId, now))) throw taken(claim);
+}
+
+/** Who may still go back to an email, by undoing a change. Until then nobody else can take it. */
+async function formerHolderOf({ services, now }: AnyCommand, email: string): Promise<string | undefined> {
+  const holder = await holderOf(services.vault, { kind: 'former email', value: email });
+  if (!holder || new Date(holder.claimedAt) > earlier(now, UNDO_LASTS_MS)) return holder?.memberId;
+  await release(services.db, holder);
+  return undefined;
+}
+
+export async function requireNotKeptForOther(
+  command: AnyCommand,
+  email: string,
+  memberId: string,
+): Promise<void> {
+  if (((await formerHolderOf(command, email)) ?? memberId) !== memberId)
+    throw taken({ kind: 'email', value: email });
 }
 
 /** The abandonment goes in the holder's stream first, so that what was merely slow cannot also finish. */

@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
 import * as Member from '../../domain/accounts/member.ts';
+import { imitatesStaff } from '../../domain/accounts/names.ts';
 import * as Profile from '../../domain/accounts/profile.ts';
 import { conflict, found, invalid, notFound, Refusal, unauthorized } from '../../domain/refusal.ts';
 import type { Caller } from '../../operations/accounts/authentication.ts';
@@ -69,7 +70,8 @@ async function inventUsername(
 ): Promise<string> {
   const most = settings.MAX_USERNAME_LENGTH;
   const hint = nickname && !nickname.includes('@') ? nickname : (fullName ?? '');
-  const plain = hint.normalize('NFKD').replace(/\W/g, '').slice(0, most);
+  const ascii = hint.normalize('NFKD').replace(/\W/g, '').slice(0, most);
+  const plain = imitatesStaff(ascii, settings.SITE_NAME) ? '' : ascii;
   if (plain.length >= 3 && !(await holderOf(vault, { kind: 'username', value: plain }))) return plain;
   const suffix = String(randomInt(10 ** (SUFFIX_DIGITS - 1), 10 ** SUFFIX_DIGITS));
   return `${(plain || 'member').slice(0, Math.max(most - SUFFIX_DIGITS, 0))}${suffix}`.slice(0, most);

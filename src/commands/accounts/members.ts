@@ -1,4 +1,5 @@
 import * as Member from '../../domain/accounts/member.ts';
+import { requireNoImitation } from '../../domain/accounts/names.ts';
 import { forbidden, invalid } from '../../domain/refusal.ts';
 import { raw } from '../../platform/postgres/database.ts';
 import { findMembers } from '../../projections/accounts/queries.ts';
@@ -11,7 +12,7 @@ import { type AnyCommand, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, requireWritable, stateOf } from '../engine/execute.ts';
 import { refuseListedWords } from '../engine/word-lists.ts';
-import { freeIfAbandoned, requireClaim } from './claims.ts';
+import { freeIfAbandoned, requireClaim, requireNotKeptForOther } from './claims.ts';
 
 export { hashPassword } from '../../vault/credentials.ts';
 
@@ -31,7 +32,9 @@ export async function register(
   ];
   requireWritable(command.services);
   // Before the claims, which a refusal would leave held.
+  requireNoImitation(identity, command.services.settings.SITE_NAME);
   await refuseListedWords(command.services.settings, Member.register('unknown', memberId, identity));
+  await requireNotKeptForOther(command, identity.email, memberId);
   await Promise.all(claims.map((claim) => freeIfAbandoned(command, claim)));
   await command.services.db.transaction(async (tx) => {
     for (const claim of claims) await requireClaim(command, tx, claim, memberId);

@@ -1,4 +1,6 @@
+import { requireNoImitation } from '../../domain/accounts/names.ts';
 import * as Profile from '../../domain/accounts/profile.ts';
+import * as Roles from '../../domain/accounts/roles.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
 import { type Claim, type Holder, holderOf, release } from '../../vault/claims.ts';
 import { type Command, idFor } from '../engine/command.ts';
@@ -30,8 +32,19 @@ async function beginRenaming(command: Command, username: string): Promise<Renami
   return { epoch, former: former?.memberId === actorId ? former : undefined };
 }
 
+/** Only what changes is judged, so that a member keeps a name that they have. The staff may be called what they are. */
+async function requireFitNames({ services, actorId }: Command, wanted: Profile.Changes): Promise<void> {
+  const [member, grants] = await Promise.all([
+    stateOf(services, Profile.stream(actorId)),
+    stateOf(services, Roles.stream()),
+  ]);
+  if (grants.some(({ memberId }) => memberId === actorId)) return;
+  requireNoImitation(Profile.changesFor(member, wanted), services.settings.SITE_NAME);
+}
+
 async function changeProfile(command: Command, wanted: Profile.Changes): Promise<boolean> {
   const { services, actorId } = command;
+  await requireFitNames(command, wanted);
   const renaming = wanted.username ? await beginRenaming(command, wanted.username) : undefined;
   let decidedInEpoch: number | undefined;
   const isChanged = await changes(command, Profile.stream(actorId), (member) => {

@@ -35,7 +35,13 @@ export async function setEmail(command: AnyCommand, memberId: string, email: str
   await freeIfAbandoned(command, claim);
   await requireClaim(command, db, claim, memberId);
   // Before the change, so that no link to the former address can verify the new one.
-  if (emails.at(-1) !== email) await spendAllTokens(db, memberId, ['verify-email', 'reset-password']);
+  if (emails.at(-1) !== email)
+    await spendAllTokens(db, memberId, [
+      'verify-email',
+      'reset-password',
+      'change-email',
+      'undo-email-change',
+    ]);
   const { events, state } = await execute(command, Profile.stream(memberId), (member) =>
     Profile.changeEmail(member, memberId, email),
   );

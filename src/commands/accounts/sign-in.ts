@@ -1,4 +1,5 @@
 import { unauthorized } from '../../domain/refusal.ts';
+import { canonicalEmail } from '../../domain/spelling.ts';
 import { type Credentials, credentialsOfHolder, passwordMatches } from '../../vault/credentials.ts';
 import { issueToken } from '../../vault/tokens.ts';
 import type { AnyCommand } from '../engine/command.ts';
@@ -35,7 +36,7 @@ export async function logIn(
   const { vault, limits, settings } = command.services;
   // Slows guessing that comes from many addresses, and ends too soon to keep the owner out for long.
   const guesses = { name: 'login guesses', limit: 2 * settings.RATE_LIMIT_LOGIN, seconds: 60 };
-  const account = email.normalize('NFC').toLowerCase();
+  const account = canonicalEmail(email);
   await limits.require(guesses, account);
 
   const credentials = await credentialsOfHolder(vault, { kind: 'email', value: email });

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { writing } from '../moderation/targets.ts';
-import { conflict, notFound } from '../refusal.ts';
+import { conflict, invalid, notFound } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, memberKey } from '../schema.ts';
 import * as Member from './member.ts';
 
@@ -35,6 +35,9 @@ const profile = z
 /** Null clears a field. */
 export type Changes = z.output<typeof profile>;
 
+const cause = z.enum(['admin', 'confirmation', 'undo']);
+export type Cause = z.output<typeof cause>;
+
 export const events = {
   ProfileChanged: event({
     summary: 'A member changed their names, or what they say about themselves.',
@@ -47,9 +50,16 @@ export const events = {
       'A change of username never finished, so the name that the member held and did not use was freed.',
     facts: { memberId: id },
   }),
-  EmailChanged: event({
-    summary: 'An admin gave a member another email, which is not yet verified.',
+  EmailChangeRequested: event({
+    summary: 'A member asked for another email. Nothing changes until that address confirms.',
     facts: { memberId: id },
+    personal: { fields: { newEmail: z.string() }, key: ({ memberId }) => memberKey(memberId) },
+  }),
+  EmailChanged: event({
+    summary:
+      'A member has another email, not yet verified: given by an admin, confirmed by them, or restored by an undo.',
+    facts: { memberId: id, cause },
+    upcasts: [(data) => ({ ...data, cause: 'admin' })],
     personal: { fields: { email: z.string() }, key: ({ memberId }) => memberKey(memberId) },
   }),
   EmailVerified: event({ summary: 'A member showed that their email is theirs.', facts: { memberId: id } }),
@@ -63,6 +73,8 @@ export interface State {
   readonly emails: readonly string[];
   readonly usernames: readonly string[];
   readonly isEmailVerified: boolean;
+  /** Asked for, and yet to confirm. */
+  readonly newEmail?: string;
   /** Rises whenever a username of theirs may be let go, which voids every change of username under way. */
   readonly usernameEpoch: number;
 }
@@ -77,8 +89,15 @@ function evolve(state: State, event: Event): State {
         emails: [event.data.email ?? ''],
         usernames: [event.data.username ?? ''],
       };
+    case 'EmailChangeRequested':
+      return { ...state, newEmail: event.data.newEmail };
     case 'EmailChanged':
-      return { ...state, emails: [...state.emails, event.data.email ?? ''], isEmailVerified: false };
+      return {
+        ...state,
+        emails: [...state.emails, event.data.email ?? ''],
+        isEmailVerified: false,
+        newEmail: undefined,
+      };
     case 'ProfileChanged': {
       const { changes } = event.data;
       const usernameEpoch = state.usernameEpoch + (changes?.username ? 1 : 0);
@@ -122,10 +141,14 @@ function withNamesInStep(current: Changes, wanted: Changes): Changes {
   return { ...wanted, fullName: wanted.fullName ?? Member.completeNames({ firstName, lastName }).fullName };
 }
 
+export function changesFor({ profile }: State, wanted: Changes): Changes {
+  return differences(profile, withNamesInStep(profile, wanted));
+}
+
 /** `claimedInEpoch` is the epoch as it was before a wanted username was claimed. */
 export function change(state: State, memberId: string, wanted: Changes, claimedInEpoch?: number): Event[] {
   requireRegistered(state);
-  const changes = differences(state.profile, withNamesInStep(state.profile, wanted));
+  const changes = changesFor(state, wanted);
   if (changes.username && claimedInEpoch !== state.usernameEpoch) {
     throw conflict('Another change of username got in the way. Please try again.');
   }
@@ -137,9 +160,18 @@ export function abandonUsername(state: State, memberId: string, username: string
   return [{ type: 'UsernameAbandoned', data: { memberId } }];
 }
 
-export function changeEmail(state: State, memberId: string, email: string): Event[] {
+export function requestEmailChange(state: State, memberId: string, newEmail: string): Event[] {
   requireRegistered(state);
-  return state.emails.at(-1) === email ? [] : [{ type: 'EmailChanged', data: { memberId, email } }];
+  if (state.emails.at(-1) === newEmail) throw invalid('newEmail', 'This is your email already.');
+  return state.newEmail === newEmail ? [] : [{ type: 'EmailChangeRequested', data: { memberId, newEmail } }];
+}
+
+/** Unless an admin gives the address, a link that was mailed to it has just been followed. */
+export function changeEmail(state: State, memberId: string, email: string, cause: Cause = 'admin'): Event[] {
+  requireRegistered(state);
+  if (state.emails.at(-1) === email) return [];
+  const changed: Event = { type: 'EmailChanged', data: { memberId, email, cause } };
+  return cause === 'admin' ? [changed] : [changed, { type: 'EmailVerified', data: { memberId } }];
 }
 
 export function verifyEmail(state: State, memberId: string): Event[] {

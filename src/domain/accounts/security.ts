@@ -17,6 +17,8 @@ const kind = z.enum([
   'recoveryCodeUsed',
   'providerLinked',
   'providerUnlinked',
+  'emailChangeRequested',
+  'emailChangeUndone',
   'emailChangedByAdmin',
   'passwordResetByAdmin',
   'twoFactorResetByAdmin',
@@ -49,6 +51,11 @@ const WORDINGS: Record<Kind, readonly [title: string, news: string]> = {
   recoveryCodeUsed: ['Recovery code used', 'One of your recovery codes was used.'],
   providerLinked: ['New way to sign in', 'A sign-in provider was linked to your account.'],
   providerUnlinked: ['One less way to sign in', 'A sign-in provider was unlinked from your account.'],
+  emailChangeRequested: [
+    'New email asked for',
+    'Another email was asked for. It takes effect when that address confirms.',
+  ],
+  emailChangeUndone: ['Email restored', 'A change of your email was undone, and every device signed out.'],
   emailChangedByAdmin: ['Email changed', 'An admin changed the email of your account.'],
   passwordResetByAdmin: [
     'Password withdrawn',

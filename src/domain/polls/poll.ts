@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { writing } from '../moderation/targets.ts';
 import { invalid } from '../refusal.ts';
 import { type EventOf, event, id, instant, itemKey } from '../schema.ts';
+import { caseless } from '../spelling.ts';
 
 export const FEWEST_OPTIONS = 2;
 export const MOST_OPTIONS = 10;
@@ -32,7 +33,7 @@ export function create(
   { options, isMultiple, closesAt }: NewPoll,
   now: Date,
 ): Event[] {
-  if (new Set(options.map((option) => option.toLowerCase())).size < options.length)
+  if (new Set(options.map(caseless)).size < options.length)
     throw invalid('poll.options', 'The options must differ.');
   if (closesAt && closesAt <= now) throw invalid('poll.closesAt', 'This must be in the future.');
   return [{ type: 'PollCreated', data: { ...ids, options, isMultiple, closesAt: closesAt?.toISOString() } }];

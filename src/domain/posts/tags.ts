@@ -1,4 +1,5 @@
 import twitterText from 'twitter-text';
+import { caseless } from '../spelling.ts';
 
 /** In code units. Anything longer stays plain text, since a database index could not hold it. */
 const LONGEST_TAG = 200;
@@ -13,9 +14,11 @@ const withoutAddresses = (text: string): string => text.replace(ADDRESS, ':// ')
 const findHashtags: (text: string, options: { checkUrlOverlap: false }) => { hashtag: string }[] =
   twitterText.extractHashtagsWithIndices;
 
-/** What makes two spellings one tag: case and compatibility forms, such as full-width letters, do not count. */
+/** What makes two spellings one tag. It is shown too, so a Greek word gets back its final sigma. */
 export function canonicalTag(tag: string): string {
-  return tag.normalize('NFKC').replace(/^#/, '').toLowerCase();
+  return caseless(tag)
+    .replace(/^#/, '')
+    .replace(/(?<=\p{L})σ(?!\p{L})/gu, 'ς');
 }
 
 /** Each tag once, as first typed, without its `#`. */

@@ -1,11 +1,12 @@
+import { caseless } from '../spelling.ts';
+
 // Text is folded and split here rather than in Postgres, whose idea of a letter depends on its locale.
 
 /** Accents, Hebrew points, Arabic vowel signs and stretching. The marks of other scripts spell the word, and stay. */
-const OPTIONAL_MARKS = /[\u0300-\u036f]|(?=\p{M})[\u0591-\u06ed]|\u0640|\p{Default_Ignorable_Code_Point}/gu;
+const OPTIONAL_MARKS = /[\u0300-\u036f]|(?=\p{M})[\u0591-\u06ed]|\u0640/gu;
 
 /** Letters that Unicode does not take apart, as they are typed on a keyboard that lacks them. */
 const PLAIN_SPELLINGS: Readonly<Record<string, string>> = {
-  ß: 'ss',
   æ: 'ae',
   œ: 'oe',
   ø: 'o',
@@ -14,8 +15,6 @@ const PLAIN_SPELLINGS: Readonly<Record<string, string>> = {
   ð: 'd',
   ħ: 'h',
   þ: 'th',
-  ı: 'i',
-  ς: 'σ',
 };
 const RESPELLED = new RegExp(`[${Object.keys(PLAIN_SPELLINGS).join('')}]`, 'g');
 
@@ -48,9 +47,8 @@ const LONGEST_WITH_TYPO = 24;
 
 /** Makes alike what differs only in case, accents or compatibility forms. */
 export function fold(text: string): string {
-  return text
-    .normalize('NFKD')
-    .toLowerCase()
+  return caseless(text)
+    .normalize('NFD')
     .replace(OPTIONAL_MARKS, '')
     .replace(RESPELLED, (letter) => PLAIN_SPELLINGS[letter] ?? letter)
     .normalize('NFC');

@@ -3,6 +3,7 @@ import { forgetExpiredIdTokens } from '../../vault/id-tokens.ts';
 import { forgetExpiredTokens } from '../../vault/tokens.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Work } from '../engine/work.ts';
+import { sendConfirmation } from './email-change.ts';
 import { noteIncident } from './incidents.ts';
 import { sendLinkMail } from './link-mail.ts';
 import { noticeReactor, sendNotice } from './notices.ts';
@@ -20,6 +21,6 @@ const sweepTokens: Schedule = {
 
 export const accountWork: Work = {
   reactors: [noticeReactor],
-  jobs: [noteIncident, sendNotice, sendLinkMail],
+  jobs: [noteIncident, sendNotice, sendLinkMail, sendConfirmation],
   schedules: [sweepTokens],
 };

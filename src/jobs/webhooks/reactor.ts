@@ -38,6 +38,7 @@ async function announcePost(command: ReactorCommand, event: Recorded, postId: st
 }
 
 const handlers: ReactorHandlers = {
+  PostCreated: (event, command) => announcePost(command, event, event.data.postId),
   PostEdited: (event, command) => announcePost(command, event, event.data.postId),
   PostDeleted: (event, command) => announcePost(command, event, event.data.postId),
   ItemScreened: (event, command) =>

@@ -1,5 +1,7 @@
+import { cleanName } from '../../domain/accounts/names.ts';
 import type { Changes } from '../../domain/accounts/profile.ts';
 import type { Recorded } from '../../domain/events.ts';
+import { fold } from '../../domain/search/text.ts';
 import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
@@ -28,6 +30,7 @@ const CLOSED: Values = {
   first_name: '',
   last_name: '',
   full_name: '',
+  folded_name: '',
   bio: null,
   location: null,
   work: null,
@@ -41,6 +44,15 @@ const CLOSED: Values = {
   suspended: true,
   closed: true,
 };
+
+/** Cleaned here as well as on the way in, since the log may be older than that rule. */
+function nameColumns({ firstName, lastName, fullName }: Changes): Values {
+  return {
+    ...(firstName !== undefined && { first_name: cleanName(firstName) }),
+    ...(lastName !== undefined && { last_name: cleanName(lastName) }),
+    ...(fullName !== undefined && { full_name: cleanName(fullName), folded_name: fold(fullName) }),
+  };
+}
 
 /** The member whom an event would change, if it is of a kind that must leave a closed account alone. */
 function subjectOf({ type, data }: Recorded): string[] {
@@ -71,9 +83,11 @@ function handlers(closed: Set<string>): ProjectionHandlers {
         id: data.memberId,
         username: data.username ?? '',
         email: data.email ?? '',
-        first_name: data.firstName ?? '',
-        last_name: data.lastName ?? '',
-        full_name: data.fullName ?? '',
+        first_name: '',
+        last_name: '',
+        full_name: '',
+        folded_name: '',
+        ...nameColumns(data),
         date_of_birth: data.dateOfBirth,
         created_at: time,
         ordinal,
@@ -85,7 +99,8 @@ function handlers(closed: Set<string>): ProjectionHandlers {
         PROFILE_COLUMNS[name as keyof Changes],
         value,
       ]);
-      if (values.length > 0) change(rows, memberId, Object.fromEntries(values));
+      if (values.length > 0)
+        change(rows, memberId, { ...Object.fromEntries(values), ...nameColumns(changes) });
     },
     EmailChanged: ({ data }, rows) =>
       change(rows, data.memberId, { email: data.email ?? '', email_verified: false }),

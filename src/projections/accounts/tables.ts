@@ -10,6 +10,8 @@ export const members = table({
     first_name: text,
     last_name: text,
     full_name: text,
+    /** The full name as it is searched. */
+    folded_name: text,
     bio: nullable(text),
     location: nullable(text),
     work: nullable(text),

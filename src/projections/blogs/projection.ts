@@ -58,7 +58,7 @@ const handlers: ProjectionHandlers = {
 
 export const blogsProjection: Projection = {
   name: 'blogs',
-  version: 1,
+  version: 2,
   tables: [blogs, blogComments],
   on: [handlers, moderationHandlers({ Blog: blogs, BlogComment: blogComments })],
 };

@@ -1,4 +1,5 @@
 import { found } from '../../domain/refusal.ts';
+import { fold } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard, type MemberRow } from '../accounts/queries.ts';
@@ -49,12 +50,11 @@ export function listFriends(view: View, paging: Paging): Promise<Slice<PersonRow
 
 /** Every word must occur in the name or username. Case and accents do not count. */
 export function searchFriends(view: View, text: string, paging: Paging): Promise<Slice<PersonRow>> {
-  const folded = (value: Sql): Sql =>
-    sql`lower(regexp_replace(normalize(${value}, nfkd), '[\\u0300-\\u036f]', '', 'g'))`;
-  const words = text.split(/\s+/).map((word) => word.replace(/^@(?=.)/, ''));
+  const words = fold(text)
+    .split(/\s+/)
+    .map((word) => word.replace(/^@(?=.)/, ''));
   const matches = sql`not exists (
-    select from unnest(${words}::text[]) word
-    where strpos(${folded(sql`m.full_name || ' ' || m.username`)}, ${folded(sql`word`)}) = 0)`;
+    select from unnest(${words}::text[]) word where strpos(m.folded_name || ' ' || lower(m.username), word) = 0)`;
   return people(view, paging, sql`${friendsOf(view.viewerId)} and ${matches}`);
 }
 

@@ -13,7 +13,9 @@ const HARMLESS: readonly EventType[] = [
   'AnnouncementSpread',
   'BlogCommentAdded',
   'CommentAdded',
+  'ConversationArchived',
   'ConversationRead',
+  'ConversationUnarchived',
   'FriendshipIdsReserved',
   'MediaUploaded',
   'MemberCameOnline',
@@ -25,10 +27,16 @@ const HARMLESS: readonly EventType[] = [
   'MessageReactionChanged',
   'MessageSent',
   'PollCreated',
+  'PostCommentingChanged',
   'PostCreated',
+  'PostHiddenFromFeed',
+  'PostRestoredToFeed',
   'PostSaved',
+  'PostSubscribed',
   'PostUnsaved',
+  'PostUnsubscribed',
   'PostViewed',
+  'PrivacyChanged',
   'StoryCreated',
   'StoryReacted',
   'StoryReplied',
@@ -40,6 +48,13 @@ function concernedBy({ type, data, stream, revision }: Recorded): string[] {
   // A first reaction has no notification yet. A later one brings that back.
   if (type === 'ReactionAdded' && (revision === 0 || data.replaces)) return [];
   if (type === 'ReactionAdded' || type === 'ReactionRemoved') return [data.authorId];
+  if (
+    type === 'MemberMuted' ||
+    type === 'MemberUnmuted' ||
+    type === 'MutedWordsChanged' ||
+    type === 'PostTagRemoved'
+  )
+    return [data.memberId];
   if (type === 'MediaProcessed' && data.use !== 'Story') return [];
   const isBetweenTwo = stream.startsWith('relationship-') && 'otherId' in data && 'memberId' in data;
   return isBetweenTwo ? [data.memberId, data.otherId] : [EVERYONE];

@@ -7,7 +7,7 @@ import { readSerials, textHandlers } from './texts.ts';
 /** Indexes everything, whoever may see it: the audience rule is applied when it is read. */
 export const searchProjection: Projection = {
   name: 'search',
-  version: 1,
+  version: 2,
   tables: [searchPosts, searchBlogs, searchSerials, searchMembers, postTags],
   on: async (events, tx) => [
     moderationHandlers({ Post: searchPosts }),

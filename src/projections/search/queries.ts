@@ -1,4 +1,5 @@
 import { queryTerms } from '../../domain/search/text.ts';
+import { caseless } from '../../domain/spelling.ts';
 import { onlyRow, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { cardFrom, type MemberCard } from '../accounts/queries.ts';
 import { areFriends, canSeeMember, type View, viewerOf, viewLookup } from '../audience.ts';
@@ -50,7 +51,7 @@ export async function findPeople(
   const viewer = viewerOf(view);
   const queries = nameQueries(terms);
   const matches = (how: keyof typeof queries): Sql => sql`s.words @@ ${queries[how]}::tsquery`;
-  const username = text.normalize('NFKC').replace(/^@/, '').toLowerCase();
+  const username = caseless(text).replace(/^@/, '');
   const named = sql`array(select id from members where lower(username) = ${username})`;
   const friends = sql`array(select friend_id from friendships where member_id = ${viewer.id})`;
   const others = (condition: Sql): Sql => sql`

@@ -1,3 +1,4 @@
+import { caseless } from '../../spelling.ts';
 export interface Word {
   readonly text: string;
   /** Where it starts in the text that it was read from. */
@@ -5,8 +6,7 @@ export interface Word {
   readonly sentence: number;
 }
 
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}|\u0640/gu;
-const PILED_MARKS = /([\p{M}\p{Grapheme_Extend}]{8})[\p{M}\p{Grapheme_Extend}]+/gu;
+const STRETCHING = /\u0640/g;
 // In other scripts, such as Devanagari and Thai, the marks are vowels that nobody leaves out.
 const OPTIONAL_MARKS = /([\p{sc=Latin}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}е])\p{M}+/gu;
 
@@ -21,11 +21,11 @@ const TOKEN = new RegExp(
 
 /** Removes the differences that a reader ignores: case, width, accents and invisible characters. */
 export function fold(text: string): string {
-  // Normalising sorts the marks on a letter, in quadratic time, so piles of them are cut first.
-  const visible = text.replace(INVISIBLE, '').replace(PILED_MARKS, '$1');
-  // Going through upper case joins ß with ss, and the Turkish ı with i.
-  const caseless = visible.normalize('NFKD').toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ');
-  return caseless.replace(OPTIONAL_MARKS, '$1').normalize('NFC');
+  return caseless(text)
+    .normalize('NFD')
+    .replace(STRETCHING, '')
+    .replace(OPTIONAL_MARKS, '$1')
+    .normalize('NFC');
 }
 
 export function wordsOf(folded: string): Word[] {

@@ -1,0 +1,63 @@
+import { invalid } from '../refusal.ts';
+import { skeleton, withoutPiledMarks } from '../spelling.ts';
+
+/** Joiners, variation selectors and the tags of flags are invisible too, but some scripts and emoji are spelled with them. */
+const UNSEEN =
+  /(?![\p{Join_Control}\p{Variation_Selector}\u180e\u{e0020}-\u{e007f}])[\p{Default_Ignorable_Code_Point}\p{Cc}\u2800]/gu;
+
+/** Without what could reorder the text around it, spill over its line or hide in it. Empty if nothing shows. */
+export function cleanName(name: string): string {
+  const clean = withoutPiledMarks(name.replace(/[\t-\r\p{Zl}\p{Zp}]/gu, ' ').replace(UNSEEN, ''))
+    .replace(/\s{2,}/g, ' ')
+    .trim();
+  return /[\p{L}\p{N}\p{S}\p{P}]/u.test(clean) ? clean : '';
+}
+
+const TITLES = [
+  'admin',
+  'admins',
+  'administrator',
+  'administration',
+  'sysadmin',
+  'moderator',
+  'moderators',
+  'moderation',
+  'staff',
+  'support',
+  'helpdesk',
+  'security',
+  'system',
+  'official',
+];
+/** Harmless alone, but they do not make a title any less of one. */
+const FILLERS = ['the', 'site', 'team', 'help', 'mod', 'real', 'account', 'community', 'customer'];
+const DIGITS_FOR_LETTERS: Readonly<Record<string, string>> = {
+  3: 'e',
+  4: 'a',
+  5: 's',
+  7: 't',
+  '@': 'a',
+  $: 's',
+};
+
+const lettersOf = (text: string): string => skeleton(text).replace(/[^\p{L}]/gu, '');
+const anyOf = (words: readonly string[]): string => `(?:${words.map(lettersOf).filter(Boolean).join('|')})`;
+
+/** The name reads as nothing but titles of the staff and the site's own name. "Ann Staff" is a person. */
+export function imitatesStaff(name: string, siteName: string): boolean {
+  const [title, filler] = [anyOf([...TITLES, siteName]), anyOf(FILLERS)];
+  const imitation = new RegExp(`^${filler}*${title}(?:${title}|${filler}){0,5}$`, 'u');
+  const unnumbered = name.replace(/(?<!\p{L})\d+(?!\p{L})|\d+$/gu, '');
+  const respelled = (text: string): string =>
+    text.replace(/[3457@$]/g, (digit) => DIGITS_FOR_LETTERS[digit] ?? digit);
+  return [name, unnumbered, respelled(name), respelled(unnumbered)].some((reading) =>
+    imitation.test(lettersOf(reading)),
+  );
+}
+
+export function requireNoImitation(names: { username?: string; fullName?: string }, siteName: string): void {
+  for (const field of ['username', 'fullName'] as const) {
+    if (imitatesStaff(names[field] ?? '', siteName))
+      throw invalid(field, `This could be taken for ${siteName} or its staff. Choose another.`);
+  }
+}
