@@ -41,8 +41,8 @@ async function loadMembers(viewerId: string): Promise<void> {
         select $2, id, now(), n from given where n < 50),
       blocked as (insert into blocks (member_id, other_id, blocker_id, created_at, ordinal)
         select $2, id, $2, now(), n from given where n between 50 and 54)
-    insert into members (id, ordinal, username, email, first_name, last_name, full_name, created_at, last_active_at)
-    select id, n, 'user' || n, '', '', '', name, now(), now() from given`,
+    insert into members (id, ordinal, username, email, first_name, last_name, full_name, folded_name, created_at, last_active_at)
+    select id, n, 'user' || n, '', '', '', name, lower(name), now(), now() from given`,
     [JSON.stringify(people), viewerId],
   );
 }

@@ -1,12 +1,14 @@
 // Two pages in Chromium, on another origin than the API, call each other with the stock SignalR bundle and
 // open a WebRTC data channel through the hub. There is no STUN server, and only loopback is offered.
 // Usage: npx tsx checks/browser-call.ts   (Chromium comes from CHROMIUM_BIN, or else from PATH)
+
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import type { Browser, Page } from 'playwright-core';
+import { befriend } from '../test/support/actions.ts';
 import { launchChromium } from '../test/support/chromium.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { TestService } from '../test/support/service.ts';
@@ -85,6 +87,7 @@ const until = (pages: Page[], condition: string): Promise<unknown> =>
 
 async function checkCall(browser: Browser): Promise<void> {
   const [ann, bob] = await service.members('ann', 'bob');
+  await befriend(ann, bob);
   const [caller, callee] = [await openPage(browser, allowedOrigin), await openPage(browser, allowedOrigin)];
   const both = [caller, callee];
   let callId = '';

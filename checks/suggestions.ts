@@ -70,8 +70,8 @@ async function throughPostgres({ services: { db } }: TestService, known: Friends
   const idOf = (member: number): string => `00000000-0000-4000-8000-${String(member).padStart(12, '0')}`;
   const ties = [...known].flatMap(([a, friends]) => [...friends].map((b) => ({ a: idOf(a), b: idOf(b) })));
   await db.query(sql`
-    insert into members (id, ordinal, username, email, first_name, last_name, full_name, created_at, last_active_at)
-    select id, n, n, '', '', '', '', now(), now()
+    insert into members (id, ordinal, username, email, first_name, last_name, full_name, folded_name, created_at, last_active_at)
+    select id, n, n, '', '', '', '', '', now(), now()
     from unnest(${graph.members.map(idOf)}::uuid[], ${graph.members}::int[]) given(id, n)`);
   await db.query(sql`
     insert into friendships (member_id, friend_id, created_at, ordinal)

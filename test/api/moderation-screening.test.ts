@@ -69,10 +69,7 @@ describe('screening', () => {
     isEndpointBroken = false;
     await kith.runWaitingJobs();
     expect(idsOf(await feed(friend))).to.deep.equal([post.id]);
-    expect([await news(friend), await news(author)]).to.deep.equal([
-      ['PostMentioned', 'friendPosted'],
-      ['PostReady'],
-    ]);
+    expect([await news(friend), await news(author)]).to.deep.equal([['PostMentioned'], ['PostReady']]);
   });
 
   it('screens an edit again, rejects it, alerts the admins, and lets a moderator overrule it', async () => {

@@ -79,10 +79,10 @@ describe('mutes', () => {
       'यह क्रिकेट है',
       'ｃａｔ',
     ];
-    const kept = ['A catalogue', 'Score the final', 'Izmir by sea', '京都の東'];
+    const kept = ['A catalogue', 'Score the final', 'Izmir by sea', '#a1b', '京都の東'];
     for (const caption of [...muted, ...kept]) await write(bob, caption);
     await write(ann, 'My cat');
-    const words = ['cat', 'Final Score', '#izmir', '東京', 'выборы', 'क्रिकेट'];
+    const words = ['cat', 'Final Score', '#izmir', '#a_b', '東京', 'выборы', 'क्रिकेट'];
     expect(await dataOf(ann.put('/api/Mute/words', { words: [...words, ' CAT '] }))).to.deep.equal({ words });
     expect(await captionsFor(ann)).to.have.members([...kept, 'My cat']);
 

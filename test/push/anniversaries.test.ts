@@ -5,7 +5,7 @@ import * as Member from '../../src/domain/accounts/member.ts';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { markAnniversaries } from '../../src/jobs/notifications/anniversaries.ts';
 import { newId } from '../../src/platform/ids.ts';
-import { befriend, block, notificationsOf } from '../support/actions.ts';
+import { befriend, block, choose, notificationsOf } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
 
@@ -28,6 +28,9 @@ describe('birthdays and anniversaries', () => {
     const [friend, blocked, stranger] = await service.members('bo', 'cy', 'di');
     await befriend(ada, friend, blocked);
     await block(blocked, ada);
+    const secretive = await service.member('ed', { dateOfBirth: '2000-02-28', timeZone: 'Pacific/Auckland' });
+    await befriend(secretive, friend);
+    await choose(secretive, { whoCanSeeAbout: 'OnlyMe' });
     const birthdays = () => counts([ada, 'Birthday'], [friend, 'FriendBirthday']);
 
     await runAt(`${leapYear - 1}-02-27T23:30+13:00`);

@@ -5,6 +5,7 @@ import { daysNear, occasionsOf } from '../../domain/notifications/anniversaries.
 import { HOUR } from '../../platform/clock.ts';
 import { findNotification } from '../../projections/notifications/queries.ts';
 import { visibleFriendIds } from '../../projections/presence/queries.ts';
+import { privacyOf } from '../../projections/privacy/queries.ts';
 import { type MemberDates, membersWithDates } from '../../projections/push/queries.ts';
 import type { Schedule } from '../engine/schedule.ts';
 
@@ -19,7 +20,8 @@ async function announceBirthday(command: AnyCommand, memberId: string, year: num
   if (await findNotification(view, notificationIdOf(own))) return;
   const tellFriend = (friendId: string): Promise<void> =>
     notify(command, { type: 'FriendBirthday', memberId: friendId, senderId: memberId, context: { year } });
-  await pMap(await visibleFriendIds(view), tellFriend, { concurrency: FRIENDS_AT_ONCE });
+  const isSecret = (await privacyOf(view.db, memberId)).whoCanSeeAbout === 'OnlyMe';
+  await pMap(isSecret ? [] : await visibleFriendIds(view), tellFriend, { concurrency: FRIENDS_AT_ONCE });
   await notify(command, own);
 }
 

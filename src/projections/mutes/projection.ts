@@ -8,13 +8,15 @@ function noteWords({ data }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows)
   rows.put(postWords, { post_id: data.postId, words: mutableText(data.caption ?? '', data.hashtags ?? []) });
 }
 
+const likePatternOf = (word: string): string => `%${patternOf(word).replace(/[\\%_]/g, '\\$&')}%`;
+
 const handlers: ProjectionHandlers = {
   MemberMuted: ({ data: { memberId, otherId, until }, time, ordinal }, rows) =>
     rows.put(mutes, { member_id: memberId, other_id: otherId, until, created_at: time, ordinal }),
   MemberUnmuted: ({ data }, rows) => rows.remove(mutes, { member_id: data.memberId, other_id: data.otherId }),
   MutedWordsChanged({ data: { memberId, words = [] } }, rows) {
     if (words.length === 0) rows.remove(mutedWords, { member_id: memberId });
-    else rows.put(mutedWords, { member_id: memberId, words, patterns: words.map(patternOf) });
+    else rows.put(mutedWords, { member_id: memberId, words, patterns: words.map(likePatternOf) });
   },
   PostHiddenFromFeed: ({ data }, rows) =>
     rows.put(hiddenPosts, { member_id: data.memberId, post_id: data.postId }),
@@ -26,7 +28,7 @@ const handlers: ProjectionHandlers = {
 
 export const mutesProjection: Projection = {
   name: 'mutes',
-  version: 1,
+  version: 2,
   tables: [mutes, mutedWords, hiddenPosts, postWords],
   on: [handlers],
 };
