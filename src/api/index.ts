@@ -14,10 +14,12 @@ import { callRoutes } from './calls/index.ts';
 import { campaignRoutes } from './campaigns/index.ts';
 import { chatRoutes } from './chat/index.ts';
 import { consoleRoutes } from './console/index.ts';
+import { eventRoutes } from './events/index.ts';
 import { explorerRoutes } from './explorer.ts';
 import { feedRoutes } from './feed.ts';
 import { followRoutes } from './friendships/follows.ts';
 import { friendshipRoutes } from './friendships/friendships.ts';
+import { groupRoutes } from './groups/index.ts';
 import { healthRoutes } from './health.ts';
 import { type Areas, openApiDocument } from './http/openapi.ts';
 import { type Route, withAliases } from './http/route.ts';
@@ -55,6 +57,8 @@ function areasWith(hubs: readonly HubListing[]): Areas {
     Polls: pollRoutes,
     Comments: commentRoutes,
     Reactions: reactionRoutes,
+    Groups: groupRoutes,
+    Events: eventRoutes,
     Notifications: notificationRoutes,
     Stories: storyRoutes,
     Media: [...mediaRoutes, ...mediaFileRoutes],

@@ -4,6 +4,8 @@ import { blogContent } from './blogs/blogs.ts';
 import { blogCommentContent } from './blogs/comments.ts';
 import { messageContent } from './chat/messages.ts';
 import type { Content } from './engine/content.ts';
+import { eventContent } from './events/events.ts';
+import { groupContent } from './groups/groups.ts';
 import { commentContent } from './posts/comments.ts';
 import { postContent } from './posts/posts.ts';
 import { storyContent } from './stories.ts';
@@ -16,5 +18,7 @@ export const contents: Readonly<Record<TargetType, Content>> = {
   Message: messageContent,
   BlogComment: blogCommentContent,
   Blog: blogContent,
+  Event: eventContent,
+  Group: groupContent,
   Member: memberContent,
 };

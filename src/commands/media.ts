@@ -124,6 +124,17 @@ export function requireOneFile(files: readonly UploadedFile[], field: string, on
   if (only && files[0]?.kind !== only) throw invalid(field, `This must be a file of the kind "${only}".`);
 }
 
+/** Gives the id of the image, if one was sent in the field `cover`. */
+export async function storeCover(
+  command: Command,
+  files: readonly UploadedFile[],
+  holder: Media.Holder,
+): Promise<string | undefined> {
+  if (files.length === 0) return undefined;
+  requireOneFile(files, 'cover', 'image');
+  return (await storeMedia(command, files, holder))[0];
+}
+
 export async function addUpload(
   command: Command,
   files: readonly UploadedFile[],

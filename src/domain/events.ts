@@ -10,8 +10,10 @@ import * as blogs from './blogs/events.ts';
 import * as calls from './calls/events.ts';
 import * as campaigns from './campaigns/events.ts';
 import * as chat from './chat/events.ts';
+import * as calendar from './events/events.ts';
 import * as friendshipIds from './friendships/ids.ts';
 import * as relationships from './friendships/relationship.ts';
+import * as groups from './groups/events.ts';
 import * as licenses from './licenses/events.ts';
 import * as log from './log.ts';
 import * as media from './media.ts';
@@ -57,6 +59,8 @@ export const eventSchemas = catalogue([
   linkPreviews.events,
   pins.events,
   polls.events,
+  groups.events,
+  calendar.events,
   comments.events,
   reactions.events,
   notification.events,

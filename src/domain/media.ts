@@ -17,6 +17,8 @@ const USES = [
   'Post',
   'LinkPreview',
   'Comment',
+  'Group',
+  'Event',
   'Story',
   'Message',
   'Blog',

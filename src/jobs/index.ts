@@ -12,6 +12,8 @@ import type { Schedule } from './engine/schedule.ts';
 import type { Work } from './engine/work.ts';
 import type { Job } from './engine/worker.ts';
 import { erasureWork } from './erasure.ts';
+import { eventWork } from './events/index.ts';
+import { groupWork } from './groups/index.ts';
 import { mediaWork } from './media/index.ts';
 import { moderationWork } from './moderation/index.ts';
 import { notificationWork } from './notifications/index.ts';
@@ -29,6 +31,8 @@ const work: readonly Work[] = [
   postWork,
   moderationWork,
   storyWork,
+  groupWork,
+  eventWork,
   accountWork,
   chatWork,
   callWork,

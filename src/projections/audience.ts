@@ -1,6 +1,7 @@
 import { type Database, raw, type Sql, sql } from '../platform/postgres/database.ts';
 import { type LookupOptions, lookup } from '../platform/postgres/lookup.ts';
 import { isNotWithdrawn } from './announcements/audience.ts';
+import { canHearFromGroup, canReadGroup, canReadGroupPost } from './groups/audience.ts';
 import { isMutedNotification } from './mutes/audience.ts';
 import { stillHolds } from './notifications/audience.ts';
 
@@ -81,9 +82,10 @@ export function isTakenDown(itemAlias: string): Sql {
 export function isInAudienceOf(viewer: Viewer, postAlias: string): Sql {
   const post = raw(postAlias);
   const author = sql`${post}.author_id`;
-  return sql`(${author} = ${viewer.id} or (${isCleared(postAlias)}
-    and (${post}.visibility = 'Public' or (${post}.visibility = 'Friends' and ${areFriends(viewer.id, author)}))
-    and ${canSeeMember(viewer, author)}))`;
+  return sql`((${author} = ${viewer.id} or (${isCleared(postAlias)}
+      and (${post}.visibility in ('Public', 'Group') or (${post}.visibility = 'Friends' and ${areFriends(viewer.id, author)}))
+      and ${canSeeMember(viewer, author)}))
+    and (${post}.visibility <> 'Group' or ${canReadGroupPost(viewer, sql`${post}.id`)}))`;
 }
 
 /** A share is seen only by those who may see the original too, and by its own author. */
@@ -121,11 +123,16 @@ export function isPlaceholder(viewer: Viewer, commentAlias: string): Sql {
 }
 
 /** For comments: the viewer wrote one, or else the item in `table` that it is on and no moderator has hidden it. */
-export function isOwnOrOnOwn(table: string, column: string): (viewer: Viewer, commentAlias: string) => Sql {
+export function isOwnOrOnOwn(
+  table: string,
+  column: string,
+  canSeeSubject?: (viewer: Viewer, alias: string) => Sql,
+): (viewer: Viewer, commentAlias: string) => Sql {
   return (viewer, commentAlias) => {
     const comment = raw(commentAlias);
     return sql`(${comment}.author_id = ${viewer.id} or (not ${comment}.hidden and exists (
-      select from ${raw(table)} subject where subject.id = ${comment}.${raw(column)} and subject.author_id = ${viewer.id})))`;
+      select from ${raw(table)} subject where subject.id = ${comment}.${raw(column)} and subject.author_id = ${viewer.id}
+        and ${canSeeSubject?.(viewer, 'subject') ?? sql`true`})))`;
   };
 }
 
@@ -150,10 +157,39 @@ export function canSeeStory(viewer: Viewer, storyAlias: string): Sql {
     and ${canSeeMember(viewer, author)}))`;
 }
 
+/** The lasting part of who may see an event. It leaves aside what staff have hidden or suspended for now. */
+export function isEventMeantFor(viewer: Viewer, eventAlias: string): Sql {
+  const event = raw(eventAlias);
+  const host = sql`${event}.host_id`;
+  const isInvited = sql`exists (
+    select from event_invitations invitation where invitation.event_id = ${event}.id and invitation.member_id = ${viewer.id} offset 0)`;
+  return sql`(not exists (select from blocks block where block.member_id = ${viewer.id} and block.other_id = ${host})
+    and case ${event}.visibility when 'Public' then true when 'Group' then ${canReadGroup(viewer, sql`${event}.group_id`)}
+      else ${host} = ${viewer.id} or ${isInvited} or (${event}.visibility = 'Friends' and ${areFriends(viewer.id, host)}) end)`;
+}
+
+/** When a host has closed their account, those who had responded still see what is left of the event. */
+export function canSeeEvent(viewer: Viewer, eventAlias: string): Sql {
+  const event = raw(eventAlias);
+  return sql`(${viewer.id} is not null and (not ${event}.hidden or ${event}.host_id = ${viewer.id}) and (
+    select case when host.closed
+      then exists (select from event_responses given where given.event_id = ${event}.id and given.member_id = ${viewer.id} offset 0)
+        and (${event}.group_id is null or ${canReadGroup(viewer, sql`${event}.group_id`)})
+      else not host.suspended and ${isEventMeantFor(viewer, eventAlias)} end
+    from members host where host.id = ${event}.host_id))`;
+}
+
 /** Whether the viewer may know of a notification's sender and of everything that it is about, which is still so and not muted. */
 export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql {
   const about = raw(notificationAlias);
+  const [groupId, eventId] = [
+    sql`(${about}.context ->> 'groupId')::uuid`,
+    sql`(${about}.context ->> 'eventId')::uuid`,
+  ];
   return sql`(${canSeeMember(viewer, sql`${about}.sender_id`)}
+    and (${groupId} is null or ${canHearFromGroup(viewer, groupId)})
+    and (${eventId} is null or (
+      select ${canSeeEvent(viewer, 'planned')} from calendar_events planned where planned.id = ${eventId}))
     and not ${isMutedNotification(viewer, notificationAlias)} and ${stillHolds(viewer.id, notificationAlias)}
     and (${about}.post_id is null or ${canSeePostWithId(viewer, sql`${about}.post_id`)})
     and (${about}.story_id is null or (

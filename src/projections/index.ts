@@ -11,8 +11,10 @@ import { campaignsProjection } from './campaigns/projection.ts';
 import { chatProjection } from './chat/projection.ts';
 import { CORE, type Projection, type ProjectionGroup } from './engine/projection.ts';
 import type { Table } from './engine/table.ts';
+import { eventsProjection } from './events/projection.ts';
 import { feedProjection } from './feed/projection.ts';
 import { friendshipsProjection } from './friendships/projection.ts';
+import { groupsProjection } from './groups/projection.ts';
 import { licensesProjection } from './licenses/projection.ts';
 import { mediaProjection } from './media/projection.ts';
 import { moderationProjection } from './moderation/projection.ts';
@@ -37,6 +39,8 @@ const core: Projection[] = [
   mutesProjection,
   postsProjection,
   pollsProjection,
+  groupsProjection,
+  eventsProjection,
   feedProjection,
   alterationsProjection,
   notificationsProjection,

@@ -44,14 +44,18 @@ export interface ListQuery {
   readonly orderBy: readonly Sql[];
   /** For a list that has a cheaper way to its size than counting the rows. */
   readonly total?: Sql;
+  /** For a list that can be very long: how far past the start of the page the count goes. */
+  readonly mostCounted?: number;
 }
 
 /** One page of a list, and the size of the whole. */
 export async function slice<Item extends object>(
   db: Queryable,
   { offset, limit, sortOrder, cursor }: Paging,
-  { select, from, orderBy, total: size = sql`(select count(*) from ${from})` }: ListQuery,
+  { select, from, orderBy, total: knownSize, mostCounted }: ListQuery,
 ): Promise<Slice<Item>> {
+  const countedRows = mostCounted ? sql`(select from ${from} limit ${offset + mostCounted}) counted` : from;
+  const size = knownSize ?? sql`(select count(*) from ${countedRows})`;
   requireCursorOfLength(cursor, orderBy.length);
   const beyond = raw(sortOrder === 'asc' ? '>' : '<');
   const pastCursor =

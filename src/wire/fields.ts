@@ -213,7 +213,7 @@ export const timeOfDay: z.ZodType<string> = z
   .regex(/^([01]?\d|2[0-3]):[0-5]\d(:00)?$/, 'This must be a time of day as HH:mm, from 00:00 to 23:59.')
   .transform((time) => time.replace(/^(\d):/, '0$1:').slice(0, 5));
 
-const dateOrTime = z
+export const dateOrTime = z
   .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], required('an ISO 8601 date or time'))
   .refine((value) => value >= '1900' && value < '9999', 'This date is out of range.');
 

@@ -79,3 +79,13 @@ export function presentAllMedia(
 ): z.output<typeof Media>[] {
   return cards?.map((card) => presentMedia(context, card, options)) ?? [];
 }
+
+export const coverFields = { cover: Media.nullable(), coverUrl: z.url().nullable() };
+
+export function presentCover(
+  context: ViewContext,
+  cards: readonly MediaCard[] | null,
+): z.output<z.ZodObject<typeof coverFields>> {
+  const [cover = null] = presentAllMedia(context, cards);
+  return { cover, coverUrl: cover?.url ?? null };
+}

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { SCREENING_STATUSES } from '../domain/moderation/moderation.ts';
 import { WHO_CAN_COMMENT } from '../domain/posts/controls.ts';
 import { firstLinkIn } from '../domain/posts/link-preview.ts';
-import { VISIBILITIES } from '../domain/posts/post.ts';
+import { AUDIENCES, VISIBILITIES } from '../domain/posts/post.ts';
 import type { FullPost, PostRow } from '../projections/posts/post-queries.ts';
 import { presentUser, presentUsers, UserSummary } from './accounts.ts';
 import type { ViewContext } from './context.ts';
 import { decidesAudience } from './field-names.ts';
 import { choice, id, timestamp } from './fields.ts';
+import { PostGroup } from './groups.ts';
 import { type AddressOptions, Media, mediaUrl, presentAllMedia } from './media.ts';
 import { Poll } from './polls.ts';
 import { presentCounts, ReactionCounts, UserReaction } from './reactions.ts';
@@ -43,7 +44,9 @@ const PlainPost = z
     id,
     caption: z.string(),
     author: UserSummary,
-    visibility: z.enum(VISIBILITIES),
+    visibility: z.enum(AUDIENCES),
+    groupId: id.nullable(),
+    group: PostGroup.nullable(),
     media: z.array(Media),
     poll: Poll.nullable(),
     linkPreview: LinkPreview.nullable(),
@@ -79,6 +82,8 @@ function presentPlain(context: ViewContext, post: PostRow): z.output<typeof Plai
     caption: post.caption,
     author: presentUser(context, post.author),
     visibility: post.visibility,
+    groupId: post.group?.id ?? null,
+    group: post.group,
     media: presentAllMedia(context, post.media, addresses),
     poll: post.poll,
     linkPreview: presentLinkPreview(context, post, addresses),

@@ -9,6 +9,7 @@ const BY_NAME = {
   currentPassword: PASSWORD,
   newPassword: PASSWORD,
   choices: [0],
+  startsAt: '2099-01-01T00:00:00Z',
   rowVersion: FIRST_ROW_VERSION,
 };
 const BY_FORMAT = { email: 'someone@example.com', 'date-time': '2099-01-01T00:00:00Z', date: '2099-01-01' };
@@ -39,7 +40,7 @@ function plainValue(route, { name, meaning, schema }, { partner, outwardValue })
     return [plainValue(route, { name: 'userId', schema: schema.items }, { partner, outwardValue })];
   if (MEMBER_NAMES.includes(name)) return partner.id;
   if (schema.format === 'uuid') {
-    if (isForStaff(route) || name === 'targetId') return randomUUID();
+    if (isForStaff(route) || name === 'targetId' || route.path.startsWith('/api/Groups')) return randomUUID();
     throw new Error(
       `The access test cannot make a "${meaning}" for ${nameOf(route)}. Add a maker to things.ts.`,
     );

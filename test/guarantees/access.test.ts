@@ -16,6 +16,15 @@ const OPEN_TO_VIEWERS = [
 
 /** Where even the owner's plain request is refused, and how. */
 const REFUSED_TO_OWNER = {
+  'POST /api/Groups/{groupId}/leave': 409,
+  'POST /api/Groups/{groupId}/invitations': 409,
+  // These name a request, post or report that does not exist.
+  'POST /api/Groups/{groupId}/requests/{userId}/approve': 404,
+  'POST /api/Groups/{groupId}/requests/{userId}/decline': 404,
+  'POST /api/Groups/{groupId}/posts/{postId}/approve': 404,
+  'POST /api/Groups/{groupId}/posts/{postId}/pin': 404,
+  'DELETE /api/Groups/{groupId}/posts/{postId}/pin': 404,
+  'POST /api/Groups/{groupId}/reports/{reportId}/dismiss': 404,
   'POST /api/tickets/{ticketId}/reopen': 409,
   'POST /api/ai-agent/conversations/{conversationId}/messages': 503,
   'POST /api/ai-agent/conversations/{conversationId}/messages/stream': 503,
@@ -25,6 +34,7 @@ const REFUSED_TO_OWNER = {
 
 /** The routes that need no token, so that none can join them unnoticed. */
 const WITHOUT_TOKEN = [
+  /^GET \/api\/Events\/calendar\.ics$/,
   /^POST \/api\/Authentication\/(register|login|refresh-token|verify-email|verify-2fa|external-login)$/,
   /^POST \/api\/Authentication\/(forgot|reset)-password$/,
   / \/account\/(verify-email|reset-password|{page})$/,
@@ -51,11 +61,11 @@ describe('every route, against anonymous, stranger, owner, moderator and admin',
     cast = { ...(await castOf(service)), outwardValue };
   });
 
-  /** Outside their own areas and the tickets, the staff are strangers. */
+  /** Outside their own areas, the tickets and the groups, the staff are strangers. */
   const othersFor = (route) => [
     ...(route.access === 'optional' ? [service.anonymous] : []),
     cast.stranger,
-    ...(route.path.startsWith('/api/ticket') ? [] : [cast.moderator, cast.admin]),
+    ...(/^\/api\/(ticket|Groups)/.test(route.path) ? [] : [cast.moderator, cast.admin]),
   ];
 
   async function checkRoles(route, { send, nothing }) {

@@ -46,6 +46,7 @@ export function addressOf({ path }, values) {
 const IN_AREA = {
   'blog-comments commentId': 'blogCommentId',
   'ai-agent conversationId': 'assistantConversationId',
+  'Chat groupId': 'chatGroupId',
   'Contact messageId': 'contactId',
 };
 

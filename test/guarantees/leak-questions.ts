@@ -27,7 +27,12 @@ const VALUES = {
   userId: members,
   userId2: members,
   authorId: members,
-  postId: itemsOf('post'),
+  postId: (world, viewer) => [
+    ...itemsOf('post')(world, viewer),
+    ...itemsOf('groupPost')(world, viewer).slice(1),
+  ],
+  groupId: itemsOf('group'),
+  eventId: itemsOf('event'),
   commentId: itemsOf('comment'),
   storyId: itemsOf('story'),
   blogId: itemsOf('blog'),

@@ -5,6 +5,7 @@ import * as Conversation from '../../src/domain/assistant/conversation.ts';
 import { comment, notificationsOf, welcomeStrangers, write } from '../support/actions.ts';
 import { startGroup, tell } from '../support/chat.ts';
 import { dataOf } from '../support/client.ts';
+import { groupOf, plan } from '../support/groups.ts';
 import { formOf, jpeg } from '../support/media.ts';
 import { marker } from '../support/service.ts';
 
@@ -52,7 +53,9 @@ export const PUBLISHABLE = {
 export const PRIVATE = {
   messageId: async ({ owner, partner }) => (await tell(owner, partner)).id,
   conversationId: async ({ owner, partner }) => (await tell(owner, partner)).conversationId,
-  groupId: async ({ owner, partner }) => (await startGroup(owner, [partner])).id,
+  chatGroupId: async ({ owner, partner }) => (await startGroup(owner, [partner])).id,
+  groupId: async ({ owner, partner }) => (await groupOf(owner, [partner], { privacy: 'Secret' })).id,
+  eventId: async ({ owner }) => (await plan(owner, { visibility: 'Invited' })).id,
   async callId({ owner, partner }) {
     const current = await dataOf(owner.get('/api/Call/current'));
     if (current?.id) await owner.post(`/api/Call/${current.id}/end`);

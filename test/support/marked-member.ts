@@ -95,6 +95,23 @@ export async function markedMember(kith, word, model) {
   const remark = await post('/api/blog-comments', { blogId: blog.id, content: at('draft') });
   await put(`/api/blog-comments/${remark.id}`, { content: at('remark') });
 
+  const texts = (place) => ({
+    title: at(place),
+    description: at(place),
+    location: at(place),
+    timeZone: TIME_ZONE,
+  });
+  const party = await post('/api/Events', {
+    ...texts('draft'),
+    startsAt: '2099-01-01',
+    visibility: 'Public',
+  });
+  await put(`/api/Events/${party.id}`, texts('event'));
+  await dataOf(friend.put(`/api/Events/${party.id}/response`, { response: 'Going' }));
+  const club = await post('/api/Groups', { name: at('draft'), description: word, rules: word });
+  await put(`/api/Groups/${club.id}`, { name: at('club') });
+  await write(member, at('club post'), { groupId: club.id });
+
   const ticket = await post('/api/tickets', { subject: at('ticket'), description: at('trouble') });
   await post('/api/ticket-comments', { ticketId: ticket.id, content: at('follow-up') });
   const talk = await post('/api/ai-agent/conversations', { title: at('draft') });
@@ -130,6 +147,9 @@ export const EXPORTED = [
   'message',
   'group',
   'stranger',
+  'event',
+  'club',
+  'club post',
   'blog',
   'summary',
   'article',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { VISIBILITIES } from '../../domain/posts/post.ts';
+import { AUDIENCES } from '../../domain/posts/post.ts';
 import type { Database } from '../../platform/postgres/database.ts';
 import { ENGAGEMENTS, topPosts } from '../../projections/analytics/engagement-queries.ts';
 import { type Span, spanOf } from '../../projections/analytics/period-queries.ts';
@@ -50,7 +50,7 @@ export const dashboardRoutes: Route[] = [
     reply: ok(
       z.object({
         ...spanFields,
-        current: countsOf(POST_KINDS).extend({ byVisibility: countsOf(VISIBILITIES) }),
+        current: countsOf(POST_KINDS).extend({ byVisibility: countsOf(AUDIENCES) }),
         totals: Engagement,
         series: z.array(Engagement.extend(dayField)),
         topPosts: z.array(TopPost),

@@ -8,6 +8,7 @@ import {
   viewPost,
 } from '../../commands/posts/posts.ts';
 import { WHO_CAN_COMMENT } from '../../domain/posts/controls.ts';
+import { AUDIENCES } from '../../domain/posts/post.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import { generous } from '../../operations/admission.ts';
 import type { Settings } from '../../platform/settings.ts';
@@ -15,15 +16,16 @@ import { requireMember } from '../../projections/accounts/queries.ts';
 import { listPostsBy, listSavedPosts, loadPost, requirePost } from '../../projections/posts/post-queries.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
-import { callerId, choice, guids, id, text } from '../../wire/fields.ts';
+import { callerId, choice, guid, guids, id, text } from '../../wire/fields.ts';
 import { mediaIds } from '../../wire/media.ts';
 import { newPoll } from '../../wire/polls.ts';
-import { Post, presentPost, visibility } from '../../wire/posts.ts';
+import { Post, presentPost } from '../../wire/posts.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
 import { list, page } from '../http/lists.ts';
 import { created, done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
+const visibility = decidesAudience(choice(AUDIENCES, { private: 'OnlyMe' }));
 const whoCanComment = decidesAudience(choice(WHO_CAN_COMMENT));
 
 const newPost = (settings: Settings) =>
@@ -33,6 +35,9 @@ const newPost = (settings: Settings) =>
       .optional()
       .meta({ description: "If left out, the author's `defaultPostVisibility`." }),
     whoCanComment: whoCanComment.optional(),
+    groupId: decidesAudience(guid)
+      .optional()
+      .meta({ description: "Puts the post in a group, for the group's audience." }),
     taggedUserIds: guids(settings.MAX_MENTIONS).default([]),
   });
 
@@ -92,6 +97,7 @@ export const postRoutes: Route[] = [
 
   route('DELETE /api/Post/{postId}', {
     summary: 'Delete a post, for good',
+    description: 'For its author, and for the moderators of its group.',
     access: 'User',
     reply: noContent,
     handle: ({ command, params }) => deletePost(command, params.postId),
@@ -147,7 +153,7 @@ export const postRoutes: Route[] = [
 
   route('GET /api/Post/saved', {
     summary: "The caller's saved posts",
-    description: "Lists the caller's own posts and public ones, the latest saved first.",
+    description: "Lists the caller's own posts, public ones and those in groups, the latest saved first.",
     access: 'User',
     reply: page(Post, { size: 10 }),
     handle: (call) => presentEach(call, presentPost, listSavedPosts(call.view, call.paging)),

@@ -4,6 +4,7 @@ import * as Moderation from '../../domain/moderation/moderation.ts';
 import * as Report from '../../domain/moderation/report.ts';
 import { conflict, forbidden, found, invalid, notFound } from '../../domain/refusal.ts';
 import type { Queryable } from '../../platform/postgres/database.ts';
+import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
 import { type CaseKind, requireCase } from '../../projections/moderation/queries.ts';
 import type { Subject } from '../../projections/moderation/subject-queries.ts';
 import { endSessions } from '../accounts/sessions.ts';
@@ -29,6 +30,7 @@ export async function fileReport(
     reportId: derivedId('report', command.actorId, occasion),
     reporterId: command.actorId,
     reason,
+    groupId: (await findGroupItem(command.view.db, { id: target.targetId }))?.groupId,
   };
   await execute(command, Report.stream(report.reportId), (isFiled) => Report.file(isFiled, report));
   return report.reportId;

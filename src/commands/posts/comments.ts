@@ -1,12 +1,13 @@
 import * as Comment from '../../domain/posts/comment.ts';
 import { forbidden, invalid, notFound } from '../../domain/refusal.ts';
-import { canSeeComment, isOwnOrOnOwn } from '../../projections/audience.ts';
+import { canSeeComment, isInAudienceOf, isOwnOrOnOwn } from '../../projections/audience.ts';
 import { requireComment } from '../../projections/posts/comment-queries.ts';
 import { requirePost } from '../../projections/posts/post-queries.ts';
 import { comments } from '../../projections/posts/tables.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, stateOf } from '../engine/execute.ts';
+import { authorizeGroupDeletion } from '../groups/moderation.ts';
 import { attachMedia } from '../media.ts';
 import { mentionedIn } from './mentions.ts';
 
@@ -64,6 +65,7 @@ export async function editComment(command: Command, commentId: string, content: 
 }
 
 export async function deleteComment(command: Command, commentId: string): Promise<void> {
+  if (await authorizeGroupDeletion(command, 'Comment', commentId)) return discardComment(command, commentId);
   if (!(await commentContent.isInReach(command.view, commentId))) throw notFound('Comment');
   await execute(command, Comment.stream(commentId), (comment) => Comment.remove(comment, command.actorId));
 }
@@ -76,7 +78,7 @@ export const commentContent: Content = content({
   type: 'Comment',
   table: comments,
   audience: canSeeComment,
-  belongsTo: isOwnOrOnOwn('posts', 'post_id'),
+  belongsTo: isOwnOrOnOwn('posts', 'post_id', isInAudienceOf),
   text: ['content'],
   media: 'item.media_ids',
   isGone: 'deleted',

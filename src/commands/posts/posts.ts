@@ -15,13 +15,16 @@ import { privacyOf } from '../../projections/privacy/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, stateOf } from '../engine/execute.ts';
+import { requireWriter } from '../groups/access.ts';
+import { authorizeGroupDeletion } from '../groups/moderation.ts';
 import { attachMedia } from '../media.ts';
 import { limitComments, requireTaggable } from './controls.ts';
 import { mentionedIn } from './mentions.ts';
 
 export interface PostInput {
   readonly caption: string;
-  readonly visibility?: Post.Visibility;
+  readonly visibility?: Post.Audience;
+  readonly groupId?: string;
   readonly whoCanComment?: Controls.WhoCanComment;
   readonly taggedUserIds: readonly string[];
   readonly mediaIds?: readonly string[];
@@ -49,6 +52,15 @@ const holderOf = (postId: string): Holder => ({
   itemStream: Post.stream(postId).name,
 });
 
+/** Beside a group, `Public` is a client's default and no choice. A narrower one is kept, to be refused. */
+async function audienceOf(
+  { view, actorId }: Command,
+  { visibility, groupId }: PostInput,
+): Promise<Post.Audience> {
+  if (groupId) return !visibility || visibility === 'Public' ? 'Group' : visibility;
+  return visibility ?? (await privacyOf(view.db, actorId)).defaultPostVisibility;
+}
+
 interface Attachments {
   readonly files?: readonly UploadedFile[];
   readonly sharedPostId?: string;
@@ -60,20 +72,26 @@ export async function createPost(
   input: PostInput,
   { files = [], sharedPostId }: Attachments = {},
 ): Promise<string> {
-  const ids = { postId: idFor(command, 'post'), authorId: command.actorId, sharedPostId };
+  const ids = {
+    postId: idFor(command, 'post'),
+    authorId: command.actorId,
+    sharedPostId,
+    groupId: input.groupId,
+  };
+  const group = ids.groupId ? await requireWriter(command, ids.groupId) : undefined;
   const stream = Post.stream(ids.postId);
   const parts = [
     ...(input.poll ? Poll.create(ids, input.poll, command.now) : []),
     ...Controls.limitComments('Everyone', ids.postId, input.whoCanComment),
   ];
   const content = {
-    visibility: input.visibility ?? (await privacyOf(command.view.db, command.actorId)).defaultPostVisibility,
+    visibility: await audienceOf(command, input),
     taggedIds: await requireTaggable(command, input.taggedUserIds),
     ...(await readCaption(command, input.caption)),
     mediaIds: await attachMedia(command, { mediaIds: input.mediaIds, files }, holderOf(ids.postId)),
   };
   const create = (post: Post.State): DomainEvent[] =>
-    post ? [] : [...parts, ...Post.create(post, ids, content, isHeld(command))];
+    post ? [] : [...parts, ...Post.create(post, ids, content, isHeld(command), group?.needsApproval)];
   await execute<Post.State, DomainEvent>(command, stream, create, { isLikelyNew: true });
   return ids.postId;
 }
@@ -90,6 +108,7 @@ export async function editPost(command: Command, postId: string, input: Partial<
   if ((await requirePost(command.view, postId)).author_id !== command.actorId)
     throw forbidden('Only its author can change a post.');
   const before = await stateOf(command.services, Post.stream(postId));
+  const group = before?.ids.groupId ? await requireWriter(command, before.ids.groupId) : undefined;
   const changes = {
     ...(visibility && { visibility }),
     ...(taggedUserIds && { taggedIds: await requireTaggable(command, taggedUserIds, postId) }),
@@ -97,12 +116,13 @@ export async function editPost(command: Command, postId: string, input: Partial<
     ...(mediaIds && { mediaIds: await attachMedia(command, { mediaIds }, holderOf(postId)) }),
   };
   await execute(command, Post.stream(postId), (post) =>
-    Post.edit(post, command.actorId, changes, isHeld(command)),
+    Post.edit(post, command.actorId, changes, isHeld(command), group?.needsApproval),
   );
   if (whoCanComment) await limitComments(command, postId, whoCanComment);
 }
 
 export async function deletePost(command: Command, postId: string): Promise<void> {
+  if (await authorizeGroupDeletion(command, 'Post', postId)) return discardPost(command, postId);
   await requirePost(command.view, postId);
   await execute(command, Post.stream(postId), (post) => Post.remove(post, command.actorId));
 }

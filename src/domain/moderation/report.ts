@@ -11,8 +11,8 @@ export const stream = (reportId: string): Aggregate<boolean, Event> => ({
 
 export const events = {
   ReportFiled: event({
-    summary: 'A member reported an item or another member to the moderators.',
-    facts: { reportId: id, reporterId: id, ...target },
+    summary: 'A member reported an item or another member to the moderators, and to those of `groupId`.',
+    facts: { reportId: id, reporterId: id, ...target, groupId: id.optional() },
     personal: {
       fields: { reason: z.string() },
       key: ({ reportId, reporterId }) => itemKey(reportId, reporterId),
@@ -25,6 +25,7 @@ export type Report = Target & {
   readonly reportId: string;
   readonly reporterId: string;
   readonly reason: string;
+  readonly groupId?: string;
 };
 
 export function file(isFiled: boolean, report: Report): Event[] {

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 
-export const TARGET_TYPES = ['Post', 'Comment', 'Story', 'Message', 'Blog', 'BlogComment', 'Member'] as const;
+export const TARGET_TYPES = [
+  'Post',
+  'Comment',
+  'Story',
+  'Message',
+  'Blog',
+  'BlogComment',
+  'Group',
+  'Event',
+  'Member',
+] as const;
 export type TargetType = (typeof TARGET_TYPES)[number];
 
 /** What can be reported and moderated. `ownerId` made the item, or is the member. */

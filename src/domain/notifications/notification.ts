@@ -11,7 +11,16 @@ export const stream = (notificationId: string): Aggregate<State, Event> => ({
 
 /** What a notification is about, by id. Clients get it as `actionData`. */
 const context = z
-  .object({ postId: id, shareId: id, commentId: id, storyId: id, conversationId: id, kind: notPersonal })
+  .object({
+    postId: id,
+    shareId: id,
+    commentId: id,
+    storyId: id,
+    conversationId: id,
+    groupId: id,
+    eventId: id,
+    kind: notPersonal,
+  })
   .partial()
   .catchall(z.union([notPersonal, z.number()]).optional());
 export type Context = z.output<typeof context>;

@@ -3,7 +3,7 @@ import type { NotificationType } from './types.ts';
 
 type Wording = readonly [title: string, message: string];
 
-/** `{sender}` stands for the sender's name, and any other name for a value of the context. */
+/** `{sender}` stands for the sender's name, `{name}` for the group's or event's, and any other name for a value of the context. */
 const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
   FriendRequest: ['Friend request', '{sender} wants to be your friend.'],
   FriendAccepted: ['New friend', '{sender} accepted your friend request.'],
@@ -26,6 +26,11 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
   GroupJoined: ['New group member', '{sender} has joined a group of yours.'],
   GroupLeft: ['Member left', '{sender} has left a group of yours.'],
   GroupRoleChanged: ['Your role has changed', '{sender} changed your role in a group to {role}.'],
+  GroupPostCreated: ['New post', '{sender} has written a post in {name}.'],
+  EventInvite: ['Invitation', '{sender} invited you to {name}.'],
+  EventUpdated: ['Event changed', 'The plans for {name} have changed.'],
+  EventCancelled: ['Event cancelled', 'The plans for {name} are off.'],
+  EventReminder: ['Coming up', 'It is nearly time for {name}.'],
   Birthday: ['Happy birthday', 'Happy birthday to you!'],
   FriendBirthday: ["A friend's birthday", "It is {sender}'s birthday today."],
   Anniversary: ['Your anniversary', 'Another year with us: this is number {years}.'],
@@ -33,6 +38,14 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
   FirstPost: ['Your first post', 'You have written your first post.'],
   PopularPost: ['Your post is popular', 'Your post has had {count} reactions.'],
   MilestoneReached: ['Milestone reached', 'You have reached {count} {of}.'],
+};
+
+/** Group chats use these types too, and have no `groupId`. */
+const IN_GROUP: Partial<Record<NotificationType, Wording>> = {
+  GroupInvite: ['Invitation', '{sender} invited you to join {name}.'],
+  GroupJoined: ['New member', '{sender} has joined {name}.'],
+  GroupLeft: ['Member left', '{sender} is no longer in {name}.'],
+  GroupRoleChanged: ['Your role has changed', 'Your role in {name} is now {role}.'],
 };
 
 /** The context's `kind` picks a closer wording than the type alone. */
@@ -47,6 +60,13 @@ const BY_KIND: Partial<Record<string, Wording>> = {
   mediaFailed: ['A file could not be used', '{reason}'],
   missedCall: ['Missed call', '{sender} called you.'],
   blogComment: ['New comment', '{sender} commented on your blog.'],
+  groupJoinRequested: ['Request to join', '{sender} asked to join {name}.'],
+  groupAdmitted: ['Request approved', 'You are now in {name}.'],
+  groupPostPending: ['Post to approve', 'A post by {sender} awaits approval in {name}.'],
+  groupPostApproved: ['Post approved', 'Your post in {name} has been approved.'],
+  groupItemRemoved: ['Removed by a moderator', 'Your {item} in {name} has been removed.'],
+  groupReport: ['New report', 'Something in {name} has been reported.'],
+  eventPlaceGiven: ['You have a place', 'A place has come free at {name}, and you are going.'],
   commentMention: ['You were mentioned', '{sender} mentioned you in a comment.'],
 };
 
@@ -58,6 +78,8 @@ const BY_OUTCOME: Partial<Record<string, Wording>> = {
 interface About {
   readonly type: NotificationType;
   readonly context: Context;
+  /** Of the group or event that it is about. */
+  readonly subject_name?: string | null;
   readonly sender: { readonly id: string; readonly fullName: string } | null;
 }
 
@@ -66,6 +88,8 @@ function actionUrl({ type, context, sender }: About): string {
   if (conversationId) return `/chat/${conversationId}`;
   if (storyId) return `/stories/${storyId}`;
   if (postId) return commentId ? `/posts/${postId}?comment=${commentId}` : `/posts/${postId}`;
+  if (context.eventId) return `/events/${context.eventId}`;
+  if (context.groupId) return `/groups/${context.groupId}`;
   if (context.blogId) return `/blogs/${context.blogId}?comment=${context.blogCommentId}`;
   if (type === 'FriendRequest' && !context.outcome) return '/friends/requests';
   return sender ? `/profile/${sender.id}` : '/notifications';
@@ -76,9 +100,13 @@ export function word(about: About): { title: string; message: string; actionUrl:
   const { type, context, sender } = about;
   const [title, template] = BY_OUTCOME[context.outcome ?? ''] ??
     BY_KIND[context.kind ?? ''] ??
+    (context.groupId ? IN_GROUP[type] : undefined) ??
     BY_TYPE[type] ?? ['Notification', ''];
-  const message = template.replace(/{(\w+)}/g, (_, name: string) =>
-    name === 'sender' ? (sender?.fullName ?? 'Someone') : String(context[name]),
-  );
+  const values: Context = {
+    ...context,
+    sender: sender?.fullName ?? 'Someone',
+    name: about.subject_name || 'an event',
+  };
+  const message = template.replace(/{(\w+)}/g, (_, name: string) => String(values[name]));
   return { title, message, actionUrl: actionUrl(about) };
 }

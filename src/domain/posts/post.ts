@@ -5,6 +5,9 @@ import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
 
 export const VISIBILITIES = ['Public', 'Friends', 'OnlyMe'] as const;
 export type Visibility = (typeof VISIBILITIES)[number];
+/** `Group` is for a post in a group, and for no other. Code that knows nothing of groups thus takes it for private. */
+export const AUDIENCES = [...VISIBILITIES, 'Group'] as const;
+export type Audience = (typeof AUDIENCES)[number];
 
 export const stream = (postId: string): Aggregate<State, Event> => ({
   name: `post-${postId}`,
@@ -13,13 +16,15 @@ export const stream = (postId: string): Aggregate<State, Event> => ({
   lastEventSuffices: true,
 });
 
-const post = { postId: id, authorId: id, sharedPostId: id.optional() };
+const post = { postId: id, authorId: id, sharedPostId: id.optional(), groupId: id.optional() };
 const reach = {
-  visibility: z.enum(VISIBILITIES),
+  visibility: z.enum(AUDIENCES),
   mentionedIds: z.array(id),
   taggedIds: z.array(id),
   mediaIds: z.array(id),
 };
+/** `held`: for screening. `needsApproval`: by the moderators of its group. */
+const holds = { held: z.boolean(), needsApproval: z.boolean().optional() };
 const text = {
   fields: { caption: z.string(), hashtags: z.array(z.string()) },
   key: ({ postId, authorId }: Ids) => itemKey(postId, authorId),
@@ -33,14 +38,15 @@ const forOthers = ({ postId, authorId, caption }: Ids & { caption?: string }): W
 
 export const events = {
   PostCreated: event({
-    summary: 'A member wrote a post, or shared the one in `sharedPostId`. If `held`, it awaits screening.',
-    facts: { ...post, ...reach, held: z.boolean() },
+    summary:
+      'A member wrote a post, or shared the one in `sharedPostId`. If `held`, it awaits screening; if it `needsApproval`, the moderators of its group.',
+    facts: { ...post, ...reach, ...holds },
     personal: text,
     forOthers,
   }),
   PostEdited: event({
     summary: 'The author changed a post. The event holds the whole new version.',
-    facts: { ...post, ...reach, held: z.boolean(), removedMediaIds: z.array(id).optional() },
+    facts: { ...post, ...reach, ...holds, removedMediaIds: z.array(id).optional() },
     personal: text,
     forOthers,
   }),
@@ -60,18 +66,27 @@ function evolve(_state: State, { type, data }: Event): State {
     postId,
     authorId,
     sharedPostId,
+    groupId,
     held: _,
+    needsApproval: ___,
     removedMediaIds: __,
     caption = '',
     hashtags = [],
     ...reach
   } = { removedMediaIds: [], ...data };
-  return { ids: { postId, authorId, sharedPostId }, content: { ...reach, caption, hashtags } };
+  return { ids: { postId, authorId, sharedPostId, groupId }, content: { ...reach, caption, hashtags } };
 }
 
 function requireSubstance({ sharedPostId }: Ids, { caption, mediaIds }: Content): void {
   if (sharedPostId || mediaIds.length > 0 || caption.trim() !== '') return;
   throw invalid('caption', 'A post needs a caption or a file.');
+}
+
+function requireFitting({ groupId }: Ids, { visibility }: Content): void {
+  if ((visibility === 'Group') === Boolean(groupId)) return;
+  throw groupId
+    ? invalid('visibility', "A post in a group has the group's audience. Leave this out.")
+    : invalid('visibility', 'Only a post that is written with a groupId can have the visibility Group.');
 }
 
 function requireAuthor(state: State, memberId: string): NonNullable<State> {
@@ -80,21 +95,43 @@ function requireAuthor(state: State, memberId: string): NonNullable<State> {
   return post;
 }
 
-export function create(state: State, ids: Ids, content: Content, held = false): Event[] {
+export function create(
+  state: State,
+  ids: Ids,
+  content: Content,
+  held = false,
+  needsApproval = false,
+): Event[] {
   requireSubstance(ids, content);
-  return state ? [] : [{ type: 'PostCreated', data: { ...ids, ...content, held } }];
+  requireFitting(ids, content);
+  return state
+    ? []
+    : [{ type: 'PostCreated', data: { ...ids, ...content, held, ...(needsApproval && { needsApproval }) } }];
 }
 
-export function edit(state: State, memberId: string, changes: Partial<Content>, held = false): Event[] {
+export function edit(
+  state: State,
+  memberId: string,
+  changes: Partial<Content>,
+  held = false,
+  needsApproval = false,
+): Event[] {
   const { ids, content } = requireAuthor(state, memberId);
   const edited = { ...content, ...changes };
   requireSubstance(ids, edited);
+  requireFitting(ids, edited);
   if (JSON.stringify(edited) === JSON.stringify(content)) return [];
   const removed = content.mediaIds.filter((mediaId) => !edited.mediaIds.includes(mediaId));
   return [
     {
       type: 'PostEdited',
-      data: { ...ids, ...edited, held, ...(removed.length > 0 && { removedMediaIds: removed }) },
+      data: {
+        ...ids,
+        ...edited,
+        held,
+        ...(needsApproval && { needsApproval }),
+        ...(removed.length > 0 && { removedMediaIds: removed }),
+      },
     },
   ];
 }

@@ -81,7 +81,7 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
       ${count('friends')} as friends_count,
       ${count('followers')} as followers_count,
       ${count('following')} as following_count,
-      (select count(*) from posts p where p.author_id = m.id and ${canSeePost(viewer, 'p')}) as posts_count
+      (select count(*) from posts p where p.author_id = m.id and p.visibility <> 'Group' and ${canSeePost(viewer, 'p')}) as posts_count
     from members m where m.id = ${id} and ${canSeeMember(viewer, raw('m.id'))}`);
   return found(profile, 'Member');
 }

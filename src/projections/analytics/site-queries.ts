@@ -1,4 +1,4 @@
-import type { Visibility } from '../../domain/posts/post.ts';
+import type { Audience } from '../../domain/posts/post.ts';
 import { type Database, onlyRow, raw, sql } from '../../platform/postgres/database.ts';
 import { isTakenDown, screeningStatusOf } from '../audience.ts';
 import { isPublishedBlog } from '../blogs/audience.ts';
@@ -50,6 +50,9 @@ export const STANDING = [
   'posts',
   'comments',
   'publishedBlogs',
+  'groups',
+  'groupMemberships',
+  'events',
   'openReports',
   'openAlerts',
 ] as const;
@@ -64,6 +67,9 @@ export function countStanding(db: Database): Promise<Record<(typeof STANDING)[nu
       (select count(*) from posts) as posts,
       (select count(*) from comments where not deleted) as comments,
       (select count(*) from blogs b where ${isPublishedBlog('b')}) as "publishedBlogs",
+      (select count(*) from groups) as groups,
+      (select coalesce(sum(members_count), 0) from groups) as "groupMemberships",
+      (select count(*) from calendar_events where not cancelled) as events,
       (select count(*) from moderation_cases where kind = 'report' and closed_at is null) as "openReports",
       (select count(*) from moderation_cases where kind = 'alert' and closed_at is null) as "openAlerts"`,
   );
@@ -71,7 +77,7 @@ export function countStanding(db: Database): Promise<Record<(typeof STANDING)[nu
 
 export const POST_KINDS = ['total', 'shares', 'withMedia', 'awaitingScreening', 'takenDown'] as const;
 export type PostCounts = Record<(typeof POST_KINDS)[number], number> & {
-  readonly byVisibility: Record<Visibility, number>;
+  readonly byVisibility: Record<Audience, number>;
 };
 
 export function countPosts(db: Database): Promise<PostCounts> {
@@ -84,6 +90,7 @@ export function countPosts(db: Database): Promise<PostCounts> {
       json_build_object(
         'Public', count(*) filter (where visibility = 'Public'),
         'Friends', count(*) filter (where visibility = 'Friends'),
+        'Group', count(*) filter (where visibility = 'Group'),
         'OnlyMe', count(*) filter (where visibility = 'OnlyMe')) as "byVisibility"
       from posts p`,
   );

@@ -57,7 +57,7 @@ export interface Table<Shape extends Columns = Columns, Key extends string = str
   readonly owner: 'none' | Owner | readonly Owner[];
   /** The rows go when the item in this column is deleted. Their `text` counts as that item's, in reports and screening. */
   readonly partOf?: {
-    readonly type: Exclude<TargetType, 'Member'>;
+    readonly type: Exclude<TargetType, 'Member' | 'Group' | 'Event'>;
     readonly column: string;
     readonly text?: string;
   };

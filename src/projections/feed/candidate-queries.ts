@@ -1,6 +1,7 @@
 import type { Signals } from '../../domain/feed/ranking.ts';
 import { join, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeePost, type View, type Viewer, viewerOf } from '../audience.ts';
+import { awaitsApproval } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
 
 /** A post's place in time order. The ordinal parts posts of the same millisecond. */
@@ -50,16 +51,30 @@ const POSTS_OF_SOURCE = raw(`(
     approved_revision, view_count, reaction_count + 2 * comment_count + 3 * share_count as engagement
   from posts where posts.author_id = source.source_id)`);
 
+const POSTS_OF_GROUP = sql`(
+  select post.*, placed.created_at, placed.ordinal from group_posts placed, lateral (
+    select id, author_id, visibility, shared_post_id, hidden, held, revision, approved_revision, view_count,
+      reaction_count + 2 * comment_count + 3 * share_count as engagement
+    from posts where id = placed.post_id offset 0) post
+  where placed.group_id = source.source_id and not ${awaitsApproval('placed')})`;
+
+/** Part of the JSON of a `Candidate`. */
+const closenessTo = (viewer: Viewer, authorId: Sql): Sql =>
+  sql`'"' || ${tieTo(viewer, authorId)} || '",' || ${interactionsWith(viewer, authorId)}`;
+
 /** For each row `source`, its next visible posts before the moment in that row. `is_last` marks one that more may follow. */
 function nextPosts(viewer: Viewer, sources: Sql, horizon: Sql, most: Sql): Sql {
+  const next = (posts: Sql, belongs: Sql): Sql => sql`(
+    select p.id, p.author_id, p.created_at, p.ordinal, p.engagement, p.view_count,
+      row_number() over (order by p.created_at desc, p.ordinal desc rows unbounded preceding) = ${most} as is_last
+    from ${posts} p
+    where ${belongs} and (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
+      and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
+    order by p.created_at desc, p.ordinal desc limit ${most})`;
   return sql`
-    select source.source_id, source.closeness, post.* from ${sources} source, lateral (
-      select p.id, p.created_at, p.ordinal, p.engagement, p.view_count,
-        row_number() over (order by p.created_at desc, p.ordinal desc) = ${most} as is_last
-      from ${POSTS_OF_SOURCE} p
-      where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
-        and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
-      order by p.created_at desc, p.ordinal desc limit ${most}) post`;
+    select source.source_id, source.is_group, source.closeness, post.* from ${sources} source, lateral (
+      ${next(POSTS_OF_SOURCE, sql`not source.is_group and p.visibility <> 'Group'`)}
+      union all ${next(POSTS_OF_GROUP, sql`source.is_group`)}) post`;
 }
 
 const allOf = (...rounds: string[]): Sql =>
@@ -69,7 +84,7 @@ const allOf = (...rounds: string[]): Sql =>
   )})`;
 
 /**
- * Visible posts of the viewer's sources, newest first, from just before a moment.
+ * Visible posts of the viewer's sources and groups, newest first, from just before a moment.
  *
  * It is a merge in three rounds, so that it reads little more than it gives. Each source first gives an even
  * share. No post can matter that is older than the last one wanted of those, so only the sources whose share
@@ -96,15 +111,15 @@ export function findCandidates(
     );
   };
   // The JSON is joined as text, so that a source's part of it is made once for all of their posts.
-  const closeness = sql`'"' || ${tieTo(viewer, raw('source.id'))} || '",' || ${interactionsWith(viewer, raw('source.id'))}`;
+  const closeness = sql`coalesce(closeness, ${closenessTo(viewer, raw('chosen.author_id'))})`;
   const isSeen = sql`view_count > 0 and exists (select from post_views where post_id = id and member_id = ${viewer.id} offset 0)`;
   return onlyRow(
     view.db,
     sql`
     with sources as materialized (
-      select id as source_id, ${closeness} as closeness,
-        ${new Date(beforeMs)}::timestamptz as created_at, ${beforeOrdinal}::bigint as ordinal
-      from ${sourcesOf(viewer)} source
+      select *, ${new Date(beforeMs)}::timestamptz as created_at, ${beforeOrdinal}::bigint as ordinal from (
+        select id as source_id, false as is_group, ${closenessTo(viewer, raw('source.id'))} as closeness from ${sourcesOf(viewer)} source
+        union all select group_id, true, null from memberships where member_id = ${viewer.id} and status = 'Member') each_source
     ), share as materialized (select ${wanted} / count(*) + 2 as posts from sources),
     first as materialized (${nextPosts(viewer, raw('sources'), raw("'-infinity'"), share)}),
     first_horizon as materialized (${horizonOf(allOf('first'))}),
@@ -116,7 +131,7 @@ export function findCandidates(
       order by created_at desc, ordinal desc offset ${offset} limit ${limit + 1})
     select count(*), (select count(*) from newest) > ${limit} as "hasOlder",
       '[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text || ','
-        || ordinal::text || ',' || closeness || ',' || engagement::text || ',' || (${isSeen})::text || ']', ','), '') || ']' as list
+        || ordinal::text || ',' || ${closeness} || ',' || engagement::text || ',' || (${isSeen})::text || ']', ','), '') || ']' as list
     from (select * from newest limit ${limit}) chosen`,
   );
 }

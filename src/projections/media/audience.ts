@@ -2,6 +2,7 @@ import type { Use } from '../../domain/media.ts';
 import { join, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import {
   canSeeComment,
+  canSeeEvent,
   canSeeMember,
   canSeePost,
   canSeeStory,
@@ -10,6 +11,7 @@ import {
 } from '../audience.ts';
 import { canSeeBlogFile } from '../blogs/audience.ts';
 import { canSeeMessageFile } from '../chat/audience.ts';
+import { canFindGroup } from '../groups/audience.ts';
 import type { HolderRule } from './holder-rule.ts';
 
 const picture =
@@ -17,6 +19,13 @@ const picture =
   (viewer, { id, itemId }) =>
     sql`exists (
     select from members m where m.id = ${itemId} and m.${raw(column)} = ${id} and ${canSeeMember(viewer, itemId)})`;
+
+const cover =
+  (table: string, canSee: (viewer: Viewer, alias: string) => Sql): HolderRule =>
+  (viewer, { id, itemId }) =>
+    sql`exists (
+    select from ${raw(table)} covered
+    where covered.id = ${itemId} and covered.cover_id = ${id} and not covered.hidden and ${canSee(viewer, 'covered')})`;
 
 const ofPost =
   (isShown: (id: Sql) => Sql): HolderRule =>
@@ -34,6 +43,8 @@ const RULES: Record<Use, HolderRule> = {
     select from stories s where s.id = ${itemId} and ${canSeeStory(viewer, 's')} and not ${isTakenDown('s')})`,
   Message: canSeeMessageFile,
   Blog: canSeeBlogFile,
+  Group: cover('groups', canFindGroup),
+  Event: cover('calendar_events', canSeeEvent),
   Avatar: picture('avatar_id'),
   Wallpaper: picture('wallpaper_id'),
   Library: (viewer, { itemId }) => sql`${itemId} = ${viewer.id}`,

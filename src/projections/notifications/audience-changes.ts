@@ -12,6 +12,10 @@ const UNRELATED_AREAS = /^(Assistant|Call|Campaign|Contact|License|Notification|
 const HARMLESS: readonly EventType[] = [
   'AnnouncementSpread',
   'BlogCommentAdded',
+  'CalendarEventCreated',
+  'CalendarEventReminderDue',
+  'CalendarPlacePassedOn',
+  'CalendarResponseGiven',
   'CommentAdded',
   'ConversationArchived',
   'ConversationRead',
@@ -56,6 +60,7 @@ function concernedBy({ type, data, stream, revision }: Recorded): string[] {
   )
     return [data.memberId];
   if (type === 'MediaProcessed' && data.use !== 'Story') return [];
+  if (/^(membership|calendarInvitation)-/.test(stream) && 'memberId' in data) return [data.memberId];
   const isBetweenTwo = stream.startsWith('relationship-') && 'otherId' in data && 'memberId' in data;
   return isBetweenTwo ? [data.memberId, data.otherId] : [EVERYONE];
 }

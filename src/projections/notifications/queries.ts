@@ -29,6 +29,7 @@ export interface NotificationRow {
   readonly status: Status;
   readonly context: Context;
   readonly custom: Custom | null;
+  readonly subject_name: string | null;
   readonly is_persistent: boolean;
   readonly revision: number;
   readonly created_at: string;
@@ -39,6 +40,8 @@ export interface NotificationRow {
 export const notificationColumns: Sql = sql`
   n.id, n.member_id, ${cardOf(raw('n.sender_id'))} as sender, n.type, n.status, ${currentContext('n')} as context,
   coalesce(n.custom, ${announcedWording('n')}) as custom,
+  case when n.context ? 'groupId' then (select name from groups where id = (n.context ->> 'groupId')::uuid)
+    when n.context ? 'eventId' then (select title from calendar_events where id = (n.context ->> 'eventId')::uuid) end as subject_name,
   n.is_persistent, n.revision, n.created_at, n.read_at, n.expires_at`;
 
 export function inInbox(viewer: Viewer, includeExpired: Sql): Sql {

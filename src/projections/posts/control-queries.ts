@@ -22,7 +22,7 @@ export const canComment = (viewer: Viewer): Sql =>
 /** The columns of `Controls`, for the post `p`. */
 export function controlColumns(viewer: Viewer): Sql {
   return sql`${whoCanComment} as "whoCanComment", ${canComment(viewer)} as "canComment",
-    (${viewer.id} is not null and (p.author_id = ${viewer.id} or p.visibility = 'Public')) as "canSave",
+    (${viewer.id} is not null and (p.author_id = ${viewer.id} or p.visibility in ('Public', 'Group'))) as "canSave",
     coalesce((select is_on from post_subscriptions where post_id = p.id and member_id = ${viewer.id}),
       p.author_id = ${viewer.id}, false) as "isSubscribed"`;
 }

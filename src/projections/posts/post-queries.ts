@@ -1,12 +1,13 @@
 import type { ScreeningStatus } from '../../domain/moderation/moderation.ts';
 import type { Preview } from '../../domain/posts/link-preview.ts';
-import type { Visibility } from '../../domain/posts/post.ts';
+import type { Audience } from '../../domain/posts/post.ts';
 import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, cardsOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeePost, screeningStatusOf, type View, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
+import { POST_PLACEMENT, type PostPlacement } from '../groups/card-queries.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
 import { type PollRow, pollOf } from '../polls/queries.ts';
@@ -18,7 +19,7 @@ export interface PostRow extends Reacted, Controls {
   readonly id: string;
   readonly author: MemberCard;
   readonly caption: string;
-  readonly visibility: Visibility;
+  readonly visibility: Audience;
   readonly hashtags: string[];
   readonly mentions: MemberCard[] | null;
   readonly tagged: MemberCard[] | null;
@@ -31,6 +32,7 @@ export interface PostRow extends Reacted, Controls {
   readonly media: MediaCard[] | null;
   readonly linkPreview: Preview | null;
   readonly isPinned: boolean;
+  readonly group: PostPlacement | null;
   readonly poll: PollRow | null;
   readonly screening: ScreeningStatus;
   readonly hidden: boolean;
@@ -45,7 +47,7 @@ const visiblePosts = viewLookup<{ ids: readonly string[] }, PostRow>(
       ${cardsOf(viewer, raw('p.mentioned_ids'))} as mentions, ${cardsOf(viewer, raw('p.tagged_ids'))} as tagged,
       ${reactionsTo(viewer, 'p')}, p.comment_count as "commentsCount", p.share_count as "sharesCount",
       exists (select from saves where post_id = p.id and member_id = ${viewer.id}) as "isSaved",
-      ${controlColumns(viewer)},
+      ${controlColumns(viewer)}, ${POST_PLACEMENT} as "group",
       p.created_at as "createdAt", p.edited_at as "editedAt", p.shared_post_id as "sharedPostId",
       ${mediaCardsOf(raw('p.media_ids'))} as media, ${screeningStatusOf('p')} as screening, p.hidden,
       ${pollOf(viewer, raw('p.id'))} as poll, p.is_pinned as "isPinned", p.link_preview as "linkPreview"
@@ -99,10 +101,10 @@ export async function requirePost(view: View, id: string): Promise<PostFacts> {
 export async function listPosts(
   view: View,
   paging: Paging,
-  { from, orderBy }: Omit<ListQuery, 'select'>,
+  { from, ...order }: Omit<ListQuery, 'select'>,
 ): Promise<Slice<FullPost>> {
   const visible = sql`${from} and ${canSeePost(viewerOf(view), 'p')}`;
-  const page = await slice<{ id: string }>(view.db, paging, { select: sql`p.id`, from: visible, orderBy });
+  const page = await slice<{ id: string }>(view.db, paging, { select: sql`p.id`, from: visible, ...order });
   const ids = page.items.map(({ id }) => id);
   return { ...page, items: await loadPosts(view, ids) };
 }
@@ -115,7 +117,7 @@ export const POST_ORDERS: Readonly<Record<string, readonly Sql[]>> = {
 
 export function listPostsBy(view: View, authorId: string, paging: Paging): Promise<Slice<FullPost>> {
   return listPosts(view, paging, {
-    from: sql`posts p where p.author_id = ${authorId}`,
+    from: sql`posts p where p.author_id = ${authorId} and p.visibility <> 'Group'`,
     orderBy: [...(POST_ORDERS[paging.sortBy] ?? []), sql`p.ordinal`],
   });
 }
@@ -124,7 +126,7 @@ export function listPostsBy(view: View, authorId: string, paging: Paging): Promi
 export function listSavedPosts(view: View, paging: Paging): Promise<Slice<FullPost>> {
   return listPosts(view, paging, {
     from: sql`saves s join posts p on p.id = s.post_id
-      where s.member_id = ${view.viewerId} and (p.author_id = s.member_id or p.visibility = 'Public')`,
+      where s.member_id = ${view.viewerId} and (p.author_id = s.member_id or p.visibility in ('Public', 'Group'))`,
     orderBy: [sql`s.ordinal`],
   });
 }

@@ -26,7 +26,7 @@ function contentOf({
 
 /** Brings a share's part in its original's count up to date. One that others cannot see must not be hinted at. */
 export function recountShare(rows: Rows, postId: string, { isDeleted = false } = {}): void {
-  const counts = sql`(not ${isDeleted} and visibility <> 'OnlyMe' and ${isCleared('posts')})`;
+  const counts = sql`(not ${isDeleted} and visibility in ('Public', 'Friends') and ${isCleared('posts')})`;
   rows.run(sql`
     with changed as (
       update posts set is_counted_share = not is_counted_share

@@ -1,6 +1,6 @@
 import type { WhoCanComment } from '../../domain/posts/controls.ts';
 import type { Preview } from '../../domain/posts/link-preview.ts';
-import type { Visibility } from '../../domain/posts/post.ts';
+import type { Audience } from '../../domain/posts/post.ts';
 import type { Reaction } from '../../domain/posts/reaction.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import {
@@ -51,7 +51,7 @@ export const posts = table({
     share_count: counter,
     view_count: counter,
     ...screenable,
-    visibility: oneOf<Visibility>(),
+    visibility: oneOf<Audience>(),
     shared_post_id: nullable(uuid),
     is_counted_share: flag,
     is_pinned: flag,

@@ -67,6 +67,11 @@ export function nameVector(names: string): string {
   return [...terms].flatMap((term) => [quoted(term), ...typoLexemes(term)]).join(' ');
 }
 
+/** For the few and short texts that need no segments: a title, which is found as a name is, and what goes with it. */
+export function titledVector(title: string, body: string): string {
+  return [nameVector(title), ...[...new Set(indexTerms(body))].map(quoted)].join(' ');
+}
+
 /** Each matches all that the one before it does, and more. */
 export function nameQueries(terms: readonly string[]): Record<'whole' | 'begun' | 'mistyped', string> {
   const all = (each: (term: string) => string): string => terms.map(each).join(' & ');

@@ -1,4 +1,4 @@
-import type { Visibility } from '../../domain/posts/post.ts';
+import type { Audience } from '../../domain/posts/post.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
@@ -15,10 +15,10 @@ import {
 } from '../engine/table.ts';
 import { screenable } from '../moderation/columns.ts';
 
-const tsvector: Column<string> = { type: 'tsvector' };
+export const tsvector: Column<string> = { type: 'tsvector' };
 
 /** Without a list of pending entries, which a search would read again for each segment. */
-const BY_WORDS = 'using gin (words) with (fastupdate = off)';
+export const BY_WORDS = 'using gin (words) with (fastupdate = off)';
 
 const segmented = { id: uuid, author_id: uuid, serial: bigint };
 
@@ -28,7 +28,7 @@ export const searchPosts = table({
   columns: {
     ...segmented,
     ...screenable,
-    visibility: oneOf<Visibility>(),
+    visibility: oneOf<Audience>(),
     shared_post_id: nullable(uuid),
     hashtags: texts,
     words: tsvector,

@@ -1,0 +1,145 @@
+import type { Privacy } from '../../domain/groups/group.ts';
+import type { NotificationLevel, Role, Status } from '../../domain/groups/membership.ts';
+import type { ItemType } from '../../domain/groups/moderation.ts';
+import {
+  bigint,
+  counter,
+  flag,
+  integer,
+  nullable,
+  oneOf,
+  table,
+  text,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
+import { hideable } from '../moderation/columns.ts';
+import { BY_WORDS, tsvector } from '../search/tables.ts';
+
+export const groups = table({
+  name: 'groups',
+  columns: {
+    id: uuid,
+    owner_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    members_count: counter,
+    ...hideable,
+    posts_need_approval: flag,
+    privacy: oneOf<Privacy>(),
+    cover_id: nullable(uuid),
+    name: text,
+    description: text,
+    rules: text,
+    words: tsvector,
+  },
+  key: ['id'],
+  indexes: ['(owner_id)', '(ordinal)', BY_WORDS],
+  // A group passes on when its owner leaves.
+  owner: {
+    column: 'owner_id',
+    purge: 'keep',
+    exported: { as: 'owned-groups', select: 'id, name, description, rules, privacy, cover_id, created_at' },
+  },
+});
+
+/** `ordinal` and `created_at` tell when the status was reached. */
+export const memberships = table({
+  name: 'memberships',
+  columns: {
+    group_id: uuid,
+    member_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    rank: integer,
+    status: oneOf<Exclude<Status, 'None'>>(),
+    role: oneOf<Role>(),
+    notifications: oneOf<NotificationLevel>(),
+  },
+  key: ['member_id', 'group_id'],
+  indexes: ['(group_id, status, rank, ordinal)'],
+  owner: {
+    column: 'member_id',
+    purge: 'by events',
+    exported: { as: 'group-memberships', select: 'group_id, status, role, notifications, created_at' },
+  },
+});
+
+/** A post awaits approval while `held_revision` is above `approved_revision`. Both begin at -1. */
+export const groupPosts = table({
+  name: 'group_posts',
+  columns: {
+    post_id: uuid,
+    group_id: uuid,
+    author_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    pinned_ordinal: bigint,
+    held_revision: integer,
+    approved_revision: integer,
+  },
+  key: ['post_id'],
+  indexes: [
+    '(group_id, pinned_ordinal, ordinal)',
+    '(group_id, created_at desc, ordinal desc)',
+    '(group_id, ordinal) where held_revision > approved_revision',
+    '(author_id)',
+  ],
+  owner: {
+    column: 'author_id',
+    purge: 'by events',
+    exported: { as: 'group-posts', select: 'post_id, group_id' },
+  },
+});
+
+/** The reports that a group's moderators have not dismissed. */
+export const groupReports = table({
+  name: 'group_reports',
+  columns: { id: uuid, group_id: uuid, ordinal: bigint, item_id: uuid, item_type: oneOf<ItemType>() },
+  key: ['id'],
+  indexes: ['(group_id, ordinal)'],
+  owner: 'none',
+});
+
+export const GROUP_ACTIONS = [
+  'describe',
+  'narrow',
+  'setApproval',
+  'changeCover',
+  'invite',
+  'admit',
+  'decline',
+  'removeMember',
+  'ban',
+  'unban',
+  'changeRole',
+  'approve',
+  'pin',
+  'unpin',
+  'remove',
+  'dismissReport',
+  'cancelEvent',
+] as const;
+
+export const groupLog = table({
+  name: 'group_log',
+  columns: {
+    id: uuid,
+    group_id: uuid,
+    by_id: uuid,
+    created_at: timestamp,
+    ordinal: bigint,
+    action: oneOf<(typeof GROUP_ACTIONS)[number]>(),
+    member_id: nullable(uuid),
+    item_id: nullable(uuid),
+    item_type: nullable(oneOf<ItemType>()),
+    value: nullable(text),
+  },
+  key: ['id'],
+  indexes: ['(group_id, ordinal)', '(by_id)'],
+  owner: {
+    column: 'by_id',
+    purge: 'keep',
+    exported: { as: 'group-moderation', select: 'group_id, action, created_at' },
+  },
+});
