@@ -299,6 +299,15 @@ describe('notifications', () => {
         });
     });
 
+    it('are marked read several at a time', async () => {
+      const [first, second] = [await send(), await send(), await send()];
+      const marking = member.put('/api/notification/mark-all-read', {
+        notificationIds: [first.id, second.id],
+      });
+      expect(await dataOf(marking)).to.deep.equal({ updatedCount: 2 });
+      expect(await read(member, 'unread-count')).to.include({ unreadCount: 1 });
+    });
+
     for (const sortOrder of ['desc', 'asc']) {
       it(`page by cursor (${sortOrder}) across priorities, undisturbed by new ones`, async () => {
         for (const type of ['General', 'PostReady', 'GroupInvite', 'General']) await send({ type });

@@ -46,6 +46,7 @@ describe('stories', () => {
     expect(Date.parse(story.expiresAt) - Date.parse(story.createdAt)).to.equal(DAY);
     const single = await dataOf(read(author, story));
     expect(single).to.include({
+      fullName: author.fullName,
       type: 'text',
       content: 'Today',
       backgroundColor: '#112233',

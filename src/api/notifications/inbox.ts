@@ -10,11 +10,13 @@ import {
 } from '../../projections/notifications/inbox-queries.ts';
 import type { Paging, Slice } from '../../projections/paging.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { choice, choices, flag, guid, id, instant, lastInstant } from '../../wire/fields.ts';
+import { choice, choices, flag, guid, guids, id, instant, lastInstant } from '../../wire/fields.ts';
 import { Notification, presentNotification, rowVersion, showNotification } from '../../wire/notifications.ts';
 import { list, page } from '../http/lists.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
+
+const MOST_IN_A_GROUP = 500;
 
 const includeExpired = flag.default(false);
 const Listed = z.union([Notification, z.object({ id, isDeleted: z.literal(true) }).meta({ id: 'Deletion' })]);
@@ -144,11 +146,17 @@ export const inboxRoutes: Route[] = [
     access: 'User',
     aliases: ['PUT /api/notifications/read-all'],
     query: { includeExpired },
-    body: z.object({ includeExpired }),
+    body: z.object({
+      includeExpired,
+      notificationIds: guids(MOST_IN_A_GROUP)
+        .optional()
+        .meta({ description: "Only these, such as a group's." }),
+    }),
     reply: ok(z.object({ updatedCount: z.int() }), 'All notifications are marked as read.'),
     handle: async ({ command, query, body }) => ({
       updatedCount: await markAllRead(command, {
         includeExpired: query.includeExpired || body.includeExpired,
+        ids: body.notificationIds,
       }),
     }),
   }),

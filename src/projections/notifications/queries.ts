@@ -63,11 +63,13 @@ export interface UnreadChoice {
   readonly includeExpired: boolean;
   /** Only those whose context holds these values. */
   readonly about?: Context;
+  /** Only these. */
+  readonly ids?: readonly string[];
 }
 
 export async function unreadIds(
   view: View,
-  { includeExpired, about = {} }: UnreadChoice,
+  { includeExpired, about = {}, ids }: UnreadChoice,
   limit: number,
 ): Promise<string[]> {
   // Each order is that of the index which is to be used.
@@ -77,7 +79,7 @@ export async function unreadIds(
   const rows = await view.db.query<{ id: string }>(sql`
     select id from notifications n
     where n.status = 'Unread' and n.context @> ${about} and ${inInbox(viewerOf(view), sql`${includeExpired}`)}
-    ${indexed} limit ${limit}`);
+    ${ids ? sql`and n.id = any(${ids}::uuid[])` : sql``} ${indexed} limit ${limit}`);
   return rows.map(({ id }) => id);
 }
 
