@@ -18,6 +18,7 @@ describe('the work that a request causes', () => {
   before(async () => {
     reader = await kith.staff();
     friends = await kith.members(...Array(SOME).fill('friend'));
+    for (const friend of friends) await befriend(friend, reader);
     const post = await write(reader, 'Peaches #fruit');
     const thread = await comment(reader, post);
     const { storyId } = await dataOf(reader.post(`/api/Story/users/${reader.id}`, { content: 'x' }));
@@ -28,7 +29,6 @@ describe('the work that a request causes', () => {
       reader.post('/api/Chat/groups', { name: 'x', memberIds: friends.map(({ id }) => id) }),
     );
     for (const friend of friends) {
-      await befriend(friend, reader);
       const own = await write(friend, `Peaches #fruit @${reader.username}`);
       await Promise.all([
         follow(friend, reader),
