@@ -118,7 +118,7 @@ async function staleLinks({ links, model, service }) {
   const faults = await pMap(links, async ({ viewer, item, url }) => {
     const isServed = (await service.anonymous.get(url)).status === 200;
     const isDue = (viewer?.standing ?? 'active') === 'active' && model.sees(viewer, item) && !item.isHidden;
-    return isServed === isDue ? [] : [`A file is ${isServed ? 'still' : 'not'} served to ${viewer?.name}`];
+    return isServed === isDue ? [] : [`The file of a ${item.kind} by ${item.author.name} is ${isServed ? 'still' : 'not'} served to ${viewer?.name}`];
   });
   return faults.flat();
 }
