@@ -91,14 +91,21 @@ describe('closing an account', () => {
       expect(headers.get('content-type')).to.equal('application/zip');
       expect(EXPORTED.filter((place) => !everything.includes(`${word} ${place}`))).to.deep.equal([]);
       expect(everything).not.to.match(/argon2|Hello/);
-      const pictures = await Promise.all(named(/^media\//).map((content) => sharp(content).metadata()));
-      expect(pictures.map(({ format }) => format)).to.deep.equal(['jpeg', 'jpeg']);
+      const formatOf = (content) =>
+        sharp(content)
+          .metadata()
+          .then(
+            ({ format }) => format,
+            () => String(content),
+          );
+      const formats = await Promise.all(named(/^media\//).map(formatOf));
+      expect(formats).to.have.members(['jpeg', 'jpeg', 'jpeg', 'A document']);
     });
 
     it('leaves no trace in the database, the files or the log, though the service stopped midway', async () => {
       await kith.restart({}, ['api', 'projector']);
       expect(await statusOf(close(member, { 'idempotency-key': 'close' }))).to.equal(200);
-      expect(await storedFiles()).to.have.length(4);
+      expect(await storedFiles()).to.have.length(7);
       await kith.restart();
       await kith.settled();
 

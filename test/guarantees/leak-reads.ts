@@ -117,8 +117,17 @@ async function readOne(world, route, viewer) {
 async function staleLinks({ links, model, service }) {
   const faults = await pMap(links, async ({ viewer, item, url }) => {
     const isServed = (await service.anonymous.get(url)).status === 200;
-    const isDue = (viewer?.standing ?? 'active') === 'active' && model.sees(viewer, item) && !item.isHidden;
-    return isServed === isDue ? [] : [`The file of a ${item.kind} by ${item.author.name} is ${isServed ? 'still' : 'not'} served to ${viewer?.name}`];
+    // An address that was made for a public file ends when the file stops being public.
+    const holders = url.includes('public=true') ? [viewer, null] : [viewer];
+    const isDue =
+      (viewer?.standing ?? 'active') === 'active' &&
+      holders.every((holder) => model.sees(holder, item)) &&
+      !item.isHidden;
+    return isServed === isDue
+      ? []
+      : [
+          `The file of a ${item.kind} by ${item.author.name} is ${isServed ? 'still' : 'not'} served to ${viewer?.name}`,
+        ];
   });
   return faults.flat();
 }
