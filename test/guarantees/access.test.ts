@@ -9,8 +9,8 @@ import { castOf, isDisruptive, isHeavy, PUBLISHABLE, THINGS } from './things.ts'
 /** What anyone may do to a thing that they can see. All else is for its owner, staff or not. */
 const OPEN_TO_VIEWERS = [
   /^GET (?!.*\/(statistics|viewers)$)/,
-  /^POST .*\/(share|views|votes|save|reactions|replies)$/,
-  /^DELETE .*\/(save|reactions)$/,
+  /^POST .*\/(share|views|votes|save|hide|subscription|reactions|replies)$/,
+  /^DELETE .*\/(save|hide|subscription|reactions)$/,
   /^POST \/api\/(Comment|blog-comments)$/,
 ];
 
@@ -25,6 +25,7 @@ const REFUSED_TO_OWNER = {
   'POST /api/Groups/{groupId}/posts/{postId}/pin': 404,
   'DELETE /api/Groups/{groupId}/posts/{postId}/pin': 404,
   'POST /api/Groups/{groupId}/reports/{reportId}/dismiss': 404,
+  'DELETE /api/Post/{postId}/tags/{userId}': 404, // Nobody is tagged.
   'POST /api/tickets/{ticketId}/reopen': 409,
   'POST /api/ai-agent/conversations/{conversationId}/messages': 503,
   'POST /api/ai-agent/conversations/{conversationId}/messages/stream': 503,
@@ -36,8 +37,8 @@ const REFUSED_TO_OWNER = {
 const WITHOUT_TOKEN = [
   /^GET \/api\/Events\/calendar\.ics$/,
   /^POST \/api\/Authentication\/(register|login|refresh-token|verify-email|verify-2fa|external-login)$/,
-  /^POST \/api\/Authentication\/(forgot|reset)-password$/,
-  / \/account\/(verify-email|reset-password|{page})$/,
+  /^POST \/api\/Authentication\/((forgot|reset)-password|undo-email-change)$/,
+  / \/account\/(verify-email|reset-password|undo-email-change|{page})$/,
   /^GET \/api\/Post\/{postId}$/,
   /^GET \/api\/Blog(\/(author|tag|slug))?(\/{\w+})?$/,
   /^GET .*(Sitemap|sitemap\.xml|robots\.txt)$/,
