@@ -8,6 +8,7 @@ import { adminRoutes } from './admin/index.ts';
 import { analyticsRoutes } from './analytics/index.ts';
 import { announcementRoutes } from './announcements/index.ts';
 import { assistantRoutes } from './assistant/index.ts';
+import { badgeRoutes } from './badges.ts';
 import { blogRoutes } from './blogs/index.ts';
 import { bootstrapRoute } from './bootstrap.ts';
 import { callRoutes } from './calls/index.ts';
@@ -34,6 +35,7 @@ import { pollRoutes } from './polls.ts';
 import { commentRoutes } from './posts/comments.ts';
 import { postControlRoutes } from './posts/controls.ts';
 import { postRoutes } from './posts/posts.ts';
+import { profilePostRoutes } from './posts/profile.ts';
 import { reactionRoutes } from './posts/reactions.ts';
 import { privacyRoutes } from './privacy.ts';
 import { pushRoutes } from './push/index.ts';
@@ -53,13 +55,13 @@ function areasWith(hubs: readonly HubListing[]): Areas {
     Accounts: [...sessionRoutes, ...memberRoutes, ...pictureRoutes, ...accountRoutes, ...closureRoutes],
     Friends: [...friendshipRoutes, ...followRoutes],
     Privacy: [...privacyRoutes, ...muteRoutes, ...postControlRoutes],
-    Posts: [...feedRoutes, ...postRoutes],
+    Posts: [...feedRoutes, ...postRoutes, ...profilePostRoutes],
     Polls: pollRoutes,
     Comments: commentRoutes,
     Reactions: reactionRoutes,
     Groups: groupRoutes,
     Events: eventRoutes,
-    Notifications: notificationRoutes,
+    Notifications: [...notificationRoutes, ...badgeRoutes],
     Stories: storyRoutes,
     Media: [...mediaRoutes, ...mediaFileRoutes],
     Chat: chatRoutes,

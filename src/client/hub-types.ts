@@ -44,6 +44,16 @@ export interface Hubs {
       SetForeground(isForeground: Schemas['Hub.method.SetForeground']['arguments']['isForeground']): void;
     };
   };
+  '/hubs/feed': {
+    events: {
+      NewPosts: Schemas['Hub.event.NewPosts']['argument'];
+      PostChanged: Schemas['Hub.event.PostChanged']['argument'];
+      CommentAdded: Schemas['Hub.event.CommentAdded']['argument'];
+    };
+    methods: {
+      WatchPosts(ids: Schemas['Hub.method.WatchPosts']['arguments']['ids']): void;
+    };
+  };
   '/hubs/onlineusers': {
     events: {
       UserOnline: Schemas['Hub.event.UserOnline']['argument'];

@@ -35,6 +35,10 @@ export class Clients<Events extends EventSchemas = EventSchemas> {
     return this.#byMember.size === 0;
   }
 
+  get memberIds(): string[] {
+    return [...this.#byMember.keys()];
+  }
+
   has(memberId: string): boolean {
     return this.#byMember.has(memberId);
   }

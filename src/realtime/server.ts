@@ -10,7 +10,7 @@ import { SECOND } from '../platform/clock.ts';
 import { messagesLost } from '../platform/cluster/bus.ts';
 import type { Stoppable } from '../platform/concurrency/background.ts';
 import type { Services } from '../services.ts';
-import { feedHubs } from './feed.ts';
+import { feedHubs } from './dispatch.ts';
 import { Clients, type EventSchemas, type Hub, type HubContext } from './hub.ts';
 import { invoke } from './invoke.ts';
 import { PresenceTracker } from './presence/tracker.ts';

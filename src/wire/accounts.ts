@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { ROLES } from '../domain/accounts/roles.ts';
 import { cardOfRow, type MemberCard, type ProfileRow } from '../projections/accounts/queries.ts';
 import type { PersonRow } from '../projections/friendships/queries.ts';
+import { RELATIONSHIP_STATUSES } from '../projections/friendships/standing-queries.ts';
 import type { ViewContext } from './context.ts';
 import { id, timestamp } from './fields.ts';
 import { mediaUrl } from './media.ts';
@@ -29,7 +30,19 @@ export function presentUsers(
   return cards?.map((card) => presentUser(context, card)) ?? [];
 }
 
+export const Relationship = z
+  .object({
+    status: z.enum(RELATIONSHIP_STATUSES),
+    friendshipId: z.int().nullable().meta({ description: 'Of the pending request, if there is one.' }),
+    isFollowing: z.boolean(),
+    isFollowedBy: z.boolean(),
+  })
+  .meta({ id: 'Relationship' });
+
+export const standingFields = { relationship: Relationship, mutualFriendsCount: z.int() };
+
 export const Profile = UserSummary.extend({
+  ...standingFields,
   firstName: z.string(),
   lastName: z.string(),
   avatarUrl: z.url().nullable(),
@@ -66,6 +79,8 @@ export function presentProfile(context: ViewContext, member: ProfileRow): z.outp
     followersCount: member.followers_count,
     followingCount: member.following_count,
     postsCount: member.posts_count,
+    relationship: member.relationship,
+    mutualFriendsCount: member.mutualFriendsCount,
   };
 }
 

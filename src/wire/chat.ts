@@ -43,6 +43,16 @@ export const Message = z
     media: z.array(Media),
     reactions: z.array(z.object({ userId: id, type: z.enum(REACTIONS) })),
     replyToId: id.nullable(),
+    replyTo: z
+      .object({
+        id,
+        sender: UserSummary,
+        type: z.enum(MESSAGE_TYPES),
+        content: z.string(),
+        isDeleted: z.boolean(),
+      })
+      .nullable()
+      .meta({ description: 'The start of what it quotes, if the caller may see that.' }),
     storyId: id.nullable().meta({ description: 'The story that it replies to.' }),
     clientMessageId: z.string().nullable().meta({ description: 'For its sender only.' }),
     isDeleted: z.boolean().meta({ description: 'Unsent or taken down. It then has no content.' }),
@@ -52,12 +62,13 @@ export const Message = z
   .meta({ id: 'Message' });
 
 export function presentMessage(context: ViewContext, message: MessageRow): z.output<typeof Message> {
-  const { sender } = message;
+  const { sender, replyTo } = message;
   return {
     ...message,
     senderId: sender.id,
     sender: presentUser(context, sender),
     media: presentAllMedia(context, message.media),
+    replyTo: replyTo && { ...replyTo, sender: presentUser(context, replyTo.sender) },
     reactions: message.reactions ?? [],
     clientMessageId: sender.id === context.view.viewerId ? message.clientMessageId : null,
   };

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { waysIn } from '../../commands/accounts/credentials.ts';
 import { updateProfile } from '../../commands/accounts/profile.ts';
-import { requireProfile } from '../../projections/accounts/queries.ts';
+import { found } from '../../domain/refusal.ts';
+import { idsOfUsernames, requireProfile } from '../../projections/accounts/queries.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
 import { OwnProfile, Profile, presentProfile } from '../../wire/accounts.ts';
 import {
@@ -64,6 +65,18 @@ export const memberRoutes: Route[] = [
     access: 'User',
     reply: ok(Profile),
     handle: async (call) => presentProfile(call, await requireProfile(call.view, call.params.userId)),
+  }),
+
+  route('GET /api/Authentication/user/by-username/{username}', {
+    summary: "A member's profile, by username",
+    access: 'User',
+    params: { username: label(200) },
+    reply: ok(Profile),
+    async handle(call) {
+      const name = call.params.username.normalize('NFKC').replace(/^@/, '').toLowerCase();
+      const [id] = await idsOfUsernames(call.view, [name]);
+      return presentProfile(call, await requireProfile(call.view, found(id, 'Member')));
+    },
   }),
 
   route('PUT /api/Authentication/update-profile', {

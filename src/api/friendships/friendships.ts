@@ -12,15 +12,26 @@ import { requireMember } from '../../projections/accounts/queries.ts';
 import {
   listBlocked,
   listFriends,
+  listFriendsOf,
   listMutualFriends,
   listRequests,
-  RELATIONSHIP_STATUSES,
   type RequestRow,
-  requireRelationship,
   searchFriends,
 } from '../../projections/friendships/queries.ts';
+import {
+  RELATIONSHIP_STATUSES,
+  requireRelationship,
+} from '../../projections/friendships/standing-queries.ts';
 import { listSuggestions } from '../../projections/friendships/suggestion-queries.ts';
-import { FriendItem, PEOPLE_ORDER, presentPerson, presentUser, UserSummary } from '../../wire/accounts.ts';
+import {
+  FriendItem,
+  PEOPLE_ORDER,
+  presentPerson,
+  presentUser,
+  Relationship,
+  standingFields,
+  UserSummary,
+} from '../../wire/accounts.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { guid, text, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { list, page } from '../http/lists.ts';
@@ -39,6 +50,7 @@ const FriendRequest = z
     toUser: UserSummary,
     message: z.string().nullable(),
     createdAt: timestamp,
+    ...standingFields,
   })
   .meta({ id: 'FriendRequest' });
 
@@ -49,6 +61,8 @@ function presentRequest(context: ViewContext, request: RequestRow): z.output<typ
     toUser: presentUser(context, request.to),
     message: request.message,
     createdAt: request.created_at,
+    relationship: request.relationship,
+    mutualFriendsCount: request.mutualFriendsCount,
   };
 }
 
@@ -59,6 +73,17 @@ export const friendshipRoutes: Route[] = [
     aliases: ['GET /api/friends'],
     reply: page(FriendItem, { ...PEOPLE_ORDER, message: 'Your friends.' }),
     handle: (call) => presentEach(call, presentPerson, listFriends(call.view, call.paging)),
+  }),
+
+  route('GET /api/Friendship/users/{userId}/friends', {
+    summary: "A member's friends",
+    description: 'Empty if their `whoCanSeeFriends` leaves the caller out.',
+    access: 'User',
+    reply: page(FriendItem, PEOPLE_ORDER),
+    async handle(call) {
+      await requireMember(call.view, call.params.userId);
+      return presentEach(call, presentPerson, listFriendsOf(call.view, call.params.userId, call.paging));
+    },
   }),
 
   route('GET /api/friends/search', {
@@ -147,14 +172,7 @@ export const friendshipRoutes: Route[] = [
     summary: 'How the caller stands with a member',
     access: 'User',
     query: { userId2: guid },
-    reply: ok(
-      z.object({
-        status,
-        friendshipId: z.int().nullable().meta({ description: 'Of the pending request, if there is one.' }),
-        isFollowing: z.boolean(),
-        isFollowedBy: z.boolean(),
-      }),
-    ),
+    reply: ok(Relationship),
     handle: ({ view, query }) => requireRelationship(view, query.userId2),
   }),
 

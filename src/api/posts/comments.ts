@@ -1,67 +1,25 @@
 import { z } from 'zod';
 import { addComment, deleteComment, editComment } from '../../commands/posts/comments.ts';
-import { REACTIONS } from '../../domain/posts/reaction.ts';
+import { mapSlice } from '../../projections/paging.ts';
 import {
+  firstReplies,
   listComments,
   listReplies,
   requireComment,
   requireCommentOrPlaceholder,
-  type ThreadRow,
 } from '../../projections/posts/comment-queries.ts';
 import { requirePost } from '../../projections/posts/post-queries.ts';
-import { presentUser, presentUsers, UserSummary } from '../../wire/accounts.ts';
+import { Comment, presentComment } from '../../wire/comments.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { filledText, guid, id, text, timestamp } from '../../wire/fields.ts';
-import { Media, mediaIds, presentAllMedia } from '../../wire/media.ts';
-import { presentCounts, ReactionCounts, UserReaction } from '../../wire/reactions.ts';
+import { choice, filledText, flag, guid, text } from '../../wire/fields.ts';
+import { mediaIds } from '../../wire/media.ts';
 import { list } from '../http/lists.ts';
 import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
-const Comment = z
-  .object({
-    id,
-    postId: id,
-    parentCommentId: id.nullable(),
-    isDeleted: z
-      .boolean()
-      .meta({ description: 'A placeholder, which keeps its replies in place and has no author or text.' }),
-    author: UserSummary.nullable(),
-    content: z.string(),
-    media: z.array(Media),
-    mentions: z.array(UserSummary),
-    reactions: ReactionCounts,
-    userReaction: UserReaction,
-    repliesCount: z.int(),
-    createdAt: timestamp,
-    editedAt: timestamp.nullable(),
-  })
-  .meta({ id: 'Comment' });
-
-const BLANK = {
-  author: null,
-  content: '',
-  media: [],
-  mentions: [],
-  reactions: presentCounts({ reactionCounts: REACTIONS.map(() => 0), userReaction: null }),
-  userReaction: null,
-  editedAt: null,
-};
-
-function presentComment(context: ViewContext, comment: ThreadRow): z.output<typeof Comment> {
-  if (comment.isDeleted) {
-    const { id, postId, parentCommentId, repliesCount, createdAt } = comment;
-    return { id, postId, parentCommentId, repliesCount, createdAt, isDeleted: true, ...BLANK };
-  }
-  const { author, mentions, reactionCounts: _, ...plain } = comment;
-  return {
-    ...plain,
-    author: presentUser(context, author),
-    mentions: presentUsers(context, mentions),
-    media: presentAllMedia(context, comment.media),
-    reactions: presentCounts(comment),
-  };
-}
+const Thread = Comment.extend({
+  replies: z.array(Comment).optional().meta({ description: 'The first three, with `includeReplies`.' }),
+}).meta({ id: 'Thread' });
 
 async function showComment(context: ViewContext, commentId: string): Promise<z.output<typeof Comment>> {
   return presentComment(context, await requireComment(context.view, commentId));
@@ -83,12 +41,22 @@ export const commentRoutes: Route[] = [
   }),
 
   route('GET /api/Comment/post/{postId}', {
-    summary: "A post's comments, without their replies",
+    summary: "A post's comments",
+    description: '`sort=top` puts those with the most reactions and replies first.',
     access: 'User',
-    reply: list(Comment, { cursors: true }),
+    query: { sort: choice(['recent', 'top']).default('recent'), includeReplies: flag.default(false) },
+    reply: list(Thread, { cursors: true }),
     async handle(call) {
-      await requirePost(call.view, call.params.postId);
-      return presentEach(call, presentComment, listComments(call.view, call.params.postId, call.paging));
+      const { view, params, query, paging } = call;
+      await requirePost(view, params.postId);
+      const comments = await listComments(view, params.postId, query.sort, paging);
+      const replies = query.includeReplies ? await firstReplies(view, comments.items) : undefined;
+      return mapSlice(comments, (comment) => ({
+        ...presentComment(call, comment),
+        replies: replies
+          ?.filter(({ parentCommentId }) => parentCommentId === comment.id)
+          .map((reply) => presentComment(call, reply)),
+      }));
     },
   }),
 

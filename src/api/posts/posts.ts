@@ -6,14 +6,14 @@ import {
   setSaved,
   sharePost,
   viewPost,
+  viewPosts,
 } from '../../commands/posts/posts.ts';
 import { WHO_CAN_COMMENT } from '../../domain/posts/controls.ts';
 import { AUDIENCES } from '../../domain/posts/post.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import { generous } from '../../operations/admission.ts';
 import type { Settings } from '../../platform/settings.ts';
-import { requireMember } from '../../projections/accounts/queries.ts';
-import { listPostsBy, listSavedPosts, loadPost, requirePost } from '../../projections/posts/post-queries.ts';
+import { listSavedPosts, loadPost, requirePost } from '../../projections/posts/post-queries.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
 import { callerId, choice, guid, guids, id, text } from '../../wire/fields.ts';
@@ -21,7 +21,7 @@ import { mediaIds } from '../../wire/media.ts';
 import { newPoll } from '../../wire/polls.ts';
 import { Post, presentPost } from '../../wire/posts.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
-import { list, page } from '../http/lists.ts';
+import { page } from '../http/lists.ts';
 import { created, done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
@@ -121,6 +121,16 @@ export const postRoutes: Route[] = [
     handle: ({ command, params }) => viewPost(command, params.postId),
   }),
 
+  route('POST /api/Post/views', {
+    summary: 'Record several views',
+    description: 'Posts that the caller cannot see are passed over.',
+    access: 'User',
+    rateLimit: generous('views'),
+    body: z.object({ postIds: guids(100) }),
+    reply: done('The views are recorded.'),
+    handle: ({ command, body }) => viewPosts(command, body.postIds),
+  }),
+
   route('GET /api/Post/{postId}/statistics', {
     summary: "A post's figures, for its author",
     access: 'User',
@@ -138,16 +148,6 @@ export const postRoutes: Route[] = [
         shareCount: facts.share_count,
         engagementRate: facts.view_count === 0 ? 0 : responses / facts.view_count,
       };
-    },
-  }),
-
-  route('GET /api/Post/users/{userId}/posts', {
-    summary: "A member's posts",
-    access: 'User',
-    reply: list(Post, { sortBy: ['createdAt', 'reactions', 'commentsCount'] }),
-    async handle(call) {
-      await requireMember(call.view, call.params.userId);
-      return presentEach(call, presentPost, listPostsBy(call.view, call.params.userId, call.paging));
     },
   }),
 

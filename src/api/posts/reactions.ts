@@ -1,10 +1,16 @@
 import { z } from 'zod';
 import { type Item, react, requireItem, withdrawReaction } from '../../commands/posts/reactions.ts';
 import { REACTIONS } from '../../domain/posts/reaction.ts';
-import { listReactions, type ReactionRow } from '../../projections/posts/reaction-queries.ts';
+import { found } from '../../domain/refusal.ts';
+import {
+  listReactions,
+  type ReactionRow,
+  reactionCountsOf,
+} from '../../projections/posts/reaction-queries.ts';
 import { presentUser, UserSummary } from '../../wire/accounts.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { choice, id, timestamp } from '../../wire/fields.ts';
+import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
 import { list } from '../http/lists.ts';
 import { createdOrRepeated, noContent } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -28,11 +34,12 @@ function routesFor(kind: Item['kind']): Route[] {
       description: 'A member has one reaction to an item: a new one replaces the old.',
       access: 'User',
       body: z.object({ type: choice(REACTIONS) }),
-      reply: createdOrRepeated(z.object({ type: z.enum(REACTIONS) })),
-      handle: async ({ command, params, body }) => ({
-        isNew: await react(command, { kind, id: params.id }, body.type),
-        data: body,
-      }),
+      reply: createdOrRepeated(z.object({ type: z.enum(REACTIONS), reactions: ReactionCounts })),
+      async handle({ command, view, params: { id }, body: { type } }) {
+        const isNew = await react(command, { kind, id }, type);
+        const [counts] = await reactionCountsOf[kind](view, { id });
+        return { isNew, data: { type, reactions: presentCounts(found(counts, kind)) } };
+      },
     }),
 
     route(`DELETE /api/${kind}/{id}/reactions`, {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { REASON_TYPES, reasonToBefriend } from '../../domain/search/recommendations.ts';
 import type { SuggestionRow } from '../../projections/friendships/suggestion-queries.ts';
 import type { FoundMember } from '../../projections/search/queries.ts';
-import { FriendItem, presentPerson, presentUser, UserSummary } from '../../wire/accounts.ts';
+import { FriendItem, presentPerson, presentUser, standingFields, UserSummary } from '../../wire/accounts.ts';
 import type { ViewContext } from '../../wire/context.ts';
 import { label } from '../../wire/fields.ts';
 
@@ -13,13 +13,15 @@ export const Hashtag = z
   .object({ tag: z.string().meta({ description: 'In lower case, without its `#`.' }), postsCount: z.int() })
   .meta({ id: 'Hashtag' });
 
-export const FoundUser = UserSummary.extend({ isFriend: z.boolean() }).meta({ id: 'FoundUser' });
+export const FoundUser = UserSummary.extend({ isFriend: z.boolean(), ...standingFields }).meta({
+  id: 'FoundUser',
+});
 
 export function presentFoundUser(
   context: ViewContext,
-  { card, isFriend }: FoundMember,
+  { card, ...standing }: FoundMember,
 ): z.output<typeof FoundUser> {
-  return { ...presentUser(context, card), isFriend };
+  return { ...presentUser(context, card), ...standing, isFriend: standing.relationship.status === 'Friends' };
 }
 
 export const reasonFields = { reasonType: z.enum(REASON_TYPES), reason: z.string() };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { mapSlice } from '../../projections/paging.ts';
-import { readStoryFeed } from '../../projections/stories/feed-queries.ts';
+import { readStoryFeed, readStoryTray } from '../../projections/stories/feed-queries.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
 import { encodeCursor } from '../../wire/cursors.ts';
 import { callerId, flag } from '../../wire/fields.ts';
 import { presentScore, ScoreDetails } from '../../wire/ranking.ts';
@@ -30,7 +31,24 @@ const rankedStories: typeof asList = {
     }),
 };
 
+const TrayEntry = z
+  .object({ author: UserSummary, hasUnseen: z.boolean(), stories: z.array(Story) })
+  .meta({ id: 'TrayEntry' });
+
 export const feedRoutes: Route[] = [
+  route('GET /api/story/tray', {
+    summary: 'Running stories, by author',
+    description: 'Authors with something unseen come first. Each has up to 30 stories, oldest first.',
+    access: 'User',
+    reply: list(TrayEntry, { size: 30 }),
+    handle: async (call) =>
+      mapSlice(await readStoryTray(call.view, call.paging), ({ author, hasUnseen, stories }) => ({
+        author: presentUser(call, author),
+        hasUnseen,
+        stories: stories.map((story) => presentStory(call, story)),
+      })),
+  }),
+
   route('GET /api/story/feed/{userId}/recommended', {
     summary: 'The ranked story feed',
     description:

@@ -6,8 +6,8 @@ import {
   findDeclinedSince,
   findGraphTotals,
   requireOtherParty,
-  requireRelationship,
 } from '../../projections/friendships/queries.ts';
+import { requireRelationship } from '../../projections/friendships/standing-queries.ts';
 import { type Command, viewAs } from '../engine/command.ts';
 import { execute, type Outcome } from '../engine/execute.ts';
 import { requireReach } from '../privacy.ts';

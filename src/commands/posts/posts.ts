@@ -2,6 +2,7 @@ import type { DomainEvent } from '../../domain/events.ts';
 import type { Holder } from '../../domain/media.ts';
 import * as Poll from '../../domain/polls/poll.ts';
 import * as Controls from '../../domain/posts/controls.ts';
+import * as Pin from '../../domain/posts/pin.ts';
 import * as Post from '../../domain/posts/post.ts';
 import * as Save from '../../domain/posts/save.ts';
 import { hashtagsIn } from '../../domain/posts/tags.ts';
@@ -9,7 +10,7 @@ import * as PostView from '../../domain/posts/view.ts';
 import { forbidden } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
 import { canSeePost } from '../../projections/audience.ts';
-import { findSave, requirePost } from '../../projections/posts/post-queries.ts';
+import { findSave, requirePost, unviewedAmong } from '../../projections/posts/post-queries.ts';
 import { posts } from '../../projections/posts/tables.ts';
 import { privacyOf } from '../../projections/privacy/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
@@ -132,9 +133,30 @@ export async function discardPost(command: AnyCommand, postId: string): Promise<
 }
 
 export async function viewPost(command: Command, postId: string): Promise<void> {
-  const { author_id } = await requirePost(command.view, postId);
-  const ids = { postId, authorId: author_id, memberId: command.actorId };
-  await execute(command, PostView.stream(ids), (viewed) => PostView.view(viewed, ids));
+  await requirePost(command.view, postId);
+  await viewPosts(command, [postId]);
+}
+
+/** Passes over those that the member cannot see, so that one deleted post does not lose the rest. */
+export async function viewPosts(command: Command, postIds: readonly string[]): Promise<void> {
+  const unviewed = await unviewedAmong(command.view, { ids: postIds });
+  await Promise.all(
+    unviewed.map(({ postId, authorId }) => {
+      const ids = { postId, authorId, memberId: command.actorId };
+      return execute(command, PostView.stream(ids), (viewed) => PostView.view(viewed, ids), {
+        isLikelyNew: true,
+      });
+    }),
+  );
+}
+
+export async function setPinned(command: Command, postId: string, wanted: boolean): Promise<void> {
+  const ids = { postId, authorId: command.actorId };
+  if ((await requirePost(command.view, postId)).author_id !== ids.authorId)
+    throw forbidden('Only its author can pin a post.');
+  await execute(command, Pin.stream(ids.authorId), (pinnedId) =>
+    (wanted ? Pin.pin : Pin.unpin)(pinnedId, ids),
+  );
 }
 
 export async function setSaved(command: Command, postId: string, wanted: boolean): Promise<void> {

@@ -9,7 +9,7 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
   FriendAccepted: ['New friend', '{sender} accepted your friend request.'],
   FriendDeclined: ['Request declined', '{sender} declined your friend request.'],
   FriendRemoved: ['Friendship ended', '{sender} is no longer your friend.'],
-  UserFollowed: ['New follower', '{sender} is following you.'],
+  UserFollowed: ['New follower', '{sender} started following you.'],
   UserUnfollowed: ['Follower left', '{sender} stopped following you.'],
   PostLiked: ['New reaction', '{sender} reacted to your post.'],
   PostCommented: ['New comment', '{sender} commented on your post.'],

@@ -27,6 +27,7 @@ export interface Evidence {
 const counted = (count: number, thing: string): string => `${count} ${thing}${count === 1 ? '' : 's'}`;
 
 export function reasonToBefriend(mutualFriends: number): Reason {
+  if (mutualFriends === 0) return { reasonType: 'Popular', reason: 'Someone to start with' };
   return { reasonType: 'MutualFriends', reason: counted(mutualFriends, 'mutual friend') };
 }
 

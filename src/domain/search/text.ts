@@ -1,3 +1,5 @@
+import { stemmer } from 'stemmer';
+
 import { caseless } from '../spelling.ts';
 
 // Text is folded and split here rather than in Postgres, whose idea of a letter depends on its locale.
@@ -77,6 +79,9 @@ export function queryTerms(query: string): string[] {
   const pairs = (run: string[]): string[] => run.slice(1).map((character, at) => run[at] + character);
   return [...new Set(termsOf(query, (run) => (run.length === 1 ? run : pairs(run))))];
 }
+
+/** Texts, though not names, are indexed and searched by stem: "recipes" as "recipe". The rules are for English. */
+export const stemOf = (term: string): string => (/^[a-z]+$/.test(term) ? stemmer(term) : term);
 
 /** The word, and the word less each letter. Two words that are one slip apart have one of these in common. */
 export function typoKeys(word: string): string[] {

@@ -89,9 +89,9 @@ const TOOLS = new Map<string, Tool>(
       description: 'Finds members by name or username.',
       input: search,
       read: async ({ view }, { query }) =>
-        (await findPeople(view, query, FIRST_FEW)).items.map(({ card, isFriend }) => ({
+        (await findPeople(view, query, FIRST_FEW)).items.map(({ card, relationship }) => ({
           ...person(card),
-          isFriend,
+          isFriend: relationship.status === 'Friends',
         })),
     }),
   }),

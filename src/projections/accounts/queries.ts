@@ -5,6 +5,7 @@ import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type Circle, countCircle } from '../friendships/circles.ts';
+import { type Standing, standingWith } from '../friendships/standing-queries.ts';
 import { type Shown, shownOf } from '../privacy/audience.ts';
 import type { members } from './tables.ts';
 
@@ -65,7 +66,7 @@ export async function idsOfUsernames(view: View, usernames: readonly string[]): 
   return usernames.length === 0 ? [] : (await namedMembers(view, { usernames })).map(({ id }) => id);
 }
 
-export interface ProfileRow extends MemberRow {
+export interface ProfileRow extends MemberRow, Standing {
   readonly shown: Shown;
   readonly friends_count: number;
   readonly followers_count: number;
@@ -77,7 +78,7 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
   const viewer = viewerOf(view);
   const count = (circle: Circle): Sql => countCircle(viewer, raw('m.id'), circle);
   const [profile] = await view.db.query<ProfileRow>(sql`
-    select m.*, ${shownOf(viewer, raw('m.id'))} as shown,
+    select m.*, ${shownOf(viewer, raw('m.id'))} as shown, ${standingWith(viewer, raw('m.id'))},
       ${count('friends')} as friends_count,
       ${count('followers')} as followers_count,
       ${count('following')} as following_count,

@@ -29,7 +29,7 @@ export const members = table({
     closed: flag,
   },
   key: ['id'],
-  indexes: ['(lower(username))', '(id) where suspended'],
+  indexes: ['(lower(username))', '(id) where suspended', '(ordinal)'],
   owner: {
     column: 'id',
     purge: 'by events',

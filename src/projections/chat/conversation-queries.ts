@@ -116,3 +116,16 @@ export async function countUnreadMessages(view: View): Promise<UnreadMessages> {
   const [totals] = await unreadTotals(view, {});
   return totals ?? { unreadCount: 0, unreadConversations: 0 };
 }
+
+const waiting = viewLookup<object, { messages: number; messageRequests: number }>(
+  {},
+  (viewer) => sql`
+    select coalesce(sum(unread) filter (where not is_request), 0) as messages,
+      count(*) filter (where is_request and unread > 0) as "messageRequests"
+    from (select ${unreadAt(viewer)} as unread, ${isRequest('seat')} as is_request
+      from conversation_seats seat where ${holdsSeat(viewer, 'seat')} offset 0) seats`,
+);
+
+export async function countWaitingInChat(view: View): Promise<{ messages: number; messageRequests: number }> {
+  return (await waiting(view, {}))[0] ?? { messages: 0, messageRequests: 0 };
+}

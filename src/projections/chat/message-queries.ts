@@ -9,6 +9,8 @@ import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { changesSince, eventsSoFar, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { canKnowOfMessage, holdsSeat, reachesSeat, stands } from './audience.ts';
 
+export type Quote = Pick<MessageRow, 'id' | 'sender' | 'type' | 'content' | 'isDeleted'>;
+
 export interface MessageRow {
   readonly id: string;
   readonly conversationId: string;
@@ -20,12 +22,22 @@ export interface MessageRow {
   readonly media: MediaCard[] | null;
   readonly reactions: { userId: string; type: Reaction }[] | null;
   readonly replyToId: string | null;
+  readonly replyTo: Quote | null;
   readonly storyId: string | null;
   readonly clientMessageId: string | null;
   readonly isDeleted: boolean;
   readonly createdAt: string;
   readonly editedAt: string | null;
 }
+
+const QUOTED_CHARACTERS = raw('200');
+
+/** Null where the viewer may not know of the quoted message: it is from before they joined, or across a block. */
+const quoteIn = (viewer: Viewer): Sql => sql`case when m.reply_to_id is not null then (
+  select json_build_object('id', quoted.id, 'sender', ${cardOf(raw('quoted.sender_id'))}, 'type', quoted.type,
+    'content', case when ${stands('quoted')} then left(quoted.content, ${QUOTED_CHARACTERS}) else '' end,
+    'isDeleted', not ${stands('quoted')})
+  from messages quoted where quoted.id = m.reply_to_id and ${canKnowOfMessage(viewer, 'quoted')}) end`;
 
 /** Of the row `m`. What does not stand comes without its content, so a hidden message reads as an unsent one. */
 export function messageColumns(viewer: Viewer): Sql {
@@ -36,7 +48,8 @@ export function messageColumns(viewer: Viewer): Sql {
   return sql`
     m.id, m.conversation_id as "conversationId", ${cardOf(raw('m.sender_id'))} as sender, m.sequence, m.type,
     coalesce(${ifStanding(raw('m.content'))}, '') as content, ${ifStanding(mediaCardsOf(raw('m.media_ids')))} as media,
-    ${ifStanding(reactions)} as reactions, m.reply_to_id as "replyToId", m.story_id as "storyId",
+    ${ifStanding(reactions)} as reactions, m.reply_to_id as "replyToId",
+    ${ifStanding(quoteIn(viewer))} as "replyTo", m.story_id as "storyId",
     ${ifStanding(raw('m.client_message_id'))} as "clientMessageId", not ${stands('m')} as "isDeleted",
     m.changed_ordinal as version, m.created_at as "createdAt", m.edited_at as "editedAt"`;
 }

@@ -3,30 +3,17 @@ import { fold } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard, type MemberRow } from '../accounts/queries.ts';
-import { areFriends, canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
-import { canSeeFriendsOf, hidesFriends, type Shown, shownOf } from '../privacy/audience.ts';
+import { canSeeFriendsOf, type Shown, shownOf } from '../privacy/audience.ts';
 import { countCircle } from './circles.ts';
+import { isKnownMutualFriend, type Standing, standingWith } from './standing-queries.ts';
 import type { friendRequests, graphTotals } from './tables.ts';
 
 export type PersonRow = MemberRow & { readonly shown: Shown };
-export type RequestRow = Row<typeof friendRequests> & { readonly from: MemberCard; readonly to: MemberCard };
-
-export const RELATIONSHIP_STATUSES = [
-  'None',
-  'PendingSent',
-  'PendingReceived',
-  'Friends',
-  'Blocked',
-] as const;
-
-export interface RelationshipRow {
-  readonly status: (typeof RELATIONSHIP_STATUSES)[number];
-  readonly friendshipId: number | null;
-  readonly isFollowing: boolean;
-  readonly isFollowedBy: boolean;
-}
+export type RequestRow = Row<typeof friendRequests> &
+  Standing & { readonly from: MemberCard; readonly to: MemberCard };
 
 /** A list of members `m`, reached through the friendships or follows that `from` names. */
 function people(view: View, paging: Paging, from: Sql, total?: Sql): Promise<Slice<PersonRow>> {
@@ -48,6 +35,14 @@ export function listFriends(view: View, paging: Paging): Promise<Slice<PersonRow
   return people(view, paging, friendsOf(view.viewerId), countCircle(viewer, viewer.id, 'friends'));
 }
 
+/** Empty for one whom the member does not show their friends. */
+export function listFriendsOf(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
+  const viewer = viewerOf(view);
+  const isShown = canSeeFriendsOf(viewer, sql`${memberId}::uuid`);
+  const total = sql`case when ${isShown} then ${countCircle(viewer, sql`${memberId}::uuid`, 'friends')} else 0 end`;
+  return people(view, paging, sql`${friendsOf(memberId)} and ${isShown}`, total);
+}
+
 /** Every word must occur in the name or username. Case and accents do not count. */
 export function searchFriends(view: View, text: string, paging: Paging): Promise<Slice<PersonRow>> {
   const words = fold(text)
@@ -56,12 +51,6 @@ export function searchFriends(view: View, text: string, paging: Paging): Promise
   const matches = sql`not exists (
     select from unnest(${words}::text[]) word where strpos(m.folded_name || ' ' || lower(m.username), word) = 0)`;
   return people(view, paging, sql`${friendsOf(view.viewerId)} and ${matches}`);
-}
-
-/** Whether the viewer may know that their own friend is the other member's too. Either of those two may tell. */
-export function isKnownMutualFriend(viewer: Viewer, friendId: Sql, otherId: Sql): Sql {
-  return sql`(${areFriends(otherId, friendId)} and not ${hidesFriends(otherId)}
-    and (not ${hidesFriends(friendId)} or ${canSeeFriendsOf(viewer, otherId)}))`;
 }
 
 export function listMutualFriends(view: View, otherId: string, paging: Paging): Promise<Slice<PersonRow>> {
@@ -99,10 +88,21 @@ export function listRequests(
 ): Promise<Slice<RequestRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {
-    select: sql`r.*, ${cardOf(raw('r.from_id'))} as "from", ${cardOf(raw('r.to_id'))} as "to"`,
+    select: sql`r.*, ${cardOf(raw('r.from_id'))} as "from", ${cardOf(raw('r.to_id'))} as "to",
+      ${standingWith(viewer, raw(side === 'to_id' ? 'r.from_id' : 'r.to_id'))}`,
     from: sql`friend_requests r where r.pending and r.${raw(side)} = ${viewer.id} and ${seesBothParties(viewer)}`,
     orderBy: [sql`r.ordinal`],
   });
+}
+
+const receivedRequests = viewLookup<object, { count: number }>(
+  {},
+  (viewer) =>
+    sql`select count(*) from friend_requests r where r.pending and r.to_id = ${viewer.id} and ${seesBothParties(viewer)}`,
+);
+
+export async function countReceivedRequests(view: View): Promise<number> {
+  return (await receivedRequests(view, {}))[0]?.count ?? 0;
 }
 
 const otherParty = viewLookup<{ id: number }, { id: string }>(
@@ -115,34 +115,6 @@ const otherParty = viewLookup<{ id: number }, { id: string }>(
 /** Request numbers are easy to guess, so a request exists only for its two parties. */
 export async function requireOtherParty(view: View, friendshipId: number): Promise<string> {
   return found((await otherParty(view, { id: friendshipId }))[0], 'Friend request').id;
-}
-
-const relationship = viewLookup<{ otherId: string }, RelationshipRow>(
-  { otherId: 'uuid' },
-  (viewer, { otherId }) => {
-    const following = (follower: Sql, followed: Sql): Sql =>
-      sql`exists (select from follows where follower_id = ${follower} and followed_id = ${followed})`;
-    const hasBlocked = sql`exists (
-    select from blocks where member_id = ${viewer.id} and other_id = m.id and blocker_id = member_id)`;
-    return sql`
-    select case
-        when ${hasBlocked} then 'Blocked'
-        when ${areFriends(viewer.id, otherId)} then 'Friends'
-        when sent.id is not null then 'PendingSent'
-        when received.id is not null then 'PendingReceived'
-        else 'None' end as status,
-      coalesce(sent.id, received.id) as "friendshipId",
-      ${following(viewer.id, otherId)} as "isFollowing",
-      ${following(otherId, viewer.id)} as "isFollowedBy"
-    from members m
-    left join friend_requests sent on sent.pending and sent.from_id = ${viewer.id} and sent.to_id = m.id
-    left join friend_requests received on received.pending and received.to_id = ${viewer.id} and received.from_id = m.id
-    where m.id = ${otherId} and (${canSeeMember(viewer, otherId)} or (${hasBlocked} and not m.suspended))`;
-  },
-);
-
-export async function requireRelationship(view: View, otherId: string): Promise<RelationshipRow> {
-  return found((await relationship(view, { otherId }))[0], 'Member');
 }
 
 export const findGraphTotals = lookupOne<{ memberId: string }, Row<typeof graphTotals>>(

@@ -9,6 +9,7 @@ export type SuggestionRow = PersonRow & { readonly mutual_friends: number };
 /** Bounds the work for a member with thousands of friends, whose newest friendships say the most anyway. */
 const FRIENDS_CONSULTED = 500;
 const FRIENDS_OF_EACH = 500;
+const STAND_INS = 50;
 
 /**
  * Someone with many friends shares a few with everyone. So each mutual friend, and then the candidate, is
@@ -39,12 +40,29 @@ export function friendsOfFriends(viewer: Viewer): Sql {
     having ${allows(raw('theirs.friend_id'), 'isDiscoverable')} and not ${hidesFriends(raw('theirs.friend_id'))})`;
 }
 
+/** For a newcomer, in the place of `friendsOfFriends`: those with the most friends, and the first to have joined. */
+function wellKnown(viewer: Viewer): Sql {
+  const memberId = raw('known.id');
+  return sql`(
+    select id, 0 as mutual_friends, max(closeness) as closeness from (
+      (select member_id as id, friends as closeness from graph_totals order by friends desc limit ${STAND_INS})
+      union all (select id, 0 from members order by ordinal limit ${STAND_INS})) known
+    where id <> ${viewer.id} and not ${areFriends(viewer.id, memberId)} and ${allows(memberId, 'isDiscoverable')}
+    group by id)`;
+}
+
 /** Friends of friends, the likeliest first. */
-export function listSuggestions(view: View, paging: Paging): Promise<Slice<SuggestionRow>> {
+export async function listSuggestions(view: View, paging: Paging): Promise<Slice<SuggestionRow>> {
+  const viewer = viewerOf(view);
+  const near = await listCandidates(view, paging, friendsOfFriends(viewer));
+  return near.total > 0 ? near : listCandidates(view, paging, wellKnown(viewer));
+}
+
+function listCandidates(view: View, paging: Paging, candidates: Sql): Promise<Slice<SuggestionRow>> {
   const viewer = viewerOf(view);
   return slice(view.db.adHoc, paging, {
     select: sql`m.*, ${shownOf(viewer, raw('m.id'))} as shown, candidate.mutual_friends`,
-    from: sql`${friendsOfFriends(viewer)} candidate join members m using (id)
+    from: sql`${candidates} candidate join members m using (id)
       where ${canSeeMember(viewer, raw('m.id'))} and ${canReach(viewer, raw('m.id'), 'whoCanSendRequests')}
         and not exists (select from friend_requests where pending and from_id = ${viewer.id} and to_id = m.id)
         and not exists (select from friend_requests where pending and to_id = ${viewer.id} and from_id = m.id)`,

@@ -80,5 +80,6 @@ export const graphTotals = table({
   name: 'graph_totals',
   columns: { member_id: uuid, friends: counter, followers: counter, following: counter },
   key: ['member_id'],
+  indexes: ['(friends)'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });

@@ -87,7 +87,7 @@ export async function listInbox(
     offset: cursor ? 0 : offset,
     limit: limit + 1,
   };
-  const mayReadFar = types.length < TYPES.length || asked.offset > MOST_PASSED_IN_A_BATCH;
+  const mayReadFar = types.length < TYPES.length || Math.max(asked.offset, limit) > MOST_PASSED_IN_A_BATCH;
   const [counts, rows] = await Promise.all([
     countInbox(view),
     inboxPages[sortOrder](view, asked, { isCostly: mayReadFar }),

@@ -39,7 +39,7 @@ export type Placeholder = Pick<
 };
 export type ThreadRow = CommentRow | Placeholder;
 
-const commentColumns = (viewer: Viewer): Sql => sql`
+export const commentColumns = (viewer: Viewer): Sql => sql`
   c.id, c.post_id as "postId", c.parent_id as "parentCommentId", ${cardOf(raw('c.author_id'))} as author, c.content,
   ${cardsOf(viewer, raw('c.mentioned_ids'))} as mentions, ${reactionsTo(viewer, 'c')},
   ${mediaCardsOf(raw('c.media_ids'))} as media,
@@ -52,8 +52,12 @@ const visibleComment = viewLookup<{ id: string }, CommentRow>(
     select ${commentColumns(viewer)} from comments c where c.id = ${id} and ${canSeeComment(viewer, 'c')}`,
 );
 
+export async function findComment(view: View, id: string): Promise<CommentRow | undefined> {
+  return (await visibleComment(view, { id }))[0];
+}
+
 export async function requireComment(view: View, id: string): Promise<CommentRow> {
-  return found((await visibleComment(view, { id }))[0], 'Comment');
+  return found(await findComment(view, id), 'Comment');
 }
 
 const isListed = (viewer: Viewer): Sql =>
@@ -69,23 +73,52 @@ export async function requireCommentOrPlaceholder(view: View, id: string): Promi
   found((await listedComment(view, { id }))[0], 'Comment');
 }
 
-function listThread(view: View, paging: Paging, belongs: Sql): Promise<Slice<ThreadRow>> {
+export const responsesToComment: Sql = sql`c.reaction_count + c.reply_count`;
+const ORDERS = { recent: [sql`c.ordinal`], top: [responsesToComment, sql`c.ordinal`] };
+const REPLIES_INLINE = raw('3');
+
+function listThread(
+  view: View,
+  paging: Paging,
+  belongs: Sql,
+  orderBy = ORDERS.recent,
+): Promise<Slice<ThreadRow>> {
   const viewer = viewerOf(view);
   return slice(view.db, paging, {
     select: commentColumns(viewer),
     from: sql`comments c where ${belongs} and ${isListed(viewer)}`,
-    orderBy: [sql`c.ordinal`],
+    orderBy,
   });
 }
 
 /** For a post that the viewer is known to see. */
-export function listComments(view: View, postId: string, paging: Paging): Promise<Slice<ThreadRow>> {
-  return listThread(view, paging, sql`c.post_id = ${postId} and c.parent_id is null`);
+export function listComments(
+  view: View,
+  postId: string,
+  sort: keyof typeof ORDERS,
+  paging: Paging,
+): Promise<Slice<ThreadRow>> {
+  return listThread(view, paging, sql`c.post_id = ${postId} and c.parent_id is null`, ORDERS[sort]);
 }
 
 /** For a comment that the viewer is known to see. */
 export function listReplies(view: View, commentId: string, paging: Paging): Promise<Slice<ThreadRow>> {
   return listThread(view, paging, sql`c.parent_id = ${commentId}`);
+}
+
+const oldestReplies = viewLookup<{ ids: readonly string[] }, ThreadRow>(
+  { ids: 'uuid[]' },
+  (viewer, { ids }) => sql`
+    select ${commentColumns(viewer)} from unnest(${ids}) parent(id), lateral (
+      select * from comments c where c.parent_id = parent.id and ${isListed(viewer)}
+      order by c.ordinal limit ${REPLIES_INLINE}) c
+    order by c.ordinal`,
+);
+
+/** For comments that the viewer is known to see. */
+export async function firstReplies(view: View, parents: readonly ThreadRow[]): Promise<ThreadRow[]> {
+  const ids = parents.filter(({ repliesCount }) => repliesCount > 0).map(({ id }) => id);
+  return ids.length === 0 ? [] : oldestReplies(view, { ids });
 }
 
 /** Finds a comment if it still stands although its post has gone. */

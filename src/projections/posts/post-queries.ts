@@ -2,7 +2,7 @@ import type { ScreeningStatus } from '../../domain/moderation/moderation.ts';
 import type { Preview } from '../../domain/posts/link-preview.ts';
 import type { Audience } from '../../domain/posts/post.ts';
 import { found } from '../../domain/refusal.ts';
-import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, cardsOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeePost, screeningStatusOf, type View, viewerOf, viewLookup } from '../audience.ts';
@@ -97,14 +97,28 @@ export async function requirePost(view: View, id: string): Promise<PostFacts> {
   return found(await findPost(view, id), 'Post');
 }
 
+export const visibleAmong = viewLookup<{ ids: readonly string[] }, { id: string }>(
+  { ids: 'uuid[]' },
+  (viewer, { ids }) => sql`select id from posts p where id = any(${ids}) and ${canSeePost(viewer, 'p')}`,
+);
+
+export const unviewedAmong = viewLookup<{ ids: readonly string[] }, { postId: string; authorId: string }>(
+  { ids: 'uuid[]' },
+  (viewer, { ids }) => sql`
+    select id as "postId", author_id as "authorId" from posts p
+    where id = any(${ids}) and author_id <> ${viewer.id} and ${canSeePost(viewer, 'p')}
+      and not exists (select from post_views where post_id = p.id and member_id = ${viewer.id})`,
+);
+
 /** A page of whichever posts `p` the query chooses, less those that the viewer may not see. */
 export async function listPosts(
   view: View,
   paging: Paging,
   { from, ...order }: Omit<ListQuery, 'select'>,
+  db: Queryable = view.db,
 ): Promise<Slice<FullPost>> {
   const visible = sql`${from} and ${canSeePost(viewerOf(view), 'p')}`;
-  const page = await slice<{ id: string }>(view.db, paging, { select: sql`p.id`, from: visible, ...order });
+  const page = await slice<{ id: string }>(db, paging, { select: sql`p.id`, from: visible, ...order });
   const ids = page.items.map(({ id }) => id);
   return { ...page, items: await loadPosts(view, ids) };
 }
@@ -114,13 +128,6 @@ export const POST_ORDERS: Readonly<Record<string, readonly Sql[]>> = {
   reactions: [sql`p.reaction_count`],
   commentsCount: [sql`p.comment_count`],
 };
-
-export function listPostsBy(view: View, authorId: string, paging: Paging): Promise<Slice<FullPost>> {
-  return listPosts(view, paging, {
-    from: sql`posts p where p.author_id = ${authorId} and p.visibility <> 'Group'`,
-    orderBy: [...(POST_ORDERS[paging.sortBy] ?? []), sql`p.ordinal`],
-  });
-}
 
 /** Narrower than the audience rule: a post for friends only can be saved, but is not listed. */
 export function listSavedPosts(view: View, paging: Paging): Promise<Slice<FullPost>> {

@@ -2,7 +2,15 @@ import { REACTIONS, type Reaction } from '../../domain/posts/reaction.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
-import { canSeeMember, countSeenMembers, type View, type Viewer, viewerOf } from '../audience.ts';
+import {
+  canSeeMember,
+  countSeenMembers,
+  type View,
+  type Viewer,
+  type ViewLookup,
+  viewerOf,
+  viewLookup,
+} from '../audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { COUNTER_OF } from './tables.ts';
 
@@ -20,6 +28,15 @@ export function reactionsTo(viewer: Viewer, itemAlias: string): Sql {
       select reaction from reactions where item_id = ${raw(itemAlias)}.id and member_id = ${viewer.id}
     ) end as "userReaction"`;
 }
+
+const countsIn = (table: string): ViewLookup<{ id: string }, Reacted> =>
+  viewLookup(
+    { id: 'uuid' },
+    (viewer, { id }) => sql`select ${reactionsTo(viewer, 'item')} from ${raw(table)} item where id = ${id}`,
+  );
+
+/** For an item that the viewer is known to see. */
+export const reactionCountsOf = { Post: countsIn('posts'), Comment: countsIn('comments') };
 
 export interface ReactionRow {
   readonly member: MemberCard;

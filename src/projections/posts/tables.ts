@@ -107,7 +107,7 @@ export const comments = table({
     '(parent_id, ordinal) where parent_id is not null',
     '(parent_id) where deleted',
     '(deleted_with) where deleted_with is not null',
-    '(author_id)',
+    '(author_id, post_id)',
   ],
   owner: {
     column: 'author_id',

@@ -1,5 +1,5 @@
 import { foldTag } from '../../domain/search/tags.ts';
-import { indexTerms, typoKeys } from '../../domain/search/text.ts';
+import { indexTerms, stemOf, typoKeys } from '../../domain/search/text.ts';
 
 // Writes tsvector and tsquery values as literals, which Postgres takes as they are, with no parser or dictionary.
 //
@@ -34,7 +34,7 @@ export function documentVector(serial: number, { title = '', body, tags }: Docum
   let position = 0;
   let bytes = 0;
   for (const [weight, text] of Object.entries({ A: title, B: tags.join(' '), D: body })) {
-    for (const term of text === '' ? [] : indexTerms(text)) {
+    for (const term of text === '' ? [] : indexTerms(text).map(stemOf)) {
       const isNew = !seen.has(term);
       if (!isNew && position === LAST_POSITION) continue;
       bytes += isNew ? Buffer.byteLength(term) + 12 : 2;

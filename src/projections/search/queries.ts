@@ -5,6 +5,7 @@ import { cardFrom, type MemberCard } from '../accounts/queries.ts';
 import { areFriends, canSeeMember, type View, viewerOf, viewLookup } from '../audience.ts';
 import { canSeeBlog, isPublishedBlog } from '../blogs/audience.ts';
 import { type BlogRow, loadBlogs } from '../blogs/queries.ts';
+import { type Standing, standingWith } from '../friendships/standing-queries.ts';
 import type { Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { canDiscover } from '../privacy/audience.ts';
@@ -28,15 +29,14 @@ export async function findBlogs(view: View, text: string, paging: SearchPaging):
   return { items: await loadBlogs(view, items), total };
 }
 
-export interface FoundMember {
+export interface FoundMember extends Standing {
   readonly card: MemberCard;
-  readonly isFriend: boolean;
 }
 
 const foundMembers = viewLookup<{ ids: readonly string[] }, FoundMember>(
   { ids: 'uuid[]' },
   (viewer, { ids }) => sql`
-    select ${cardFrom('m')} as card, ${areFriends(viewer.id, raw('m.id'))} as "isFriend" from members m
+    select ${cardFrom('m')} as card, ${standingWith(viewer, raw('m.id'))} from members m
     where m.id = any(${ids}) and ${canSeeMember(viewer, raw('m.id'))} order by array_position(${ids}, m.id)`,
 );
 

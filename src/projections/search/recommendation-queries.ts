@@ -60,7 +60,7 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
 
 export async function listRecommendations(
   view: View,
-  { offset, limit }: Paging,
+  { offset, limit }: Pick<Paging, 'offset' | 'limit'>,
 ): Promise<Slice<Recommendation>> {
   const candidates = await findCandidates(view);
   const chosen = candidates

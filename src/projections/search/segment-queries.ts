@@ -1,4 +1,4 @@
-import { queryTerms } from '../../domain/search/text.ts';
+import { queryTerms, stemOf } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeePost, type View, viewerOf } from '../audience.ts';
 import type { Paging, Slice } from '../paging.ts';
@@ -83,7 +83,7 @@ export async function rankMatches(
   text: string,
   { offset, limit, depth = MOST_MATCHES }: SearchPaging,
 ): Promise<Slice<string>> {
-  const terms = queryTerms(text);
+  const terms = queryTerms(text).map(stemOf);
   if (terms.length === 0) return { items: [], total: 0 };
   const boost = sql`case when ${areFriends(viewerOf(view).id, raw('match.author_id'))} then ${FRIEND_BOOST} else 1 end`;
   return pageOfIds(

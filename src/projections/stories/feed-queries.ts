@@ -1,14 +1,16 @@
 import { randomInt } from 'node:crypto';
 import { type Ranked, rank, type Signals, scored } from '../../domain/feed/ranking.ts';
+import { groupBy } from '../../domain/group-by.ts';
 import { MINUTE } from '../../platform/clock.ts';
 import type { Cache } from '../../platform/cluster/cache.ts';
-import { raw, sql } from '../../platform/postgres/database.ts';
-import { canSeeStory, isRunning, isShowable, type View, viewerOf } from '../audience.ts';
+import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
+import { cardOf, type MemberCard } from '../accounts/queries.ts';
+import { canSeeStory, isRunning, isShowable, type View, type Viewer, viewerOf } from '../audience.ts';
 import { interactionsWith, sourcesOf, tieTo } from '../feed/candidate-queries.ts';
 import type { FeedRequest } from '../feed/queries.ts';
 import { hasMuted } from '../mutes/audience.ts';
 import { mutedAmong } from '../mutes/queries.ts';
-import { requireCursorOfLength, type Slice } from '../paging.ts';
+import { mapSlice, type Paging, requireCursorOfLength, type Slice, slice } from '../paging.ts';
 import { findStories, type StoryRow } from './queries.ts';
 
 type Candidate = Signals & { readonly id: string };
@@ -23,22 +25,23 @@ const MOST_RANKED = 1000;
 const FROZEN_FOR_MS = 30 * MINUTE;
 const BYTES_PER_ENTRY = 250;
 
-/** Running stories by the viewer, their friends and those they follow, and any that name the viewer. */
+/** Running stories `s` by the viewer, their friends and those they follow, and any that name the viewer. */
+const offeredTo = (viewer: Viewer): Sql => sql`(
+    select story.id from ${sourcesOf(viewer)} source
+    join stories story on story.author_id = source.id and story.expires_at > ${viewer.now}
+    union
+    select id from stories where privacy = 'Custom' and expires_at > ${viewer.now} and ${viewer.id} = any(allowed_ids)
+  ) offered join stories s using (id)
+  where ${isRunning(viewer, 's')} and ${isShowable('s')} and ${canSeeStory(viewer, 's')}
+    and not ${hasMuted(viewer, raw('s.author_id'))}`;
+
 function findCandidates(view: View): Promise<Candidate[]> {
   const viewer = viewerOf(view);
   return view.db.query(sql`
     select s.id, ${tieTo(viewer, raw('s.author_id'))} as tie, ${interactionsWith(viewer, raw('s.author_id'))} as interactions,
       date_part('epoch', ${viewer.now} - s.created_at) * 1000 as "ageMs",
       s.attention / 2.0::float + s.reaction_count + 2 * s.reply_count as engagement
-    from (
-      select story.id from ${sourcesOf(viewer)} source
-      join stories story on story.author_id = source.id and story.expires_at > ${viewer.now}
-      union
-      select id from stories where privacy = 'Custom' and expires_at > ${viewer.now} and ${viewer.id} = any(allowed_ids)
-    ) offered join stories s using (id)
-    where ${isRunning(viewer, 's')} and ${isShowable('s')} and ${canSeeStory(viewer, 's')}
-      and not ${hasMuted(viewer, raw('s.author_id'))}
-    order by s.created_at desc, s.ordinal desc limit ${MOST_RANKED}`);
+    from ${offeredTo(viewer)} order by s.created_at desc, s.ordinal desc limit ${MOST_RANKED}`);
 }
 
 async function takeSnapshot(view: View, sort: FeedRequest['sort']): Promise<Snapshot> {
@@ -88,4 +91,37 @@ export async function readStoryFeed(
   });
   const total = snapshot.order.length;
   return { items, total, offset, next: end < total ? [snapshot.id, end] : undefined };
+}
+
+export interface TrayEntry {
+  readonly author: MemberCard;
+  readonly hasUnseen: boolean;
+  /** Oldest first. */
+  readonly stories: StoryRow[];
+}
+
+const MOST_OF_EACH_AUTHOR = raw('30');
+
+/** Authors with something unseen come first, and then those with the newest story. */
+export async function readStoryTray(view: View, paging: Paging): Promise<Slice<TrayEntry>> {
+  const viewer = viewerOf(view);
+  const isUnseen = sql`s.author_id <> ${viewer.id} and not exists (
+    select from story_responses where story_id = s.id and member_id = ${viewer.id} and viewed_at is not null)`;
+  const page = await slice<Omit<TrayEntry, 'stories'> & { ids: string[] }>(view.db, paging, {
+    select: sql`${cardOf(raw('tray.author_id'))} as author, has_unseen as "hasUnseen", to_json(ids[1:${MOST_OF_EACH_AUTHOR}]) as ids`,
+    from: sql`(
+      select s.author_id, bool_or(${isUnseen}) as has_unseen, max(s.ordinal) as newest, array_agg(s.id order by s.ordinal desc) as ids
+      from ${offeredTo(viewer)} group by s.author_id) tray where true`,
+    orderBy: [sql`has_unseen`, sql`newest`],
+  });
+  const stories = await findStories(view, { ids: page.items.flatMap(({ ids }) => ids) });
+  const byAuthor = groupBy(
+    stories.toSorted((a, b) => a.ordinal - b.ordinal),
+    ({ author_id }) => author_id,
+  );
+  return mapSlice(page, ({ author, hasUnseen }) => ({
+    author,
+    hasUnseen,
+    stories: byAuthor.get(author.id) ?? [],
+  }));
 }

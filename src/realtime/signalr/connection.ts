@@ -57,6 +57,10 @@ export class Connection {
     socket.on('close', () => void this.#turn.then(() => this.#end()));
   }
 
+  get isOpen(): boolean {
+    return this.#state === 'ready';
+  }
+
   send(frame: string): void {
     if (this.#state !== 'ready') return;
     if (this.#socket.bufferedAmount > MOST_UNSENT_BYTES) this.#drop();

@@ -1,0 +1,50 @@
+import { expect } from 'chai';
+import { befriend, block, comment, follow, like, write } from '../support/actions.ts';
+import { dataOf } from '../support/client.ts';
+import { eventually } from '../support/eventually.ts';
+import { connect } from '../support/hubs.ts';
+import { useService } from '../support/service.ts';
+
+describe('the feed hub', () => {
+  const kith = useService();
+  const open = (...members) => Promise.all(members.map((member) => connect(member, '/hubs/feed')));
+  const countOn = (hub) => hub.all('NewPosts').reduce((sum, { count }) => sum + count, 0);
+
+  it('tells each reader, in few events, of the new posts that they may see', async () => {
+    const [author, friend, follower, muting] = await kith.members('author', 'friend', 'follower', 'muting');
+    await Promise.all([befriend(author, friend, muting), follow(follower, author)]);
+    await dataOf(muting.post(`/api/Mute/users/${author.id}`, {}));
+    const hubs = await open(author, follower, muting, friend);
+    const visibilities = ['Public', 'Public', 'Friends', 'Friends', 'Friends', 'OnlyMe'];
+    await Promise.all(visibilities.map((visibility) => write(author, 'New', { visibility })));
+    await eventually(() => expect(hubs.map(countOn)).to.eql([0, 2, 0, 5]));
+    expect(hubs[3].all('NewPosts').length).to.be.below(5);
+  });
+
+  it('tells watchers of counts, comments, edits and deletion, and nothing from across a block', async () => {
+    const [author, watcher, blocked, idle] = await kith.members('author', 'watcher', 'blocked', 'idle');
+    const post = await write(author, 'Before', { visibility: 'Public' });
+    const secret = await write(author, 'Secret', { visibility: 'OnlyMe' });
+    const hubs = await open(watcher, blocked, idle);
+    await Promise.all(hubs.map((hub) => hub.invoke('WatchPosts', [post.id, secret.id])));
+    const [watching, blockeds, idles] = hubs;
+    await Promise.all([idles.invoke('WatchPosts', []), block(author, blocked)]);
+
+    await dataOf(author.delete(`/api/Post/${secret.id}`));
+    await Promise.all([like(idle, post), comment(idle, post, 'Live')]);
+    expect(await watching.heard('CommentAdded')).to.include({ postId: post.id, content: 'Live' });
+    await watching.heard(
+      'PostChanged',
+      ({ reactions, commentsCount }) => reactions.total === 1 && commentsCount === 1,
+    );
+    await dataOf(author.put(`/api/Post/${post.id}`, { caption: 'After' }));
+    await watching.heard('PostChanged', ({ caption }) => caption === 'After');
+    await dataOf(author.delete(`/api/Post/${post.id}`));
+    await watching.heard('PostChanged', ({ isDeleted }) => isDeleted);
+
+    expect(JSON.stringify(watching.received)).not.to.include(secret.id);
+    expect(idles.received).to.eql([]);
+    for (const { argument } of blockeds.received)
+      expect(argument).to.eql({ postId: post.id, isDeleted: true });
+  });
+});
