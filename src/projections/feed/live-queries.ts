@@ -1,6 +1,6 @@
-import { awaitsApproval } from '../groups/audience.ts';
 import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeePost, type View, viewLookup } from '../audience.ts';
+import { awaitsApproval } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
 import { type Reacted, reactionsTo } from '../posts/reaction-queries.ts';
 
