@@ -15,7 +15,7 @@ const BY_NAME = {
 const BY_FORMAT = { email: 'someone@example.com', 'date-time': '2099-01-01T00:00:00Z', date: '2099-01-01' };
 
 /** Optional, but without them most requests have nothing to do. */
-const USUAL = ['content', 'body', 'password', 'currentPassword', 'names'];
+const USUAL = ['caption', 'content', 'body', 'password', 'currentPassword', 'names'];
 
 /** Every field of a route, wherever it goes. A body that is no object is one field, named `body`. */
 function allFieldsOf(route) {

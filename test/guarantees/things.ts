@@ -124,6 +124,6 @@ export const isHeavy = ({ method, path }) =>
 export const isDisruptive = ({ method, path, access }) =>
   method !== 'GET' &&
   access !== 'public' &&
-  /\/(logout|close-account|[\w-]+-(password|2fa)|update-profile|impersonate|block|suspend|erase|set-email|Privacy)$|\/roles/.test(
+  /\/(logout|close-account|[\w-]+-(password|2fa)|update-profile|impersonate|block|suspend|Privacy)$|\/admin\/users\//.test(
     path,
   );
