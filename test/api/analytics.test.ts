@@ -13,6 +13,8 @@ const COUNTED = {
   registrations: ({ type }) => type === 'MemberRegistered',
   closures: ({ type }) => type === 'AccountClosed',
   friendships: ({ type }) => type === 'FriendRequestAccepted',
+  groups: ({ type }) => type === 'CommunityGroupCreated',
+  events: ({ type }) => type === 'CalendarEventCreated',
   posts: ({ type, data }) => type === 'PostCreated' && !data.sharedPostId,
   shares: ({ type, data }) => type === 'PostCreated' && data.sharedPostId,
   comments: ({ type }) => type === 'CommentAdded',
@@ -194,6 +196,9 @@ describe('analytics', () => {
       friendships: ofType('FriendRequestAccepted').length - ofType('FriendshipEnded').length,
       posts: posts.length,
       comments: ofType('CommentAdded').length - ofType('CommentDeleted').length,
+      groups: 0,
+      groupMemberships: 0,
+      events: 0,
       publishedBlogs: 1,
       openReports: 1,
       openAlerts: 0,
@@ -201,7 +206,7 @@ describe('analytics', () => {
     expect((await dataOf(admin.get('/api/admin/dashboard/posts'))).current).to.deep.include({
       total: posts.length,
       shares: posts.filter(COUNTED.shares).length,
-      byVisibility: { Public: having('Public'), Friends: 1, OnlyMe: having('OnlyMe') },
+      byVisibility: { Public: having('Public'), Friends: 1, OnlyMe: having('OnlyMe'), Group: 0 },
     });
   });
 

@@ -4,7 +4,7 @@ import { joinGroup } from '../../src/commands/groups/memberships.ts';
 import { decode } from '../../src/eventstore/codec.ts';
 import { befriend, block, comment, feed, idsOf, notificationsOf, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
-import { eventPath, groupOf, groupPath, join, plan, setRole } from '../support/groups.ts';
+import { eventPath, groupOf, groupPath, join, plan, respond, setRole } from '../support/groups.ts';
 import { formOf, jpeg } from '../support/media.ts';
 import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
@@ -198,6 +198,33 @@ describe('groups', () => {
     const { store, vault } = kith.services;
     const events = await decode(await store.readAll(0n, 10_000), vault.keys);
     expect(JSON.stringify(events.map(({ data }) => data))).not.to.include(word);
+  });
+
+  it('are found and recommended, with their events', async () => {
+    const [[ann, bob, cat], word] = [await kith.members('ann', 'bob', 'cat'), marker()];
+    await befriend(bob, cat);
+    const open = await groupOf(ann, [cat], { privacy: 'Public', description: `Crème ${word}` });
+    const closed = await groupOf(ann, [cat], { description: word });
+    const event = await plan(ann, { groupId: open.id, location: word });
+    await respond(cat, event);
+    const { groups, events } = await dataOf(bob.get(`/api/Search?q=creme ${word}`));
+    expect([idsOf(groups), events]).to.deep.equal([[open.id], []]);
+    expect(idsOf(await dataOf(bob.get(`/api/Search/events?q=${word}`)))).to.deep.equal([event.id]);
+
+    const suggested = await dataOf(bob.get('/api/recommendations/groups'));
+    expect(suggested[0]).to.include({ id: open.id, friendsCount: 1 });
+    expect(suggested.find(({ id }) => id === closed.id).friendsCount).to.equal(0);
+    expect((await dataOf(bob.get('/api/recommendations/events')))[0]).to.include({ id: event.id, friendsCount: 1 });
+  });
+
+  it('go dark when the staff hide them', async () => {
+    const [[ann, bob], staff] = [await kith.members('ann', 'bob'), await kith.staff('Moderator')];
+    const group = await groupOf(ann, [bob]);
+    const post = await postIn(ann, group);
+    const report = await dataOf(bob.post('/api/Moderation/report', { targetType: 'Group', targetId: group.id, reason: 'Spam' }));
+    await dataOf(staff.post(`/api/Moderation/reports/${report.id}/action`, { action: 'hide' }));
+    expect([await statusOf(bob.get(groupPath(group))), await seePost(bob, post)]).to.deep.equal([404, 404]);
+    expect(await read(ann, group)).to.include({ isHidden: true });
   });
 
   it('tell every member of a post, in batches', async () => {

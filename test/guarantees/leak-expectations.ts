@@ -1,3 +1,4 @@
+import { GROUPS_MAY_SHOW, GROUPS_MUST_SHOW, groupPostsInFeed } from './leak-groups-expectations.ts';
 const by = (author) => (item) => item.author === author;
 const under = (parent) => (item) => item.parent === parent;
 
@@ -14,9 +15,11 @@ const publishedBlogs = (model, viewer) =>
 const itself = ({ model, viewer, thing }) => (thing && model.sees(viewer, thing) ? [thing] : []);
 const onTopic = (list) => (asked) => (asked.values.tag === asked.topic ? list(asked) : []);
 const posts = ({ model, viewer }) => model.seen(viewer, 'post');
+const postsAnywhere = (asked) => [...posts(asked), ...asked.model.seen(asked.viewer, 'groupPost')];
 
 /** What each route must show: a service that hid everything would leak nothing. */
 export const MUST_SHOW = {
+  ...GROUPS_MUST_SHOW,
   '/api/Post/{postId}': itself,
   '/api/Comment/{commentId}': itself,
   '/api/story/{storyId}': itself,
@@ -36,14 +39,15 @@ export const MUST_SHOW = {
   '/api/Post/feed/home': (asked) =>
     posts(asked)
       .filter(inCircle(asked.model, asked.viewer))
+      .concat(groupPostsInFeed(asked))
       .filter((post) => asked.model.wants(asked.viewer, post)),
   '/api/Post/saved': (asked) =>
     posts(asked).filter(
       ({ savers, audience, author }) =>
         savers?.includes(asked.viewer) && (audience === 'Public' || author === asked.viewer),
     ),
-  '/api/Search/posts': posts,
-  '/api/Hashtags/{tag}/posts': onTopic(posts),
+  '/api/Search/posts': postsAnywhere,
+  '/api/Hashtags/{tag}/posts': onTopic(postsAnywhere),
   '/api/Comment/post/{postId}': ({ model, viewer, thing }) =>
     model.seen(viewer, 'comment').filter((each) => each.parent === thing && !each.repliesTo),
   '/api/Comment/{commentId}/replies': ({ model, viewer, thing }) =>
@@ -77,10 +81,10 @@ export const MUST_COUNT = {
     data.postsCount,
     posts(asked).filter(by(asked.thing)).length,
   ],
-  '/api/Hashtags/{tag}': (data, asked) => [data.postsCount, posts(asked).length],
+  '/api/Hashtags/{tag}': (data, asked) => [data.postsCount, postsAnywhere(asked).length],
   '/api/Hashtags/search': (data, asked) => [
     data.find(({ tag }) => tag === asked.topic)?.postsCount ?? 0,
-    posts(asked).length,
+    postsAnywhere(asked).length,
   ],
 };
 
@@ -121,6 +125,7 @@ const ticketNotice = ({ viewer }, thing, secret) =>
 
 /** Where a secret may show after all. */
 export const MAY_SHOW = {
+  ...GROUPS_MAY_SHOW,
   '/api/Comment/{commentId}/replies': ({ model, viewer }, thing, secret) =>
     !secret && model.isPlaceholder(viewer, thing),
   '/api/Mute/words': ({ viewer }, _thing, secret) => secret === viewer?.mutedWord,
@@ -143,4 +148,4 @@ export const MAY_SHOW = {
 
 /** Staff see members, ids, and the words of what was reported or held. */
 export const staffMaySee = (thing, secret) =>
-  secret !== thing.word ? !thing.formerWords?.includes(secret) : !thing.kind || thing.caseId || thing.isHeld;
+  secret !== thing.word ? !thing.formerWords?.includes(secret) : !thing.kind || thing.kind === 'group' || thing.caseId || thing.isHeld;

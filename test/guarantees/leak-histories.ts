@@ -4,7 +4,7 @@ import { isLongRun } from './runs.ts';
 
 export const MEMBERS = 6;
 
-const step = (act, by, other = (by + 1) % MEMBERS, audience = 'Public', back = 0) => ({
+export const step = (act, by, other = (by + 1) % MEMBERS, audience = 'Public', back = 0) => ({
   act,
   by,
   other,

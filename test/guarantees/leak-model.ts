@@ -104,6 +104,7 @@ export class Model {
 
   sees(viewer, item) {
     const { kind, author, parent } = item;
+    if (item.isSeenBy) return item.isSeenBy(viewer);
     if (item.isDeleted || author.standing === 'closed') return false;
     if (item.isForStaff && viewer?.isStaff) return true;
     if (viewer === author && ['post', 'story', 'blog'].includes(kind)) return true;

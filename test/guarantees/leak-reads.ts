@@ -8,7 +8,7 @@ import { leaksIn } from './leak-world.ts';
 
 export const readRoutes = routes.filter(({ method }) => method === 'GET');
 
-const isStaffWork = (route) => isForStaff(route) || route.path.startsWith('/api/ticket');
+const isStaffWork = (route) => isForStaff(route) || /^\/api\/(ticket|Groups\/{)/.test(route.path);
 
 /** The text of every deflated entry of a zip. */
 function unzip(bytes) {

@@ -1,3 +1,4 @@
+import { COMMUNITY_STEPS } from './leak-groups.ts';
 import { randomUUID } from 'node:crypto';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { execute } from '../../src/commands/engine/execute.ts';
@@ -75,6 +76,7 @@ async function rule({ world, model }, item, action) {
 /** What can happen. `by` is an active member, and `other` anyone else. */
 export const STEPS = {
   ...CONTROL_STEPS,
+  ...COMMUNITY_STEPS,
   async befriend({ model, by, other }) {
     if (!model.seesMember(by, other) || model.areFriends(by, other)) return;
     await befriend(by, other);

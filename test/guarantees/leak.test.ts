@@ -1,3 +1,4 @@
+import { EVERY_GROUP_CLAUSE } from './leak-groups-history.ts';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { TOPICS } from '../../src/domain/webhooks/webhook.ts';
@@ -68,6 +69,8 @@ describe('no leak', function () {
   it('holds after a history that needs every clause of the audience rule', () => check(EVERY_CLAUSE));
 
   it('holds after a history that needs every control', () => check(EVERY_CONTROL));
+
+  it('holds after a history of groups and events', () => check(EVERY_GROUP_CLAUSE));
 
   it(`holds after random histories (seed ${seed})`, () =>
     // A history takes seconds to play, so a failing one is shrunk only on request.

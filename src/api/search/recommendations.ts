@@ -1,3 +1,7 @@
+import { listRecommendedEvents } from '../../projections/events/queries.ts';
+import { listRecommendedGroups } from '../../projections/groups/queries.ts';
+import { CalendarEvent, presentEvent } from '../../wire/events.ts';
+import { Group, presentGroup } from '../../wire/groups.ts';
 import { z } from 'zod';
 import { listSuggestions } from '../../projections/friendships/suggestion-queries.ts';
 import { listRecommendations } from '../../projections/search/recommendation-queries.ts';
@@ -26,6 +30,32 @@ export const recommendationRoutes: Route[] = [
           ...reason,
         }),
         listRecommendations(call.view, call.paging),
+      ),
+  }),
+
+  route('GET /api/recommendations/groups', {
+    summary: 'Groups the caller may like',
+    description: 'Public ones that most of their friends are in come first, then the largest.',
+    access: 'User',
+    reply: list(Group.extend({ friendsCount: z.int() }).meta({ id: 'RecommendedGroup' }), BY_RELEVANCE),
+    handle: (call) =>
+      presentEach(
+        call,
+        (context, group) => ({ ...presentGroup(context, group), friendsCount: group.friends_count }),
+        listRecommendedGroups(call.view, { ...call.paging, sortOrder: 'desc' }),
+      ),
+  }),
+
+  route('GET /api/recommendations/events', {
+    summary: 'Coming events that the caller has not answered',
+    description: 'Those that most of their friends go to come first, then the fullest.',
+    access: 'User',
+    reply: list(CalendarEvent.extend({ friendsCount: z.int() }).meta({ id: 'RecommendedEvent' }), BY_RELEVANCE),
+    handle: (call) =>
+      presentEach(
+        call,
+        (context, event) => ({ ...presentEvent(context, event), friendsCount: event.friends_count }),
+        listRecommendedEvents(call.view, { ...call.paging, sortOrder: 'desc' }),
       ),
   }),
 

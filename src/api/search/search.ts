@@ -1,3 +1,7 @@
+import { listEvents } from '../../projections/events/queries.ts';
+import { listGroups } from '../../projections/groups/queries.ts';
+import { CalendarEvent, presentEvent } from '../../wire/events.ts';
+import { Group, presentGroup } from '../../wire/groups.ts';
 import { z } from 'zod';
 import { findBlogs, findPeople, findPosts } from '../../projections/search/queries.ts';
 import type { SearchPaging } from '../../projections/search/segment-queries.ts';
@@ -42,18 +46,22 @@ export const textSearchRoutes: Route[] = [
         blogs: z.array(BlogSummary),
         users: z.array(FoundUser),
         hashtags: z.array(Hashtag),
+        groups: z.array(Group),
+        events: z.array(CalendarEvent),
       }),
     ),
     async handle(call) {
       const { view, query } = call;
       const paging = preview(query.limit);
-      const [posts, blogs, users, hashtags] = await Promise.all([
+      const [posts, blogs, users, hashtags, groups, events] = await Promise.all([
         presentEach(call, presentPost, findPosts(view, query.q, paging)),
         presentEach(call, presentBlogSummary, findBlogs(view, query.q, paging)),
         presentEach(call, presentFoundUser, findPeople(view, query.q, paging)),
         findTags(view, query.q, paging),
+        presentEach(call, presentGroup, listGroups(view, query, { ...paging, sortBy: 'membersCount', sortOrder: 'desc' })),
+        presentEach(call, presentEvent, listEvents(view, query, { ...paging, sortBy: 'startsAt', sortOrder: 'asc' })),
       ]);
-      return { posts: posts.items, blogs: blogs.items, users: users.items, hashtags: hashtags.items };
+      return { posts: posts.items, blogs: blogs.items, users: users.items, hashtags: hashtags.items, groups: groups.items, events: events.items };
     },
   }),
 
@@ -82,6 +90,22 @@ export const textSearchRoutes: Route[] = [
     query: { q },
     reply: list(FoundUser, BY_RELEVANCE),
     handle: (call) => presentEach(call, presentFoundUser, findPeople(call.view, call.query.q, call.paging)),
+  }),
+
+  route('GET /api/Search/groups', {
+    summary: 'Search groups, by name and description',
+    access: 'User',
+    query: { q },
+    reply: list(Group, { sortBy: ['membersCount'] }),
+    handle: (call) => presentEach(call, presentGroup, listGroups(call.view, call.query, call.paging)),
+  }),
+
+  route('GET /api/Search/events', {
+    summary: 'Search coming events, by title, location and description',
+    access: 'User',
+    query: { q },
+    reply: list(CalendarEvent, { sortBy: ['startsAt'], sortOrder: 'asc' }),
+    handle: (call) => presentEach(call, presentEvent, listEvents(call.view, call.query, call.paging)),
   }),
 
   route('GET /api/Search/autocomplete', {

@@ -1,3 +1,4 @@
+import { seedGroups } from './groups.ts';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -131,6 +132,7 @@ export async function seedShowcase(community: Community, posts: number): Promise
         cover,
       );
     });
+    await seedGroups(showcase, [HOST, ...circle]);
     await step('Requests', strangers.slice(0, 2), (member) =>
       sendFriendRequest(as(member, HOUR), idOf(HOST), 'We met at the repair café.'),
     );

@@ -12,6 +12,10 @@ export const TOPICS = [
   'user.registered',
   'friend.request.sent',
   'friend.request.accepted',
+  'group.created',
+  'event.created',
+  'event.updated',
+  'event.cancelled',
 ] as const;
 export type Topic = (typeof TOPICS)[number];
 

@@ -1,3 +1,4 @@
+import type { Topic } from '../../domain/webhooks/webhook.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { derivedId } from '../../domain/ids.ts';
 import { newsIn, werePublicTogether } from '../../domain/webhooks/post-news.ts';
@@ -37,6 +38,11 @@ async function announcePost(command: ReactorCommand, event: Recorded, postId: st
   await announce(command, event, { topic, postId });
 }
 
+const announceEvent =
+  (topic: Extract<Topic, `event.${string}`>) =>
+  (event: Recorded & { readonly data: { readonly eventId: string } }, command: ReactorCommand): Promise<void> =>
+    announce(command, event, { topic, eventId: event.data.eventId });
+
 const handlers: ReactorHandlers = {
   PostCreated: (event, command) => announcePost(command, event, event.data.postId),
   PostEdited: (event, command) => announcePost(command, event, event.data.postId),
@@ -49,6 +55,12 @@ const handlers: ReactorHandlers = {
     const { reaction: type, replaces: _, ...ids } = event.data;
     return announce(command, event, { topic: 'reaction.added', ids, reaction: type });
   },
+  CommunityGroupCreated: (event, command) => announce(command, event, { topic: 'group.created', groupId: event.data.groupId }),
+  CalendarEventCreated: announceEvent('event.created'),
+  CalendarEventDescribed: announceEvent('event.updated'),
+  CalendarEventRescheduled: announceEvent('event.updated'),
+  CalendarEventVisibilitySet: announceEvent('event.updated'),
+  CalendarEventCancelled: announceEvent('event.cancelled'),
   MemberRegistered: (event, command) =>
     announce(command, event, { topic: 'user.registered', memberId: event.data.memberId }),
   FriendRequestSent(event, command) {

@@ -1,3 +1,5 @@
+import { requireEvent } from '../../projections/events/queries.ts';
+import { findGroup } from '../../projections/groups/queries.ts';
 import type { AnyCommand } from '../../commands/engine/command.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
 import * as Post from '../../domain/posts/post.ts';
@@ -18,6 +20,8 @@ export type WebhookEvent =
   | { topic: PostTopic; postId: string }
   | { topic: 'comment.created'; commentId: string }
   | { topic: 'reaction.added'; ids: Reaction.Ids; reaction: Reaction.Reaction }
+  | { topic: 'group.created'; groupId: string }
+  | { topic: Extract<Topic, `event.${string}`>; eventId: string }
   | { topic: 'user.registered'; memberId: string }
   | {
       topic: 'friend.request.sent' | 'friend.request.accepted';
@@ -53,6 +57,23 @@ async function publicComment(view: View, commentId: string): Promise<object> {
   return { id, postId, parentCommentId, author: user(author), content, createdAt };
 }
 
+const NOBODY = '00000000-0000-0000-0000-000000000000';
+
+/** No group or event is shown without a token, so these are read as a member who has no ties. */
+const asAnyMember = (view: View): View => ({ ...view, viewerId: NOBODY });
+
+async function publicGroup(view: View, groupId: string): Promise<object> {
+  const group = await findGroup(asAnyMember(view), groupId);
+  if (group?.privacy !== 'Public') throw notFound('Group');
+  return { id: group.id, name: group.name, description: group.description, createdAt: group.created_at };
+}
+
+async function publicEvent(view: View, eventId: string): Promise<object> {
+  const { id, host, title, description, location, ...event } = await requireEvent(asAnyMember(view), eventId);
+  const times = { startsAt: event.starts_at, endsAt: event.ends_at, timeZone: event.time_zone };
+  return { id, host: host && user(host), title, description, location, ...times, groupId: event.group_id, isCancelled: event.cancelled };
+}
+
 /** What anyone at all may see of it now. Throws "not found" if that is nothing. */
 export async function publicDataOf(
   { services, view: own }: AnyCommand,
@@ -74,6 +95,12 @@ export async function publicDataOf(
       if (standing !== webhookEvent.reaction) throw notFound('Reaction');
       return { postId, commentId, type: standing, user: await publicUser(view, memberId) };
     }
+    case 'group.created':
+      return publicGroup(view, webhookEvent.groupId);
+    case 'event.created':
+    case 'event.updated':
+    case 'event.cancelled':
+      return publicEvent(view, webhookEvent.eventId);
     case 'user.registered':
       if (!(await privacyOf(view.db, webhookEvent.memberId)).isDiscoverable) throw notFound('Member');
       return publicUser(view, webhookEvent.memberId);
@@ -88,20 +115,24 @@ export async function publicDataOf(
   }
 }
 
-const NOBODY = '00000000-0000-0000-0000-000000000000';
-
 /** Has the shape of the real thing, and is about nobody. */
 export function sampleDataOf(topic: Topic, createdAt: string): object {
   const [id, postId] = [NOBODY, NOBODY];
   const author = { id, username: 'test', fullName: 'Test' };
   const post = { id, author, caption: 'A test.', hashtags: [], mediaIds: [], sharedPostId: null, createdAt };
   const friendship = { friendshipId: 0, fromUserId: id, toUserId: id };
+  const times = { startsAt: createdAt, endsAt: null, timeZone: 'UTC' };
+  const event = { id, host: author, title: 'A test', description: '', location: '', ...times, groupId: null, isCancelled: false };
   const samples: Record<Topic, object> = {
     'post.created': { ...post, editedAt: null },
     'post.updated': { ...post, editedAt: createdAt },
     'post.deleted': { id },
     'comment.created': { id, postId, parentCommentId: null, author, content: 'A test.', createdAt },
     'reaction.added': { postId, commentId: null, type: 'Like', user: author },
+    'group.created': { id, name: 'A test', description: '', createdAt },
+    'event.created': event,
+    'event.updated': event,
+    'event.cancelled': { ...event, isCancelled: true },
     'user.registered': author,
     'friend.request.sent': friendship,
     'friend.request.accepted': friendship,

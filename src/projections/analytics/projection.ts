@@ -45,6 +45,8 @@ const handlers: ProjectionHandlers = {
   StoryCreated: counting('stories'),
   MessageSent: counting('messages'),
   CallStarted: counting('calls'),
+  CommunityGroupCreated: counting('groups'),
+  CalendarEventCreated: counting('events'),
   ReportFiled: counting('reports'),
 };
 

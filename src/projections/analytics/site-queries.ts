@@ -20,6 +20,8 @@ export const ACTIVITIES = [
   'calls',
   'blogs',
   'reports',
+  'groups',
+  'events',
 ] as const;
 export type Activity = (typeof ACTIVITIES)[number];
 

@@ -18,6 +18,8 @@ export const dailyActivity = table({
     calls: counter,
     blogs: counter,
     reports: counter,
+    groups: counter,
+    events: counter,
   },
   key: ['day'],
   owner: 'none',

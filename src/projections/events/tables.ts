@@ -75,7 +75,7 @@ export const eventResponses = table({
     response: oneOf<Response>(),
   },
   key: ['event_id', 'member_id'],
-  indexes: ['(event_id, response, ordinal)', '(member_id)'],
+  indexes: [`(event_id, ordinal) where response = 'Waitlisted'`, '(member_id)'],
   owner: {
     column: 'member_id',
     purge: 'by events',

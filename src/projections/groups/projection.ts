@@ -8,7 +8,7 @@ import type { KeyOf, Row } from '../engine/table.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
 import { titledVector } from '../search/lexemes.ts';
 import { logHandlers } from './log.ts';
-import { groupLog, groupPosts, groupReports, groups, memberships } from './tables.ts';
+import { BY_GROUP, groupLog, groupPosts, groupReports, groups, memberships } from './tables.ts';
 
 function textsOf({
   data: { name = '', description = '', rules = '' },
@@ -46,7 +46,8 @@ const groupHandlers: ProjectionHandlers = {
     rows.patch(groups, { id: data.groupId }, { owner_id: data.ownerId }),
   CommunityGroupDeleted({ data }, rows) {
     rows.remove(groups, { id: data.groupId });
-    for (const { name } of [memberships, groupReports, groupLog])
+    rows.run(sql`delete from memberships where group_id = ${data.groupId} and ${raw(BY_GROUP)}`);
+    for (const { name } of [groupReports, groupLog])
       rows.run(sql`delete from ${raw(name)} where group_id = ${data.groupId}`);
   },
 };

@@ -8,7 +8,7 @@ import { type Paging, type Slice, slice } from '../paging.ts';
 import { type FullPost, listPosts } from '../posts/post-queries.ts';
 import { matchesTitled } from '../search/titled-queries.ts';
 import { awaitsApproval, canFindGroup, canReadGroup } from './audience.ts';
-import type { groups } from './tables.ts';
+import { BY_GROUP, type groups } from './tables.ts';
 
 /** How far past the start of a page a group's lists are counted, so that a page costs the same in any group. */
 export const MOST_COUNTED = 200;
@@ -103,7 +103,7 @@ export function listMemberships(
 ): Promise<Slice<MembershipRow>> {
   return slice(view.db, paging, {
     select: sql`${cardOf(raw('m.member_id'))} as member, m.status, m.role, m.created_at`,
-    from: sql`memberships m where m.group_id = ${groupId} and m.status = ${status}
+    from: sql`memberships m where m.group_id = ${groupId} and m.status = ${status} and ${raw(BY_GROUP)}
       and (m.status = 'Banned' or ${canSeeMember(viewerOf(view), raw('m.member_id'))})`,
     orderBy: [sql`m.rank`, sql`m.ordinal`],
     mostCounted: MOST_COUNTED,

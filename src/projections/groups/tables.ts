@@ -43,6 +43,12 @@ export const groups = table({
   },
 });
 
+/**
+ * Always true. A query says it to be given the index by group, which is thereby closed to all others: a plan
+ * that was made while groups were small would walk a whole group to find one member.
+ */
+export const BY_GROUP = 'rank >= 0';
+
 /** `ordinal` and `created_at` tell when the status was reached. */
 export const memberships = table({
   name: 'memberships',
@@ -57,7 +63,7 @@ export const memberships = table({
     notifications: oneOf<NotificationLevel>(),
   },
   key: ['member_id', 'group_id'],
-  indexes: ['(group_id, status, rank, ordinal)'],
+  indexes: [`(group_id, status, rank, ordinal) where ${BY_GROUP}`],
   owner: {
     column: 'member_id',
     purge: 'by events',

@@ -1,3 +1,4 @@
+import { BY_GROUP } from './tables.ts';
 import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookup, lookupOne } from '../../platform/postgres/lookup.ts';
 import { areFriends, isCleared } from '../audience.ts';
@@ -33,7 +34,7 @@ export async function findHeir(db: Queryable, groupId: string): Promise<string |
   const [heirId] = await ids(
     db,
     sql`select m.member_id as id from memberships m join members account on account.id = m.member_id
-      where m.group_id = ${groupId} and m.status = 'Member' and not account.closed
+      where m.group_id = ${groupId} and m.status = 'Member' and ${raw(BY_GROUP)} and not account.closed
       order by account.suspended, m.rank desc, m.ordinal limit 1`,
   );
   return heirId;
@@ -68,7 +69,7 @@ export function listenersOf(
       select m.member_id as id, m.rank, m.ordinal, m.ordinal < gp.ordinal and (m.notifications = 'All'
         or (m.notifications = 'Friends' and ${areFriends(raw('m.member_id'), raw('gp.author_id'))})) as "wantsIt"
       from memberships m
-      where m.group_id = gp.group_id and m.status = 'Member'
+      where m.group_id = gp.group_id and m.status = 'Member' and ${raw(BY_GROUP)}
         and (m.rank, m.ordinal) > (${after.rank}::integer, ${after.ordinal}::bigint)
       order by m.rank, m.ordinal limit ${limit}) m
     where gp.post_id = ${postId} and not ${awaitsApproval('gp')} and ${isCleared('p')}

@@ -1,3 +1,4 @@
+import { statusIn } from '../groups/audience.ts';
 import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search/recommendations.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
@@ -25,7 +26,8 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
   const isNewTo = (table: string, column: string): Sql =>
     sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
   const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
-    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')} and ${isWantedInFeed(viewer, 'item')}`;
+    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}
+    and (item.visibility <> 'Group' or ${statusIn(viewer, sql`(select group_id from group_posts where post_id = item.id)`)} <> 'Member') and ${isWantedInFeed(viewer, 'item')}`;
   const searchIndex = postIndex(view);
   const freshPosts = { ...searchIndex, isVisible: sql`${searchIndex.isVisible} and ${isFresh}` };
 
