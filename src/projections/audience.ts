@@ -78,20 +78,25 @@ export function isTakenDown(itemAlias: string): Sql {
   return sql`(${raw(itemAlias)}.hidden or ${screeningStatusOf(itemAlias)} = 'Rejected')`;
 }
 
+interface Known {
+  /** The caller has found the post among the approved ones of a group that the viewer reads. */
+  readonly isInReadGroup?: boolean;
+}
+
 /** Leaves aside what the post shares. */
-export function isInAudienceOf(viewer: Viewer, postAlias: string): Sql {
+export function isInAudienceOf(viewer: Viewer, postAlias: string, { isInReadGroup }: Known = {}): Sql {
   const post = raw(postAlias);
   const author = sql`${post}.author_id`;
   return sql`((${author} = ${viewer.id} or (${isCleared(postAlias)}
       and (${post}.visibility in ('Public', 'Group') or (${post}.visibility = 'Friends' and ${areFriends(viewer.id, author)}))
       and ${canSeeMember(viewer, author)}))
-    and (${post}.visibility <> 'Group' or ${canReadGroupPost(viewer, sql`${post}.id`)}))`;
+    and (${post}.visibility <> 'Group' or ${isInReadGroup ? sql`true` : canReadGroupPost(viewer, sql`${post}.id`)}))`;
 }
 
 /** A share is seen only by those who may see the original too, and by its own author. */
-export function canSeePost(viewer: Viewer, postAlias: string): Sql {
+export function canSeePost(viewer: Viewer, postAlias: string, known?: Known): Sql {
   const post = raw(postAlias);
-  return sql`(${isInAudienceOf(viewer, postAlias)} and (
+  return sql`(${isInAudienceOf(viewer, postAlias, known)} and (
     ${post}.shared_post_id is null or ${post}.author_id = ${viewer.id} or (
       select ${isInAudienceOf(viewer, 'original')} from posts original where original.id = ${post}.shared_post_id)))`;
 }

@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { joinGroup } from '../../src/commands/groups/memberships.ts';
 import { decode } from '../../src/eventstore/codec.ts';
+import { HOUR } from '../../src/platform/clock.ts';
 import { befriend, block, comment, feed, idsOf, notificationsOf, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventPath, groupOf, groupPath, join, plan, respond, setRole } from '../support/groups.ts';
@@ -214,14 +215,40 @@ describe('groups', () => {
     const suggested = await dataOf(bob.get('/api/recommendations/groups'));
     expect(suggested[0]).to.include({ id: open.id, friendsCount: 1 });
     expect(suggested.find(({ id }) => id === closed.id).friendsCount).to.equal(0);
-    expect((await dataOf(bob.get('/api/recommendations/events')))[0]).to.include({ id: event.id, friendsCount: 1 });
+    expect((await dataOf(bob.get('/api/recommendations/events')))[0]).to.include({
+      id: event.id,
+      friendsCount: 1,
+    });
+  });
+
+  it("reach their members' feeds in time order, page after page, among friends' posts", async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    await befriend(ann, bob);
+    const groups = [await groupOf(ann, [bob]), await groupOf(ann, [bob]), undefined];
+    await postIn(ann, await groupOf(ann, [], { privacy: 'Public' }));
+    const written = [];
+    for (let index = 0; index < 9; index++) {
+      written.unshift(await write(ann, 'Hello', { groupId: groups[index % 3]?.id }));
+      kith.clock.advance(3 ** (8 - index) * HOUR);
+    }
+    const pages = [];
+    for (let cursor = ''; cursor !== null; ) {
+      const { body } = await bob.get(
+        `/api/Post/feed/home?userId=${bob.id}&sort=recent&limit=2&cursor=${cursor}`,
+      );
+      pages.push(...body.data);
+      cursor = body.pagination.nextCursor;
+    }
+    expect(idsOf(pages)).to.deep.equal(idsOf(written));
   });
 
   it('go dark when the staff hide them', async () => {
     const [[ann, bob], staff] = [await kith.members('ann', 'bob'), await kith.staff('Moderator')];
     const group = await groupOf(ann, [bob]);
     const post = await postIn(ann, group);
-    const report = await dataOf(bob.post('/api/Moderation/report', { targetType: 'Group', targetId: group.id, reason: 'Spam' }));
+    const report = await dataOf(
+      bob.post('/api/Moderation/report', { targetType: 'Group', targetId: group.id, reason: 'Spam' }),
+    );
     await dataOf(staff.post(`/api/Moderation/reports/${report.id}/action`, { action: 'hide' }));
     expect([await statusOf(bob.get(groupPath(group))), await seePost(bob, post)]).to.deep.equal([404, 404]);
     expect(await read(ann, group)).to.include({ isHidden: true });

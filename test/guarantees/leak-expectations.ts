@@ -1,4 +1,5 @@
 import { GROUPS_MAY_SHOW, GROUPS_MUST_SHOW, groupPostsInFeed } from './leak-groups-expectations.ts';
+
 const by = (author) => (item) => item.author === author;
 const under = (parent) => (item) => item.parent === parent;
 
@@ -148,4 +149,6 @@ export const MAY_SHOW = {
 
 /** Staff see members, ids, and the words of what was reported or held. */
 export const staffMaySee = (thing, secret) =>
-  secret !== thing.word ? !thing.formerWords?.includes(secret) : !thing.kind || thing.kind === 'group' || thing.caseId || thing.isHeld;
+  secret !== thing.word
+    ? !thing.formerWords?.includes(secret)
+    : !thing.kind || thing.kind === 'group' || thing.caseId || thing.isHeld;

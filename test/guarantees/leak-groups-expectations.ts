@@ -1,8 +1,10 @@
 import { isIn } from './leak-groups.ts';
 
 const groups = ({ model, viewer }) => model.seen(viewer, 'group');
-const events = ({ model, viewer }) => model.seen(viewer, 'event').filter(({ author }) => author.standing === 'active');
-const groupPosts = ({ model, viewer }) => model.seen(viewer, 'groupPost').filter(({ isPending }) => !isPending);
+const events = ({ model, viewer }) =>
+  model.seen(viewer, 'event').filter(({ author }) => author.standing === 'active');
+const groupPosts = ({ model, viewer }) =>
+  model.seen(viewer, 'groupPost').filter(({ isPending }) => !isPending);
 const theOneAsked = (list) => (asked) => list(asked).filter((each) => each === asked.thing);
 const unlessFiltered = (list) => (asked) => (['q', undefined].includes(asked.varied) ? list(asked) : []);
 
@@ -14,14 +16,17 @@ export const GROUPS_MUST_SHOW = {
   '/api/Groups/{groupId}': theOneAsked(groups),
   '/api/Groups/{groupId}/posts': (asked) => groupPosts(asked).filter(({ group }) => group === asked.thing),
   '/api/Groups/{groupId}/members': ({ model, viewer, thing }) =>
-    thing?.isReadBy(viewer) ? model.members.filter((each) => isIn(thing, each) && model.seesMember(viewer, each)) : [],
+    thing?.isReadBy(viewer)
+      ? model.members.filter((each) => isIn(thing, each) && model.seesMember(viewer, each))
+      : [],
   '/api/Events': unlessFiltered(events),
   '/api/Search/events': events,
   '/api/Events/{eventId}': theOneAsked(events),
 };
 
 /** A group's moderators keep a record of whom they have dealt with, blocked or not, and of what, by id. */
-const moderatorsRecord = (_asked, thing, secret) => secret === thing.id || (!thing.kind && secret === thing.word);
+const moderatorsRecord = (_asked, thing, secret) =>
+  secret === thing.id || (!thing.kind && secret === thing.word);
 
 export const GROUPS_MAY_SHOW = {
   '/api/Groups/{groupId}/log': moderatorsRecord,

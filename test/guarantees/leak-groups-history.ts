@@ -2,7 +2,8 @@ import { step } from './leak-histories.ts';
 
 const [founder, member, outsider, banned, leaver, invited] = [0, 1, 2, 3, 4, 5];
 
-const admit = (...members) => members.flatMap((by) => [step('inviteToCommunity', by), step('joinCommunity', by)]);
+const admit = (...members) =>
+  members.flatMap((by) => [step('inviteToCommunity', by), step('joinCommunity', by)]);
 
 /** Written so that each clause about groups and events is for something the only guard. */
 export const EVERY_GROUP_CLAUSE = [

@@ -11,14 +11,18 @@ const VISIBILITY_OF = { Public: 'Public', Friends: 'Friends', OnlyMe: 'Invited',
 const isPresent = (member) => member.standing !== 'closed';
 const statusIn = (group, member) => group.statuses.get(member);
 export const isIn = (group, member) => statusIn(group, member) === 'Member';
-const membersOf = (group) => [...group.statuses.keys()].filter((each) => isIn(group, each) && isPresent(each));
+const membersOf = (group) =>
+  [...group.statuses.keys()].filter((each) => isIn(group, each) && isPresent(each));
 const exists = (group) => !group.isDeleted && membersOf(group).length > 0;
 
 const finds = (viewer, group) =>
-  Boolean(viewer) && exists(group) && (group.privacy !== 'Secret' || ['Member', 'Invited'].includes(statusIn(group, viewer)));
+  Boolean(viewer) &&
+  exists(group) &&
+  (group.privacy !== 'Secret' || ['Member', 'Invited'].includes(statusIn(group, viewer)));
 
 const reads = (viewer, group) =>
-  finds(viewer, group) && (isIn(group, viewer) || (group.privacy === 'Public' && statusIn(group, viewer) !== 'Banned'));
+  finds(viewer, group) &&
+  (isIn(group, viewer) || (group.privacy === 'Public' && statusIn(group, viewer) !== 'Banned'));
 
 function seesPost(model, viewer, { group, author, isDeleted, isPending }) {
   if (isDeleted || !reads(viewer, group) || !model.seesMember(viewer, author)) return false;
@@ -42,10 +46,18 @@ const toMember = (act) => inGroup((turn, group) => turn.by !== group.author && a
 async function postInGroup(turn, group, isSeen, photo) {
   const { model, by, other } = turn;
   const isPending = group.postsNeedApproval && by !== group.author;
-  const post = await make(turn, { kind: 'groupPost', group, isPending }, verdict(isSeen, isIn(group, by)), (text) => {
-    const fields = Object.entries({ caption: `${text} @${other.username}`, groupId: group.id });
-    return by.post(`/api/Post/users/${by.id}`, formOf(...fields, ...(photo ? [['mediaFiles', photo]] : [])));
-  });
+  const post = await make(
+    turn,
+    { kind: 'groupPost', group, isPending },
+    verdict(isSeen, isIn(group, by)),
+    (text) => {
+      const fields = Object.entries({ caption: `${text} @${other.username}`, groupId: group.id });
+      return by.post(
+        `/api/Post/users/${by.id}`,
+        formOf(...fields, ...(photo ? [['mediaFiles', photo]] : [])),
+      );
+    },
+  );
   if (post) post.isSeenBy = (viewer) => seesPost(model, viewer, post);
   return post;
 }
@@ -54,8 +66,11 @@ async function planEvent(turn, group, isAllowed) {
   const { model, by } = turn;
   const audience = VISIBILITY_OF[turn.audience];
   const where = group ? { groupId: group.id } : { visibility: audience };
-  const event = await make(turn, { kind: 'event', group, audience, invited: [], guests: [] }, isAllowed, (description, title) =>
-    by.post('/api/Events', { title, description, startsAt: '2099-01-01', ...where }),
+  const event = await make(
+    turn,
+    { kind: 'event', group, audience, invited: [], guests: [] },
+    isAllowed,
+    (description, title) => by.post('/api/Events', { title, description, startsAt: '2099-01-01', ...where }),
   );
   if (!event) return;
   event.isSeenBy = (viewer) => seesEvent(model, viewer, event);
@@ -67,7 +82,9 @@ export const COMMUNITY_STEPS = {
   async startCommunity(turn) {
     const setup = { privacy: PRIVACY_OF[turn.audience], postsNeedApproval: turn.audience === 'Custom' };
     const facts = { kind: 'group', ...setup, statuses: new Map([[turn.by, 'Member']]) };
-    const group = await make(turn, facts, true, (description, name) => turn.by.post('/api/Groups', { name, description, ...setup }));
+    const group = await make(turn, facts, true, (description, name) =>
+      turn.by.post('/api/Groups', { name, description, ...setup }),
+    );
     group.isSeenBy = (viewer) => finds(viewer, group);
     group.isReadBy = (viewer) => reads(viewer, group);
     group.isPublic = () => group.privacy === 'Public';
@@ -80,7 +97,8 @@ export const COMMUNITY_STEPS = {
   }),
   joinCommunity: toMember(async ({ by }, group) => {
     const status = statusIn(group, by);
-    if (!(await attempt(verdict(finds(by, group), status !== 'Banned'), by.post(groupPath(group, '/join'))))) return;
+    if (!(await attempt(verdict(finds(by, group), status !== 'Banned'), by.post(groupPath(group, '/join')))))
+      return;
     const isLetIn = group.privacy === 'Public' || status === 'Invited' || status === 'Member';
     group.statuses.set(by, isLetIn ? 'Member' : 'Requested');
   }),
@@ -139,6 +157,7 @@ export const COMMUNITY_STEPS = {
   }),
   attendEvent: on(['event'], async ({ by }, event, isSeen) => {
     if (!isPresent(event.author)) return;
-    if (await attempt(isSeen, by.put(eventPath(event, '/response'), { response: 'Going' }))) event.guests.push(by);
+    if (await attempt(isSeen, by.put(eventPath(event, '/response'), { response: 'Going' })))
+      event.guests.push(by);
   }),
 };

@@ -1,4 +1,3 @@
-import { COMMUNITY_STEPS } from './leak-groups.ts';
 import { randomUUID } from 'node:crypto';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { execute } from '../../src/commands/engine/execute.ts';
@@ -8,6 +7,7 @@ import { befriend, block, follow } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { formOf, jpeg } from '../support/media.ts';
 import { CONTROL_STEPS } from './leak-control-steps.ts';
+import { COMMUNITY_STEPS } from './leak-groups.ts';
 import { asAuthor, attempt, make, on, verdict } from './leak-turns.ts';
 import { startAssistantConversation } from './things.ts';
 

@@ -116,10 +116,12 @@ export class World {
       // Whoever was sent a post may be told that it has gone.
       const isRetraction = (secret, { id }) =>
         name === 'webhook' && secret === id && JSON.stringify(earlier).includes(id);
-      const secrets = [...model.secretsFrom(viewer)].filter(([, thing]) => !(name === 'webhook' && thing.isPublic?.())).filter(
-        ([secret, thing]) =>
-          !isRetraction(secret, thing) && (before.get(viewer).has(secret) || !known.has(secret)),
-      );
+      const secrets = [...model.secretsFrom(viewer)]
+        .filter(([, thing]) => !(name === 'webhook' && thing.isPublic?.()))
+        .filter(
+          ([secret, thing]) =>
+            !isRetraction(secret, thing) && (before.get(viewer).has(secret) || !known.has(secret)),
+        );
       expect(
         leaksIn(text, secrets),
         `sent by ${name} to ${viewer?.name ?? 'its receiver'} after ${act}`,

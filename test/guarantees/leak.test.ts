@@ -1,4 +1,3 @@
-import { EVERY_GROUP_CLAUSE } from './leak-groups-history.ts';
 import { expect } from 'chai';
 import fc from 'fast-check';
 import { TOPICS } from '../../src/domain/webhooks/webhook.ts';
@@ -9,6 +8,7 @@ import { startExpo, startPushService } from '../support/push.ts';
 import { marker, useService } from '../support/service.ts';
 import { startSmtp } from '../support/smtp.ts';
 import { MAY_SHOW, MUST_COUNT, MUST_NOT_LIST, MUST_SHOW } from './leak-expectations.ts';
+import { EVERY_GROUP_CLAUSE } from './leak-groups-history.ts';
 import { anyHistory, EVERY_CLAUSE, EVERY_CONTROL } from './leak-histories.ts';
 import { startReceiver } from './leak-outside.ts';
 import { readEverything, readRoutes } from './leak-reads.ts';

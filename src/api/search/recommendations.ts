@@ -1,11 +1,11 @@
-import { listRecommendedEvents } from '../../projections/events/queries.ts';
-import { listRecommendedGroups } from '../../projections/groups/queries.ts';
-import { CalendarEvent, presentEvent } from '../../wire/events.ts';
-import { Group, presentGroup } from '../../wire/groups.ts';
 import { z } from 'zod';
+import { listRecommendedEvents } from '../../projections/events/queries.ts';
 import { listSuggestions } from '../../projections/friendships/suggestion-queries.ts';
+import { listRecommendedGroups } from '../../projections/groups/queries.ts';
 import { listRecommendations } from '../../projections/search/recommendation-queries.ts';
 import { presentEach } from '../../wire/context.ts';
+import { CalendarEvent, presentEvent } from '../../wire/events.ts';
+import { Group, presentGroup } from '../../wire/groups.ts';
 import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
 import { type Route, route } from '../http/route.ts';
@@ -50,7 +50,10 @@ export const recommendationRoutes: Route[] = [
     summary: 'Coming events that the caller has not answered',
     description: 'Those that most of their friends go to come first, then the fullest.',
     access: 'User',
-    reply: list(CalendarEvent.extend({ friendsCount: z.int() }).meta({ id: 'RecommendedEvent' }), BY_RELEVANCE),
+    reply: list(
+      CalendarEvent.extend({ friendsCount: z.int() }).meta({ id: 'RecommendedEvent' }),
+      BY_RELEVANCE,
+    ),
     handle: (call) =>
       presentEach(
         call,

@@ -1,14 +1,14 @@
+import { z } from 'zod';
 import { listEvents } from '../../projections/events/queries.ts';
 import { listGroups } from '../../projections/groups/queries.ts';
-import { CalendarEvent, presentEvent } from '../../wire/events.ts';
-import { Group, presentGroup } from '../../wire/groups.ts';
-import { z } from 'zod';
 import { findBlogs, findPeople, findPosts } from '../../projections/search/queries.ts';
 import type { SearchPaging } from '../../projections/search/segment-queries.ts';
 import { findTags } from '../../projections/search/tag-queries.ts';
 import { BlogSummary, presentBlogSummary } from '../../wire/blogs.ts';
 import { presentEach } from '../../wire/context.ts';
+import { CalendarEvent, presentEvent } from '../../wire/events.ts';
 import { wholeNumber } from '../../wire/fields.ts';
+import { Group, presentGroup } from '../../wire/groups.ts';
 import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
 import { ok } from '../http/replies.ts';
@@ -58,10 +58,25 @@ export const textSearchRoutes: Route[] = [
         presentEach(call, presentBlogSummary, findBlogs(view, query.q, paging)),
         presentEach(call, presentFoundUser, findPeople(view, query.q, paging)),
         findTags(view, query.q, paging),
-        presentEach(call, presentGroup, listGroups(view, query, { ...paging, sortBy: 'membersCount', sortOrder: 'desc' })),
-        presentEach(call, presentEvent, listEvents(view, query, { ...paging, sortBy: 'startsAt', sortOrder: 'asc' })),
+        presentEach(
+          call,
+          presentGroup,
+          listGroups(view, query, { ...paging, sortBy: 'membersCount', sortOrder: 'desc' }),
+        ),
+        presentEach(
+          call,
+          presentEvent,
+          listEvents(view, query, { ...paging, sortBy: 'startsAt', sortOrder: 'asc' }),
+        ),
       ]);
-      return { posts: posts.items, blogs: blogs.items, users: users.items, hashtags: hashtags.items, groups: groups.items, events: events.items };
+      return {
+        posts: posts.items,
+        blogs: blogs.items,
+        users: users.items,
+        hashtags: hashtags.items,
+        groups: groups.items,
+        events: events.items,
+      };
     },
   }),
 

@@ -5,9 +5,9 @@ import { inviteToGroup, joinGroup } from '../../commands/groups/memberships.ts';
 import { createPost } from '../../commands/posts/posts.ts';
 import type { Privacy } from '../../domain/groups/group.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
-import { drawLandscape } from './pictures.ts';
-import type { Community } from './community.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
+import type { Community } from './community.ts';
+import { drawLandscape } from './pictures.ts';
 
 interface SampleGroup {
   readonly name: string;
@@ -46,7 +46,12 @@ const GUESTS = 6;
 type Cast = Community & { upload(drawing: string): Promise<UploadedFile[]> };
 
 /** The first of `members` owns the group, and all are in it. */
-async function seedGroup(cast: Cast, sample: SampleGroup, members: readonly number[], daysAhead: number): Promise<void> {
+async function seedGroup(
+  cast: Cast,
+  sample: SampleGroup,
+  members: readonly number[],
+  daysAhead: number,
+): Promise<void> {
   const { as, idOf, pick, upload } = cast;
   const { posts, event, ...about } = sample;
   const [owner = 0, ...others] = members;
@@ -54,7 +59,8 @@ async function seedGroup(cast: Cast, sample: SampleGroup, members: readonly numb
   const groupId = await createGroup(as(owner, 6 * DAY), setup, await upload(drawLandscape(pick, 960, 320)));
   await Promise.all(
     others.map(async (member) => {
-      if (about.privacy !== 'Public') await inviteToGroup(as(owner, 5 * DAY), { groupId, memberId: idOf(member) });
+      if (about.privacy !== 'Public')
+        await inviteToGroup(as(owner, 5 * DAY), { groupId, memberId: idOf(member) });
       await joinGroup(as(member, 5 * DAY), groupId);
     }),
   );
@@ -64,7 +70,12 @@ async function seedGroup(cast: Cast, sample: SampleGroup, members: readonly numb
   const planning = as(owner, DAY);
   const day = new Date(planning.now.getTime() + (daysAhead + 1) * DAY).toISOString().slice(0, 10);
   const times = { startsAt: `${day}T18:00`, endsAt: `${day}T20:00` };
-  const eventId = await createEvent(planning, { ...event, ...times, description: 'A sample event.', groupId });
+  const eventId = await createEvent(planning, {
+    ...event,
+    ...times,
+    description: 'A sample event.',
+    groupId,
+  });
   for (const guest of others.slice(0, GUESTS)) await respondToEvent(as(guest, HOUR), eventId, 'Going');
 }
 

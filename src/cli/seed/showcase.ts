@@ -1,4 +1,3 @@
-import { seedGroups } from './groups.ts';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +15,7 @@ import { createStory } from '../../commands/stories.ts';
 import { DAY, HOUR, MINUTE } from '../../platform/clock.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
 import type { Community } from './community.ts';
+import { seedGroups } from './groups.ts';
 import { inventProfile } from './people.ts';
 import { asUpload, drawFace, drawLandscape } from './pictures.ts';
 import { BLOGS, CHATS, POSTS, type SamplePost, STORIES } from './samples.ts';

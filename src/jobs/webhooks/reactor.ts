@@ -1,7 +1,7 @@
-import type { Topic } from '../../domain/webhooks/webhook.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { derivedId } from '../../domain/ids.ts';
 import { newsIn, werePublicTogether } from '../../domain/webhooks/post-news.ts';
+import type { Topic } from '../../domain/webhooks/webhook.ts';
 import { historyOfPosts, type WebhookEvent } from '../../operations/webhooks/payloads.ts';
 import { allWebhooks, type WebhookRow } from '../../projections/webhooks/queries.ts';
 import type { Services } from '../../services.ts';
@@ -40,7 +40,10 @@ async function announcePost(command: ReactorCommand, event: Recorded, postId: st
 
 const announceEvent =
   (topic: Extract<Topic, `event.${string}`>) =>
-  (event: Recorded & { readonly data: { readonly eventId: string } }, command: ReactorCommand): Promise<void> =>
+  (
+    event: Recorded & { readonly data: { readonly eventId: string } },
+    command: ReactorCommand,
+  ): Promise<void> =>
     announce(command, event, { topic, eventId: event.data.eventId });
 
 const handlers: ReactorHandlers = {
@@ -55,7 +58,8 @@ const handlers: ReactorHandlers = {
     const { reaction: type, replaces: _, ...ids } = event.data;
     return announce(command, event, { topic: 'reaction.added', ids, reaction: type });
   },
-  CommunityGroupCreated: (event, command) => announce(command, event, { topic: 'group.created', groupId: event.data.groupId }),
+  CommunityGroupCreated: (event, command) =>
+    announce(command, event, { topic: 'group.created', groupId: event.data.groupId }),
   CalendarEventCreated: announceEvent('event.created'),
   CalendarEventDescribed: announceEvent('event.updated'),
   CalendarEventRescheduled: announceEvent('event.updated'),

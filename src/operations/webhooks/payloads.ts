@@ -1,5 +1,3 @@
-import { requireEvent } from '../../projections/events/queries.ts';
-import { findGroup } from '../../projections/groups/queries.ts';
 import type { AnyCommand } from '../../commands/engine/command.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
 import * as Post from '../../domain/posts/post.ts';
@@ -10,6 +8,8 @@ import type { Topic } from '../../domain/webhooks/webhook.ts';
 import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
 import { cardOfRow, type MemberCard, requireMember } from '../../projections/accounts/queries.ts';
 import type { View } from '../../projections/audience.ts';
+import { requireEvent } from '../../projections/events/queries.ts';
+import { findGroup } from '../../projections/groups/queries.ts';
 import { requireComment } from '../../projections/posts/comment-queries.ts';
 import { loadPost, requirePost } from '../../projections/posts/post-queries.ts';
 import { privacyOf } from '../../projections/privacy/queries.ts';
@@ -71,7 +71,16 @@ async function publicGroup(view: View, groupId: string): Promise<object> {
 async function publicEvent(view: View, eventId: string): Promise<object> {
   const { id, host, title, description, location, ...event } = await requireEvent(asAnyMember(view), eventId);
   const times = { startsAt: event.starts_at, endsAt: event.ends_at, timeZone: event.time_zone };
-  return { id, host: host && user(host), title, description, location, ...times, groupId: event.group_id, isCancelled: event.cancelled };
+  return {
+    id,
+    host: host && user(host),
+    title,
+    description,
+    location,
+    ...times,
+    groupId: event.group_id,
+    isCancelled: event.cancelled,
+  };
 }
 
 /** What anyone at all may see of it now. Throws "not found" if that is nothing. */
@@ -122,7 +131,16 @@ export function sampleDataOf(topic: Topic, createdAt: string): object {
   const post = { id, author, caption: 'A test.', hashtags: [], mediaIds: [], sharedPostId: null, createdAt };
   const friendship = { friendshipId: 0, fromUserId: id, toUserId: id };
   const times = { startsAt: createdAt, endsAt: null, timeZone: 'UTC' };
-  const event = { id, host: author, title: 'A test', description: '', location: '', ...times, groupId: null, isCancelled: false };
+  const event = {
+    id,
+    host: author,
+    title: 'A test',
+    description: '',
+    location: '',
+    ...times,
+    groupId: null,
+    isCancelled: false,
+  };
   const samples: Record<Topic, object> = {
     'post.created': { ...post, editedAt: null },
     'post.updated': { ...post, editedAt: createdAt },

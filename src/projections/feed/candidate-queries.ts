@@ -45,36 +45,60 @@ export function interactionsWith(viewer: Viewer, authorId: Sql): Sql {
   return sql`coalesce((select count from interactions where member_id = ${viewer.id} and author_id = ${authorId}), 0)`;
 }
 
+const ENGAGEMENT = raw('reaction_count + 2 * comment_count + 3 * share_count');
+
 // With the author taken from outside, Postgres decides what the audience rule says of them once, not for each post.
-const POSTS_OF_SOURCE = raw(`(
+const POSTS_OF_SOURCE = sql`(
   select id, source.source_id as author_id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision,
-    approved_revision, view_count, reaction_count + 2 * comment_count + 3 * share_count as engagement
-  from posts where posts.author_id = source.source_id)`);
+    approved_revision, view_count, ${ENGAGEMENT} as engagement
+  from posts where posts.author_id = source.source_id)`;
 
-const POSTS_OF_GROUP = sql`(
-  select post.*, placed.created_at, placed.ordinal from group_posts placed, lateral (
-    select id, author_id, visibility, shared_post_id, hidden, held, revision, approved_revision, view_count,
-      reaction_count + 2 * comment_count + 3 * share_count as engagement
-    from posts where id = placed.post_id offset 0) post
-  where placed.group_id = source.source_id and not ${awaitsApproval('placed')})`;
-
-/** Part of the JSON of a `Candidate`. */
+/** Part of the JSON of a `Candidate`, which is joined as text so that this is made once for all of a source's posts. */
 const closenessTo = (viewer: Viewer, authorId: Sql): Sql =>
   sql`'"' || ${tieTo(viewer, authorId)} || '",' || ${interactionsWith(viewer, authorId)}`;
 
 /** For each row `source`, its next visible posts before the moment in that row. `is_last` marks one that more may follow. */
 function nextPosts(viewer: Viewer, sources: Sql, horizon: Sql, most: Sql): Sql {
-  const next = (posts: Sql, belongs: Sql): Sql => sql`(
-    select p.id, p.author_id, p.created_at, p.ordinal, p.engagement, p.view_count,
-      row_number() over (order by p.created_at desc, p.ordinal desc rows unbounded preceding) = ${most} as is_last
-    from ${posts} p
-    where ${belongs} and (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
-      and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
-    order by p.created_at desc, p.ordinal desc limit ${most})`;
   return sql`
-    select source.source_id, source.is_group, source.closeness, post.* from ${sources} source, lateral (
-      ${next(POSTS_OF_SOURCE, sql`not source.is_group and p.visibility <> 'Group'`)}
-      union all ${next(POSTS_OF_GROUP, sql`source.is_group`)}) post`;
+    select source.source_id, source.closeness, post.* from ${sources} source, lateral (
+      select p.id, p.created_at, p.ordinal, p.engagement, p.view_count,
+        row_number() over (order by p.created_at desc, p.ordinal desc) = ${most} as is_last
+      from ${POSTS_OF_SOURCE} p
+      where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
+        and p.visibility <> 'Group' and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
+      order by p.created_at desc, p.ordinal desc limit ${most}) post`;
+}
+
+const STEPS_BACK = raw(`(values
+  (null::interval, interval '1 hour'), ('1 hour', '6 hours'), ('6 hours', '1 day'), ('1 day', '4 days'),
+  ('4 days', '16 days'), ('16 days', '90 days'), ('90 days', '1 year'), ('1 year', '1000 years'))`);
+
+/**
+ * The next visible posts of all the viewer's groups, in the columns of `nextPosts`. It looks back in widening
+ * steps, each sorted from a narrow index, so that the audience rule judges only as many as are wanted.
+ */
+function nextGroupPosts(viewer: Viewer, [beforeMs, beforeOrdinal]: Moment, horizon: Sql, most: Sql): Sql {
+  const before = sql`${new Date(beforeMs)}::timestamptz`;
+  const start = sql`least(${before}, ${viewer.now})`;
+  return sql`
+    with own as materialized (
+      select group_id from memberships where member_id = ${viewer.id} and status = 'Member'
+        and group_id not in (select id from groups where hidden))
+    select p.author_id, ${closenessTo(viewer, raw('p.author_id'))}, p.id, p.created_at, p.ordinal, p.engagement, p.view_count, false
+    from (
+      select in_step.post_id from (
+        select ${start} - older as after, coalesce(${start} - newer, ${before}) as until from ${STEPS_BACK} step(newer, older) offset 0
+      ) step, lateral (
+        select placed.* from own, lateral (
+          select post_id, created_at, ordinal from group_posts gp
+          where gp.group_id = own.group_id and created_at > step.after and created_at <= step.until and created_at >= ${horizon}
+            and (created_at, ordinal) < (${before}, ${beforeOrdinal}::bigint) and not ${awaitsApproval('gp')} offset 0) placed
+        order by created_at desc, ordinal desc) in_step
+      where step.until >= ${horizon} offset 0
+    ) newest, lateral (
+      select p.id, p.author_id, p.created_at, p.ordinal, p.view_count, ${ENGAGEMENT} as engagement from posts p
+      where p.id = newest.post_id and ${canSeePost(viewer, 'p', { isInReadGroup: true })} and ${isWantedInFeed(viewer, 'p')} offset 0) p
+    limit ${most}`;
 }
 
 const allOf = (...rounds: string[]): Sql =>
@@ -110,28 +134,27 @@ export function findCandidates(
       most,
     );
   };
-  // The JSON is joined as text, so that a source's part of it is made once for all of their posts.
-  const closeness = sql`coalesce(closeness, ${closenessTo(viewer, raw('chosen.author_id'))})`;
   const isSeen = sql`view_count > 0 and exists (select from post_views where post_id = id and member_id = ${viewer.id} offset 0)`;
   return onlyRow(
     view.db,
     sql`
     with sources as materialized (
-      select *, ${new Date(beforeMs)}::timestamptz as created_at, ${beforeOrdinal}::bigint as ordinal from (
-        select id as source_id, false as is_group, ${closenessTo(viewer, raw('source.id'))} as closeness from ${sourcesOf(viewer)} source
-        union all select group_id, true, null from memberships where member_id = ${viewer.id} and status = 'Member') each_source
+      select id as source_id, ${closenessTo(viewer, raw('source.id'))} as closeness,
+        ${new Date(beforeMs)}::timestamptz as created_at, ${beforeOrdinal}::bigint as ordinal
+      from ${sourcesOf(viewer)} source
     ), share as materialized (select ${wanted} / count(*) + 2 as posts from sources),
     first as materialized (${nextPosts(viewer, raw('sources'), raw("'-infinity'"), share)}),
     first_horizon as materialized (${horizonOf(allOf('first'))}),
     second as materialized (${furtherPosts('first', sql`4 * ${share}`)}),
     second_horizon as materialized (${horizonOf(allOf('first', 'second'))}),
     third as (${furtherPosts('second', wanted)}),
+    in_groups as (${nextGroupPosts(viewer, [beforeMs, beforeOrdinal], raw('(select at from second_horizon)'), wanted)}),
     newest as materialized (
-      select * from ${allOf('first', 'second', 'third')} found
+      select * from ${allOf('first', 'second', 'third', 'in_groups')} found
       order by created_at desc, ordinal desc offset ${offset} limit ${limit + 1})
     select count(*), (select count(*) from newest) > ${limit} as "hasOlder",
       '[' || coalesce(string_agg('["' || id::text || '",' || (date_part('epoch', created_at) * 1000)::bigint::text || ','
-        || ordinal::text || ',' || ${closeness} || ',' || engagement::text || ',' || (${isSeen})::text || ']', ','), '') || ']' as list
+        || ordinal::text || ',' || closeness || ',' || engagement::text || ',' || (${isSeen})::text || ']', ','), '') || ']' as list
     from (select * from newest limit ${limit}) chosen`,
   );
 }

@@ -34,7 +34,7 @@ export const groups = table({
     words: tsvector,
   },
   key: ['id'],
-  indexes: ['(owner_id)', '(ordinal)', BY_WORDS],
+  indexes: ['(owner_id)', '(ordinal)', '(id) where hidden', BY_WORDS],
   // A group passes on when its owner leaves.
   owner: {
     column: 'owner_id',

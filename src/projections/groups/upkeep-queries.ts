@@ -1,8 +1,8 @@
-import { BY_GROUP } from './tables.ts';
 import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookup, lookupOne } from '../../platform/postgres/lookup.ts';
 import { areFriends, isCleared } from '../audience.ts';
 import { awaitsApproval, MODERATOR_RANK } from './audience.ts';
+import { BY_GROUP } from './tables.ts';
 
 // For commands and jobs, past the audience rule.
 

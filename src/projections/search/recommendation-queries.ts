@@ -1,9 +1,9 @@
-import { statusIn } from '../groups/audience.ts';
 import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search/recommendations.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
 import { sourcesOf } from '../feed/candidate-queries.ts';
 import { friendsOfFriends } from '../friendships/suggestion-queries.ts';
+import { statusIn } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
 import type { Paging, Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
