@@ -51,7 +51,7 @@ export interface Hubs {
       CommentAdded: Schemas['Hub.event.CommentAdded']['argument'];
     };
     methods: {
-      WatchPosts(ids: Schemas['Hub.method.WatchPosts']['arguments']['ids']): void;
+      WatchPosts(ids: Schemas['Hub.method.WatchPosts']['arguments']['ids']): Schemas['Hub.method.WatchPosts']['result'];
     };
   };
   '/hubs/onlineusers': {

@@ -21,6 +21,20 @@ describe('the feed hub', () => {
     expect(hubs[3].all('NewPosts').length).to.be.below(5);
   });
 
+  it('answers a watch with how each post stands, and tells of votes', async () => {
+    const [author, watcher] = await kith.members('author', 'watcher');
+    const post = await write(author, 'Which?', { poll: { options: ['This', 'That'] } });
+    const secret = await write(author, 'Secret', { visibility: 'OnlyMe' });
+    await like(author, post);
+    const [hub] = await open(watcher);
+    const [standing, hidden] = await hub.invoke('WatchPosts', [post.id, secret.id]);
+    expect(standing).to.nested.include({ postId: post.id, 'reactions.total': 1, 'poll.votersCount': 0 });
+    expect(hidden).to.eql({ postId: secret.id, isDeleted: true });
+    await dataOf(author.post(`/api/Post/${post.id}/votes`, { choices: [1] }));
+    const { poll } = await hub.heard('PostChanged', (change) => change.poll.votersCount === 1);
+    expect(poll.myVotes).to.eql([]);
+  });
+
   it('tells watchers of counts, comments, edits and deletion, and nothing from across a block', async () => {
     const [author, watcher, blocked, idle] = await kith.members('author', 'watcher', 'blocked', 'idle');
     const post = await write(author, 'Before', { visibility: 'Public' });

@@ -2,6 +2,7 @@ import { raw, sql } from '../../platform/postgres/database.ts';
 import { canSeePost, type View, viewLookup } from '../audience.ts';
 import { awaitsApproval } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
+import { type PollRow, pollOf } from '../polls/queries.ts';
 import { type Reacted, reactionsTo } from '../posts/reaction-queries.ts';
 
 export interface PostState extends Reacted {
@@ -9,13 +10,14 @@ export interface PostState extends Reacted {
   readonly editedAt: string | null;
   readonly commentsCount: number;
   readonly sharesCount: number;
+  readonly poll: PollRow | null;
 }
 
 export const findPostState = viewLookup<{ id: string }, PostState>(
   { id: 'uuid' },
   (viewer, { id }) => sql`
     select caption, edited_at as "editedAt", comment_count as "commentsCount", share_count as "sharesCount",
-      ${reactionsTo(viewer, 'p')}
+      ${reactionsTo(viewer, 'p')}, ${pollOf(viewer, raw('p.id'))} as poll
     from posts p where p.id = ${id} and ${canSeePost(viewer, 'p')}`,
 );
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Recorded } from '../../domain/events.ts';
 import { memoize } from '../../platform/memoize.ts';
+import type { View } from '../../projections/audience.ts';
 import { findPostState } from '../../projections/feed/live-queries.ts';
 import { findComment } from '../../projections/posts/comment-queries.ts';
 import { visibleAmong } from '../../projections/posts/post-queries.ts';
@@ -8,6 +9,7 @@ import type { Services } from '../../services.ts';
 import { Comment, presentComment } from '../../wire/comments.ts';
 import type { ViewContext } from '../../wire/context.ts';
 import { guids, id, timestamp } from '../../wire/fields.ts';
+import { Poll } from '../../wire/polls.ts';
 import { presentCounts, ReactionCounts } from '../../wire/reactions.ts';
 import { Coalescer } from '../coalescer.ts';
 import { type Delivery, type HubContext, type HubPart, hubPart, method } from '../hub.ts';
@@ -27,6 +29,7 @@ const events = {
       reactions: ReactionCounts,
       commentsCount: z.int(),
       sharesCount: z.int(),
+      poll: Poll.nullable(),
     }),
     z.object({
       postId: id,
@@ -59,6 +62,22 @@ function tellWatchers<Name extends keyof typeof events>(
   );
 }
 
+async function stateOf(view: View, postId: string): Promise<z.output<typeof events.PostChanged>> {
+  const [post] = await findPostState(view, { id: postId });
+  if (!post) return { postId, isDeleted: true };
+  const { caption, editedAt, commentsCount, sharesCount, poll } = post;
+  return {
+    postId,
+    isDeleted: false,
+    caption,
+    editedAt,
+    reactions: presentCounts(post),
+    commentsCount,
+    sharesCount,
+    poll,
+  };
+}
+
 async function changed(
   context: Context,
   postId: string | null | undefined,
@@ -68,19 +87,9 @@ async function changed(
   const changes = await changesOn(context.services).gather(postId, change);
   if (changes.length === 0) return [];
   return tellWatchers<'PostChanged'>(context, postId, 'PostChanged', async ({ view }) => {
-    const [post] = await findPostState(view, { id: postId });
+    const state = await stateOf(view, postId);
     // One who has lost sight of a post must not learn when others respond to it.
-    if (!post) return changes.includes('post') ? { postId, isDeleted: true } : undefined;
-    const { caption, editedAt, commentsCount, sharesCount } = post;
-    return {
-      postId,
-      isDeleted: false,
-      caption,
-      editedAt,
-      reactions: presentCounts(post),
-      commentsCount,
-      sharesCount,
-    };
+    return !state.isDeleted || changes.includes('post') ? state : undefined;
   });
 }
 
@@ -103,15 +112,14 @@ export const watchedPosts: HubPart = hubPart({
   methods: {
     WatchPosts: method({
       summary:
-        'Names up to 100 posts whose changes and comments this connection wants, in place of any named before.',
+        'Names up to 100 posts whose changes and comments this connection wants, in place of any named before. Gives each as it stands.',
       args: () => z.object({ ids: guids(MOST_WATCHED) }),
+      result: z.array(events.PostChanged),
       async handle({ args, view, command, connection }) {
-        const visible = await visibleAmong(view, args);
-        if (connection.isOpen)
-          watchersOn(command.services).set(
-            connection,
-            visible.map(({ id }) => id),
-          );
+        const visibleIds = (await visibleAmong(view, args)).map(({ id }) => id);
+        if (connection.isOpen) watchersOn(command.services).set(connection, visibleIds);
+        // They are read once they are watched, so that no change falls between the two.
+        return Promise.all(args.ids.map((postId) => stateOf(view, postId)));
       },
     }),
   },
@@ -120,6 +128,7 @@ export const watchedPosts: HubPart = hubPart({
     ReactionRemoved: reacted,
     CommentAdded: ({ data: { postId, commentId } }, context) =>
       both(commented(context, postId, commentId), changed(context, postId, 'counts')),
+    VoteCast: ({ data }, context) => changed(context, data.postId, 'counts'),
     CommentDeleted: ({ data }, context) => changed(context, data.postId, 'counts'),
     PostCreated: ({ data }, context) => changed(context, data.sharedPostId, 'counts'),
     PostEdited: ({ data }, context) => changed(context, data.postId, 'post'),
