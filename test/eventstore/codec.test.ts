@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { CATALOGUE_FILE, catalogue } from '../../scripts/generate/catalogue.ts';
 import { completeGolden, goldenKeys, readGolden, typesMissingFrom } from '../../scripts/generate/golden.ts';
 import { eventSchemas } from '../../src/domain/events.ts';
-import { event } from '../../src/domain/schema.ts';
+import { event, notPersonal } from '../../src/domain/schema.ts';
 import { decode, encode, withoutPersonalFields } from '../../src/eventstore/codec.ts';
 import { Keyring } from '../../src/platform/crypto/keyring.ts';
 import { erase } from '../../src/vault/erasure.ts';
@@ -75,7 +75,7 @@ describe('versions of an event', () => {
   const schemas = {
     Weighed: event({
       summary: 'In kilos at first, then in grams, then with a scale.',
-      facts: { grams: z.number(), scale: z.string() },
+      facts: { grams: z.number(), scale: notPersonal },
       upcasts: [({ kilos }) => ({ grams: kilos * 1000 }), (data) => ({ ...data, scale: 'unknown' })],
     }),
   };
