@@ -8,6 +8,7 @@ import { newDatabase, silentLogger } from '../support/postgres.ts';
 const things = table({
   owner: 'none',
   name: 'things',
+  description: 'Things.',
   columns: { id: integer, note: nullable(text), tag: nullable(text), a: counter, b: counter },
   key: ['id'],
 });

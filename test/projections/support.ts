@@ -12,6 +12,7 @@ export const STORES = [
 export const captions = table({
   owner: 'none',
   name: 'test_captions',
+  description: 'Captions.',
   columns: { id: uuid, caption: text },
   key: ['id'],
   indexes: ['(caption)'],

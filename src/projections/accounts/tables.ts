@@ -3,6 +3,8 @@ import { bigint, date, flag, nullable, oneOf, table, text, timestamp, uuid } fro
 
 export const members = table({
   name: 'members',
+  description:
+    'Everyone who has ever signed up. A closed account keeps its row, so count `where not closed`.',
   columns: {
     id: uuid,
     username: text,
@@ -10,7 +12,6 @@ export const members = table({
     first_name: text,
     last_name: text,
     full_name: text,
-    /** The full name as it is searched. */
     folded_name: text,
     bio: nullable(text),
     location: nullable(text),
@@ -28,6 +29,12 @@ export const members = table({
     suspended: flag,
     closed: flag,
   },
+  notes: {
+    folded_name: 'The full name as it is searched.',
+    online_until: 'Until when they count as online.',
+    suspended: 'Also true of a closed account.',
+    last_active_at: 'When they were last seen, or else when they joined.',
+  },
   key: ['id'],
   indexes: ['(lower(username))', '(id) where suspended', '(ordinal)'],
   owner: {
@@ -44,6 +51,7 @@ export const members = table({
 
 export const memberRoles = table({
   name: 'member_roles',
+  description: 'The roles of the staff. An ordinary member has no row.',
   columns: { member_id: uuid, role: oneOf<StaffRole>() },
   key: ['member_id', 'role'],
   owner: { column: 'member_id', purge: 'delete', exported: false },

@@ -3,15 +3,24 @@ import { bigint, integer, json, table, text, timestamp, uuid, uuids } from '../e
 
 export const settingChanges = table({
   name: 'setting_changes',
+  description: 'Each change that an admin made to the application settings.',
   columns: { ordinal: bigint, admin_id: uuid, changed_at: timestamp, changes: json<Change[]>() },
+  notes: {
+    changes: 'A list of `name`, `from` and `to`.',
+  },
   key: ['ordinal'],
   owner: { column: 'admin_id', purge: 'keep', exported: false },
 });
 
-/** Events are found again by stream and revision, which a restore keeps, as it does not keep positions. */
 export const indexedEvents = table({
   name: 'indexed_events',
+  description:
+    'A row for each event, by which admins search the log. It is found again by stream and revision, which a restore keeps.',
   columns: { ordinal: bigint, type: text, stream: text, revision: integer, ids: uuids },
+  notes: {
+    revision: 'Its number in its stream, from 0.',
+    ids: 'The ids that the event names.',
+  },
   key: ['ordinal'],
   owner: 'none',
   indexes: ['using gin (ids)'],

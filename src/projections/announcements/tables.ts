@@ -1,8 +1,9 @@
 import { bigint, counter, flag, nullable, table, text, timestamp, uuid } from '../engine/table.ts';
 
-/** The only copy of the text. A deleted announcement leaves a row without it. */
 export const announcements = table({
   name: 'announcements',
+  description:
+    "Admins' announcements to all members, with the only copy of the text. A deleted one leaves a row without it.",
   columns: {
     id: uuid,
     admin_id: uuid,
@@ -13,6 +14,9 @@ export const announcements = table({
     recipient_count: counter,
     delivered_at: nullable(timestamp),
     deleted: flag,
+  },
+  notes: {
+    delivered_at: 'When it had reached everyone.',
   },
   key: ['id'],
   indexes: ['(ordinal) where not deleted'],

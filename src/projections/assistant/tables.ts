@@ -2,6 +2,7 @@ import { bigint, counter, nullable, table, text, texts, timestamp, uuid } from '
 
 export const assistantConversations = table({
   name: 'assistant_conversations',
+  description: "Members' conversations with the assistant.",
   columns: {
     id: uuid,
     member_id: uuid,
@@ -10,6 +11,9 @@ export const assistantConversations = table({
     created_at: timestamp,
     updated_at: timestamp,
     updated_ordinal: bigint,
+  },
+  notes: {
+    updated_ordinal: 'The ordinal of its latest change.',
   },
   key: ['id'],
   indexes: ['(member_id, updated_ordinal)'],
@@ -22,6 +26,7 @@ export const assistantConversations = table({
 
 export const assistantExchanges = table({
   name: 'assistant_exchanges',
+  description: 'Each question to the assistant, with its answer.',
   columns: {
     conversation_id: uuid,
     ordinal: bigint,

@@ -4,6 +4,7 @@ import { hideable } from '../moderation/columns.ts';
 
 export const blogs = table({
   name: 'blogs',
+  description: 'Blog articles, drafts included. A deleted one has no row.',
   columns: {
     id: uuid,
     author_id: uuid,
@@ -15,13 +16,17 @@ export const blogs = table({
     published_at: nullable(timestamp),
     cover_id: nullable(uuid),
     slug: text,
-    // Format 1 logged the slug of a draft's first title. It is never shown, but links to it still lead here.
     logged_slug: text,
     title: text,
     summary: text,
     tags: texts,
     canonical_tags: texts,
     content: text,
+  },
+  notes: {
+    logged_slug:
+      "The slug of a draft's first title, which format 1 logged. It is never shown, but links to it still lead here.",
+    canonical_tags: 'The tags as they are compared.',
   },
   key: ['id'],
   indexes: [
@@ -42,9 +47,10 @@ export const blogs = table({
   },
 });
 
-/** A deleted comment leaves a row without text, which tells what keys to destroy. */
 export const blogComments = table({
   name: 'blog_comments',
+  description:
+    'Comments on blogs. A deleted one leaves a row without text, which tells what keys to destroy.',
   columns: {
     id: uuid,
     blog_id: uuid,

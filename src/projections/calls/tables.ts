@@ -1,9 +1,9 @@
 import type { CallStatus, CallType, ParticipantStatus } from '../../domain/calls/events.ts';
 import { bigint, nullable, oneOf, table, timestamp, uuid } from '../engine/table.ts';
 
-/** A status here is the last one recorded. The queries apply the deadlines to it. */
 export const calls = table({
   name: 'calls',
+  description: 'Audio and video calls.',
   columns: {
     id: uuid,
     caller_id: uuid,
@@ -16,12 +16,18 @@ export const calls = table({
     answered_at: nullable(timestamp),
     ended_at: nullable(timestamp),
   },
+  notes: {
+    status: 'The last one recorded. A call is also over once its deadline has passed.',
+    rings_until: 'The deadline for an answer.',
+    lasts_until: 'The deadline for its end.',
+  },
   key: ['id'],
   owner: { column: 'caller_id', purge: 'by events', exported: false },
 });
 
 export const callParticipants = table({
   name: 'call_participants',
+  description: 'A row for each member in a call, the caller included.',
   columns: { call_id: uuid, member_id: uuid, status: oneOf<ParticipantStatus>(), ordinal: bigint },
   key: ['call_id', 'member_id'],
   indexes: ['(member_id, ordinal)', "(member_id) where status in ('Ringing', 'Joined')"],

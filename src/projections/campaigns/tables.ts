@@ -4,6 +4,7 @@ import { bigint, integer, json, nullable, oneOf, table, text, timestamp, uuid } 
 
 export const campaigns = table({
   name: 'campaigns',
+  description: "Admins' mail campaigns.",
   columns: {
     id: uuid,
     admin_id: uuid,
@@ -21,6 +22,10 @@ export const campaigns = table({
     pause_reason: nullable(text),
     resumes_at: nullable(timestamp),
   },
+  notes: {
+    audience: 'Whom it is for.',
+    audience_size: 'How many that was when sending began.',
+  },
   key: ['id'],
   indexes: ['(ordinal)'],
   owner: {
@@ -30,10 +35,10 @@ export const campaigns = table({
   },
 });
 
-// These two hold no address or name, so they stay when an account closes, and the figures with them.
-
 export const campaignMails = table({
   name: 'campaign_mails',
+  description:
+    'The last attempt to mail each member for a campaign. It holds no address or name, and stays when the account closes.',
   columns: {
     campaign_id: uuid,
     member_id: uuid,
@@ -48,6 +53,7 @@ export const campaignMails = table({
 
 export const campaignUnsubscribes = table({
   name: 'campaign_unsubscribes',
+  description: 'Who unsubscribed through which campaign. It stays when the account closes.',
   columns: { campaign_id: uuid, member_id: uuid, created_at: timestamp },
   key: ['campaign_id', 'member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },

@@ -19,6 +19,7 @@ import { hideable } from '../moderation/columns.ts';
 
 export const conversations = table({
   name: 'conversations',
+  description: 'Direct and group chats.',
   columns: {
     id: uuid,
     created_at: timestamp,
@@ -26,6 +27,10 @@ export const conversations = table({
     type: oneOf<'direct' | 'group'>(),
     named_by: nullable(uuid),
     name: nullable(text),
+  },
+  notes: {
+    last_sequence: 'The sequence of its newest message.',
+    named_by: 'The member who gave a group its present name.',
   },
   key: ['id'],
   indexes: ['(named_by) where named_by is not null'],
@@ -36,15 +41,15 @@ export const conversations = table({
   },
 });
 
-/** A member's place in a conversation. It outlasts their leaving, as their messages do. */
 export const seats = table({
   name: 'conversation_seats',
+  description:
+    "A member's place in a conversation. It outlasts their leaving, as their messages do: count `where not has_left`.",
   columns: {
     conversation_id: uuid,
     member_id: uuid,
     joined_at: timestamp,
     ordinal: bigint,
-    /** The conversation's last sequence when they joined, or last deleted it. They can read what follows it. */
     joined_after: counter,
     read_sequence: counter,
     sent_count: counter,
@@ -52,22 +57,29 @@ export const seats = table({
     has_left: flag,
     muted: flag,
     accepted: flag,
-    /** They deleted it. It is listed again once it has a message after `joined_after`. */
     cleared: flag,
-    /** It is archived while it has no message after this sequence. */
     archived_after: nullable(integer),
     role: oneOf<Role>(),
-    /** The other side of a direct conversation. */
     partner_id: nullable(uuid),
+  },
+  notes: {
+    joined_after:
+      "The conversation's last sequence when they joined, or last deleted it. They can read what follows it.",
+    read_sequence: 'They have read up to this sequence.',
+    accepted: 'They have accepted the conversation, so it is no longer a request.',
+    cleared: 'They deleted it. It is listed again once it has a message after `joined_after`.',
+    archived_after: 'It is archived while it has no message after this sequence.',
+    partner_id: 'The other side of a direct conversation.',
   },
   key: ['conversation_id', 'member_id'],
   indexes: ['(member_id)', '(conversation_id, last_sent_sequence)'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 
-/** A deleted message leaves a row without text, so that a client can learn of the deletion. */
 export const messages = table({
   name: 'messages',
+  description:
+    'Chat messages. A deleted one leaves a row without text, so that a client can learn of the deletion.',
   columns: {
     id: uuid,
     conversation_id: uuid,
@@ -76,7 +88,6 @@ export const messages = table({
     ordinal: bigint,
     changed_ordinal: bigint,
     sequence: integer,
-    /** Its number among its sender's messages here. Two of these give a count without visiting what lies between. */
     sender_sequence: integer,
     deleted: flag,
     ...hideable,
@@ -87,6 +98,12 @@ export const messages = table({
     client_message_id: nullable(text),
     content: text,
     media_ids: uuids,
+  },
+  notes: {
+    sequence: 'Its number in its conversation, from 1.',
+    sender_sequence:
+      "Its number among its sender's messages here. Two of these give a count without visiting what lies between.",
+    story_id: 'The story that it replies to.',
   },
   key: ['id'],
   indexes: [
@@ -112,6 +129,7 @@ export const messages = table({
 
 export const messageReactions = table({
   name: 'message_reactions',
+  description: "A member's reaction to a chat message.",
   columns: { message_id: uuid, member_id: uuid, ordinal: bigint, reaction: oneOf<Reaction>() },
   key: ['message_id', 'member_id'],
   indexes: ['(member_id)'],

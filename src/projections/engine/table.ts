@@ -52,7 +52,11 @@ export interface Owner<Name extends string = string> {
 
 export interface Table<Shape extends Columns = Columns, Key extends string = string> {
   readonly name: string;
+  /** What a row is, and what would mislead a count. With `notes`, it makes the analysts' dictionary. */
+  readonly description: string;
   readonly columns: Shape;
+  /** For columns that their names do not explain. */
+  readonly notes?: Readonly<Record<string, string>>;
   readonly key: readonly Key[];
   readonly owner: 'none' | Owner | readonly Owner[];
   /** The rows go when the item in this column is deleted. Their `text` counts as that item's, in reports and screening. */
@@ -77,6 +81,8 @@ export function table<Shape extends Columns, Key extends keyof Shape & string>(
   const member = Object.keys(definition.columns).find((column) => NAMES_A_MEMBER.test(column));
   if (!definition.owner || (member && definition.owner === 'none'))
     throw new Error(`The table ${definition.name} must declare an owner.`);
+  const stray = Object.keys(definition.notes ?? {}).find((column) => !(column in definition.columns));
+  if (stray) throw new Error(`The table ${definition.name} has a note on ${stray}, and no such column.`);
   return definition;
 }
 

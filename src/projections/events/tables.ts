@@ -15,9 +15,10 @@ import {
 import { hideable } from '../moderation/columns.ts';
 import { BY_WORDS, tsvector } from '../search/tables.ts';
 
-/** An event outlasts its host's account, without its texts, so that the guests can see that it is off. */
 export const calendarEvents = table({
   name: 'calendar_events',
+  description:
+    "Events that members host. One outlasts its host's account, without its texts, so that the guests can see that it is off.",
   columns: {
     id: uuid,
     host_id: uuid,
@@ -45,6 +46,10 @@ export const calendarEvents = table({
     time_zone: text,
     words: tsvector,
   },
+  notes: {
+    scheduled_at: 'When its start was last set.',
+    reminded_hours: 'How many hours before the start the last reminder was for.',
+  },
   key: ['id'],
   indexes: ['(starts_at)', '(coalesce(ends_at, starts_at))', '(host_id)', '(group_id)', BY_WORDS],
   owner: {
@@ -67,6 +72,7 @@ export const COUNTER_OF = {
 
 export const eventResponses = table({
   name: 'event_responses',
+  description: "Each member's present answer to a calendar event.",
   columns: {
     event_id: uuid,
     member_id: uuid,
@@ -85,6 +91,7 @@ export const eventResponses = table({
 
 export const eventInvitations = table({
   name: 'event_invitations',
+  description: 'Who has been invited to a calendar event.',
   columns: { event_id: uuid, member_id: uuid, created_at: timestamp },
   key: ['event_id', 'member_id'],
   indexes: ['(member_id)'],

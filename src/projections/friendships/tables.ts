@@ -11,10 +11,14 @@ import {
   uuid,
 } from '../engine/table.ts';
 
-/** A row for each side, so that a member's friends are one range of the index. */
 export const friendships = table({
   name: 'friendships',
+  description:
+    'Two rows for each friendship, one from each side. To count friendships, add `where member_id < friend_id`.',
   columns: { member_id: uuid, friend_id: uuid, created_at: timestamp, ordinal: bigint },
+  notes: {
+    created_at: 'When the request was accepted.',
+  },
   key: ['member_id', 'friend_id'],
   indexes: ['(member_id, ordinal) include (friend_id)'],
   owner: {
@@ -24,9 +28,10 @@ export const friendships = table({
   },
 });
 
-/** Answered requests stay, without their message: answering one again is a conflict, not a mystery. */
 export const friendRequests = table({
   name: 'friend_requests',
+  description:
+    'Every friend request. Answered ones stay, without their message, even after the friendship has ended.',
   columns: {
     id: integer,
     from_id: uuid,
@@ -37,6 +42,9 @@ export const friendRequests = table({
     closed_at: nullable(timestamp),
     created_at: timestamp,
     ordinal: bigint,
+  },
+  notes: {
+    id: 'The `friendshipId` of the API.',
   },
   key: ['id'],
   indexes: [
@@ -53,6 +61,7 @@ export const friendRequests = table({
 
 export const follows = table({
   name: 'follows',
+  description: 'Who follows whom. A mutual follow is two rows.',
   columns: { follower_id: uuid, followed_id: uuid, created_at: timestamp, ordinal: bigint },
   key: ['follower_id', 'followed_id'],
   indexes: ['(followed_id, ordinal) include (follower_id)', '(follower_id, ordinal) include (followed_id)'],
@@ -63,9 +72,10 @@ export const follows = table({
   },
 });
 
-/** A row for each side, since a block hides each from the other. */
 export const blocks = table({
   name: 'blocks',
+  description:
+    'Two rows for each block, since it hides each from the other. To count blocks, add `where member_id = blocker_id`.',
   columns: { member_id: uuid, other_id: uuid, blocker_id: uuid, created_at: timestamp, ordinal: bigint },
   key: ['member_id', 'other_id', 'blocker_id'],
   owner: {
@@ -75,9 +85,10 @@ export const blocks = table({
   },
 });
 
-/** Past the audience rule: a total that a member is shown leaves out those whom they may not see. */
 export const graphTotals = table({
   name: 'graph_totals',
+  description:
+    "Each member's totals, past the audience rule. A sum of `friends` counts each friendship twice. A member who never had a tie has no row.",
   columns: { member_id: uuid, friends: counter, followers: counter, following: counter },
   key: ['member_id'],
   indexes: ['(friends)'],

@@ -18,6 +18,7 @@ import { BY_WORDS, tsvector } from '../search/tables.ts';
 
 export const groups = table({
   name: 'groups',
+  description: 'Community groups. Group chats are in `conversations`.',
   columns: {
     id: uuid,
     owner_id: uuid,
@@ -49,9 +50,10 @@ export const groups = table({
  */
 export const BY_GROUP = 'rank >= 0';
 
-/** `ordinal` and `created_at` tell when the status was reached. */
 export const memberships = table({
   name: 'memberships',
+  description:
+    'Where each member stands with a group. Requests, invitations and bans are rows too: see `status`.',
   columns: {
     group_id: uuid,
     member_id: uuid,
@@ -62,6 +64,11 @@ export const memberships = table({
     role: oneOf<Role>(),
     notifications: oneOf<NotificationLevel>(),
   },
+  notes: {
+    created_at: 'When the status was reached.',
+    ordinal: 'The ordinal of the event by which the status was reached.',
+    rank: 'The role as a number, for ordering.',
+  },
   key: ['member_id', 'group_id'],
   indexes: [`(group_id, status, rank, ordinal) where ${BY_GROUP}`],
   owner: {
@@ -71,9 +78,10 @@ export const memberships = table({
   },
 });
 
-/** A post awaits approval while `held_revision` is above `approved_revision`. Both begin at -1. */
 export const groupPosts = table({
   name: 'group_posts',
+  description:
+    'Which posts are in which group. A post awaits approval while `held_revision` is above `approved_revision`.',
   columns: {
     post_id: uuid,
     group_id: uuid,
@@ -83,6 +91,11 @@ export const groupPosts = table({
     pinned_ordinal: bigint,
     held_revision: integer,
     approved_revision: integer,
+  },
+  notes: {
+    pinned_ordinal: 'The ordinal of its pinning, or 0.',
+    held_revision: 'The last revision that needed approval, or -1.',
+    approved_revision: 'The last revision that was approved, or -1.',
   },
   key: ['post_id'],
   indexes: [
@@ -98,9 +111,9 @@ export const groupPosts = table({
   },
 });
 
-/** The reports that a group's moderators have not dismissed. */
 export const groupReports = table({
   name: 'group_reports',
+  description: "The reports that a group's moderators have not dismissed.",
   columns: { id: uuid, group_id: uuid, ordinal: bigint, item_id: uuid, item_type: oneOf<ItemType>() },
   key: ['id'],
   indexes: ['(group_id, ordinal)'],
@@ -129,6 +142,7 @@ export const GROUP_ACTIONS = [
 
 export const groupLog = table({
   name: 'group_log',
+  description: 'What the staff of each group have done.',
   columns: {
     id: uuid,
     group_id: uuid,
@@ -140,6 +154,11 @@ export const groupLog = table({
     item_id: nullable(uuid),
     item_type: nullable(oneOf<ItemType>()),
     value: nullable(text),
+  },
+  notes: {
+    by_id: 'Who did it.',
+    member_id: 'To whom it was done.',
+    value: 'What was set, such as the new role.',
   },
   key: ['id'],
   indexes: ['(group_id, ordinal)', '(by_id)'],

@@ -1,8 +1,9 @@
 import { bigint, nullable, table, text, texts, timestamp, uuid } from '../engine/table.ts';
 
-/** The signed key is not kept: signing the same row again gives the same key. */
 export const licenses = table({
   name: 'licenses',
+  description:
+    'Licences that admins have issued. The signed key is not kept: signing the same row again gives the same key.',
   columns: {
     id: uuid,
     admin_id: uuid,
@@ -15,6 +16,9 @@ export const licenses = table({
     revoked_at: nullable(timestamp),
     holder_id: nullable(uuid),
     activated_at: nullable(timestamp),
+  },
+  notes: {
+    holder_id: 'The member who activated it.',
   },
   key: ['id'],
   indexes: ['(ordinal)', '(holder_id)'],

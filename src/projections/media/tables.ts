@@ -3,6 +3,7 @@ import { bigint, integer, nullable, oneOf, real, table, text, timestamp, uuid } 
 
 export const media = table({
   name: 'media',
+  description: 'Uploaded files. The files themselves are on disk or in S3.',
   columns: {
     id: uuid,
     owner_id: uuid,
@@ -23,6 +24,12 @@ export const media = table({
     file_name: nullable(text),
     alt_text: nullable(text),
     blurhash: nullable(text),
+  },
+  notes: {
+    item_id: 'The post, story, message or other item that holds it.',
+    use: 'What kind of item that is.',
+    finished_at: 'When processing ended.',
+    blurhash: 'A placeholder to show while it loads.',
   },
   key: ['id'],
   indexes: ['(item_id)', '(owner_id)', '(finished_at)'],

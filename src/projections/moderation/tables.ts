@@ -14,9 +14,10 @@ import {
 
 const target = { target_type: oneOf<TargetType>(), target_id: uuid, owner_id: uuid };
 
-/** What awaits a moderator, or has had one: members' reports, and the alerts that screening raises. */
 export const cases = table({
   name: 'moderation_cases',
+  description:
+    "What awaits a moderator, or has had one: members' reports, and the alerts that screening raises.",
   columns: {
     id: uuid,
     kind: oneOf<'report' | 'alert'>(),
@@ -30,6 +31,12 @@ export const cases = table({
     ordinal: bigint,
     action: nullable(oneOf<Action>()),
     closed_at: nullable(timestamp),
+  },
+  notes: {
+    owner_id: 'Whose item it is about.',
+    severity: '0 for a report; 1, 2 or 3 for a low, medium or high alert.',
+    score: 'From screening, 0 to 1.',
+    action: 'What the moderator did. Null while it is open.',
   },
   key: ['id'],
   indexes: ['(kind, severity, ordinal)', '(reporter_id)'],
@@ -46,6 +53,7 @@ export const cases = table({
 
 export const moderationLog = table({
   name: 'moderation_log',
+  description: 'Each act of a moderator.',
   columns: {
     id: uuid,
     moderator_id: uuid,
@@ -55,6 +63,9 @@ export const moderationLog = table({
     note: nullable(text),
     created_at: timestamp,
     ordinal: bigint,
+  },
+  notes: {
+    owner_id: 'Whose item it was done to.',
   },
   key: ['id'],
   indexes: ['(ordinal)', '(moderator_id)'],

@@ -2,12 +2,17 @@ import { bigint, nullable, table, text, texts, timestamp, uuid } from '../engine
 
 export const mutes = table({
   name: 'mutes',
+  description: 'Who has muted whom. A row may stay after its mute has ended.',
   columns: {
     member_id: uuid,
     other_id: uuid,
     created_at: timestamp,
     ordinal: bigint,
     until: nullable(timestamp),
+  },
+  notes: {
+    other_id: 'The one who is muted.',
+    until: 'When it ends. Null if it does not.',
   },
   key: ['member_id', 'other_id'],
   owner: [
@@ -22,13 +27,19 @@ export const mutes = table({
 
 export const mutedWords = table({
   name: 'muted_words',
+  description: 'The words that each member has muted.',
   columns: { member_id: uuid, words: texts, patterns: texts },
+  notes: {
+    words: 'As the member typed them.',
+    patterns: 'The same, as they are matched.',
+  },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'delete', exported: { as: 'muted-words', select: 'words' } },
 });
 
 export const hiddenPosts = table({
   name: 'hidden_posts',
+  description: 'Posts that a member has hidden from their own feed.',
   columns: { member_id: uuid, post_id: uuid },
   key: ['member_id', 'post_id'],
   indexes: ['(post_id)'],
@@ -36,10 +47,14 @@ export const hiddenPosts = table({
   partOf: { type: 'Post', column: 'post_id' },
 });
 
-/** Each post's `mutableText`. Apart from the post, since only those who mute words ever read it. */
 export const postWords = table({
   name: 'post_words',
+  description:
+    "Each post's text as muted words are matched with it. Apart from the post, since only those who mute words read it.",
   columns: { post_id: uuid, words: text },
+  notes: {
+    words: 'The text, folded.',
+  },
   key: ['post_id'],
   owner: 'none',
   partOf: { type: 'Post', column: 'post_id' },

@@ -3,9 +3,10 @@ import type { Preferences } from '../../domain/notifications/preferences.ts';
 import type { NotificationType, Status } from '../../domain/notifications/types.ts';
 import { bigint, flag, integer, json, nullable, oneOf, table, timestamp, uuid } from '../engine/table.ts';
 
-/** A deleted notification leaves a row without text, so that a client can learn of the deletion. */
 export const notifications = table({
   name: 'notifications',
+  description:
+    "Members' notifications. A deleted one leaves a row without text, so that a client can learn of the deletion.",
   columns: {
     id: uuid,
     member_id: uuid,
@@ -28,6 +29,12 @@ export const notifications = table({
     context: json<Context>(),
     custom: nullable(json<Custom>()),
   },
+  notes: {
+    member_id: 'The recipient.',
+    priority: '0 to 3: Low, Normal, High, Urgent.',
+    context: 'The ids and numbers that its wording and link need.',
+    custom: 'The wording of one that an admin wrote.',
+  },
   key: ['id'],
   indexes: [
     '(member_id, changed_ordinal)',
@@ -37,18 +44,22 @@ export const notifications = table({
   owner: { column: 'member_id', purge: 'delete', exported: false },
 });
 
-/** Tells whether a remembered count of an inbox still holds. */
 export const audienceChanges = table({
   name: 'audience_changes',
+  description:
+    'The last event that may have hidden or revealed notifications. It tells whether a remembered count of an inbox still holds.',
   columns: { member_id: uuid, ordinal: bigint },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });
 
-/** Only what a member has chosen; the rest are the defaults. */
 export const preferences = table({
   name: 'preferences',
+  description: 'Notification preferences.',
   columns: { member_id: uuid, chosen: json<Partial<Preferences>>() },
+  notes: {
+    chosen: 'Only what the member has chosen; the rest are the defaults.',
+  },
   key: ['member_id'],
   // Exported with the profile.
   owner: { column: 'member_id', purge: 'delete', exported: false },

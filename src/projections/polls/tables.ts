@@ -3,12 +3,17 @@ import { counter, flag, integer, integers, nullable, table, text, timestamp, uui
 
 export const polls = table({
   name: 'polls',
+  description: 'The poll of a post.',
   columns: {
     post_id: uuid,
     author_id: uuid,
     is_multiple: flag,
     closes_at: nullable(timestamp),
     voters: counter,
+  },
+  notes: {
+    is_multiple: 'A voter may choose several options.',
+    voters: 'How many members have voted.',
   },
   key: ['post_id'],
   indexes: ['(author_id)'],
@@ -26,7 +31,12 @@ export const polls = table({
 
 export const pollOptions = table({
   name: 'poll_options',
+  description:
+    'The options of each poll. Where several may be chosen, their votes add up to more than the voters.',
   columns: { post_id: uuid, index: integer, votes: counter, text },
+  notes: {
+    index: 'Its place, from 0.',
+  },
   key: ['post_id', 'index'],
   partOf: { type: 'Post', column: 'post_id', text: 'text' },
   owner: 'none',
@@ -34,7 +44,11 @@ export const pollOptions = table({
 
 export const pollVotes = table({
   name: 'poll_votes',
+  description: "Each member's vote in a poll.",
   columns: { post_id: uuid, member_id: uuid, choices: integers },
+  notes: {
+    choices: 'The `index` of each option chosen.',
+  },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id)'],
   partOf: { type: 'Post', column: 'post_id' },

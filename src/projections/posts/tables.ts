@@ -40,6 +40,7 @@ export const COUNTER_OF = {
 
 export const posts = table({
   name: 'posts',
+  description: 'Posts and shares, whoever may see them. A deleted post has no row.',
   // Fixed-width columns come first, where Postgres reaches them without walking the text.
   columns: {
     id: uuid,
@@ -63,6 +64,12 @@ export const posts = table({
     media_ids: uuids,
     link_preview: nullable(json<Preview>()),
   },
+  notes: {
+    shared_post_id: 'Set if this is a share of that post.',
+    is_counted_share: "This share is counted in its original's `share_count`.",
+    reaction_count: 'The sum of the six kinds.',
+    view_count: 'Members who have viewed it, each once.',
+  },
   key: ['id'],
   indexes: [
     '(author_id, created_at desc, ordinal desc)',
@@ -80,9 +87,10 @@ export const posts = table({
   },
 });
 
-/** A deleted comment leaves a row without text, which holds its replies' place and tells what keys to destroy. */
 export const comments = table({
   name: 'comments',
+  description:
+    "Comments on posts, and replies. A deleted one leaves a row without text, which holds its replies' place and tells what keys to destroy.",
   columns: {
     id: uuid,
     post_id: uuid,
@@ -94,12 +102,16 @@ export const comments = table({
     deleted: flag,
     ...hideable,
     parent_id: nullable(uuid),
-    /** The comment whose deletion took this reply along. See `withReplies` in the event. */
     deleted_with: nullable(uuid),
     edited_at: nullable(timestamp),
     content: text,
     mentioned_ids: uuids,
     media_ids: uuids,
+  },
+  notes: {
+    parent_id: 'The comment that it replies to.',
+    deleted_with: 'The comment whose deletion took this reply along.',
+    reaction_count: 'The sum of the six kinds.',
   },
   key: ['id'],
   indexes: [
@@ -123,12 +135,16 @@ export const comments = table({
 
 export const reactions = table({
   name: 'reactions',
+  description: "Each member's present reaction to a post or a comment.",
   columns: {
     item_id: uuid,
     member_id: uuid,
     created_at: timestamp,
     ordinal: bigint,
     reaction: oneOf<Reaction>(),
+  },
+  notes: {
+    item_id: 'The id of the post or the comment.',
   },
   key: ['item_id', 'member_id'],
   indexes: ['(member_id)', '(item_id, ordinal)'],
@@ -141,6 +157,7 @@ export const reactions = table({
 
 export const saves = table({
   name: 'saves',
+  description: 'Posts that members have saved.',
   columns: { post_id: uuid, member_id: uuid, ordinal: bigint },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id, ordinal)'],
@@ -150,6 +167,7 @@ export const saves = table({
 
 export const postViews = table({
   name: 'post_views',
+  description: 'Who has viewed which post, once however often.',
   columns: { post_id: uuid, member_id: uuid },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id)'],
@@ -163,9 +181,9 @@ export const postViews = table({
   partOf: { type: 'Post', column: 'post_id' },
 });
 
-/** A post with no row takes comments from everyone who sees it. */
 export const commentRules = table({
   name: 'comment_rules',
+  description: 'Who may comment on a post. One with no row takes comments from everyone who sees it.',
   columns: { post_id: uuid, who_can_comment: oneOf<WhoCanComment>() },
   key: ['post_id'],
   owner: 'none',
@@ -174,15 +192,16 @@ export const commentRules = table({
 
 export const removedTags = table({
   name: 'removed_tags',
+  description: 'Members who have taken their tag off a post.',
   columns: { post_id: uuid, member_id: uuid },
   key: ['post_id', 'member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
   partOf: { type: 'Post', column: 'post_id' },
 });
 
-/** With no row, only the post's author is subscribed. */
 export const subscriptions = table({
   name: 'post_subscriptions',
+  description: "Who has turned a post's notifications on or off. With no row, only its author is subscribed.",
   columns: { post_id: uuid, member_id: uuid, ordinal: bigint, is_on: flag },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id)'],
@@ -194,10 +213,14 @@ export const subscriptions = table({
   partOf: { type: 'Post', column: 'post_id' },
 });
 
-/** For milestones. What members are shown is counted through the audience rule instead. */
 export const authorTotals = table({
   name: 'author_totals',
+  description:
+    'How many posts each member has, for milestones. What members are shown is counted through the audience rule instead.',
   columns: { member_id: uuid, posts: counter, first_post_id: nullable(uuid) },
+  notes: {
+    first_post_id: 'The first of theirs in the log. It may have been deleted since.',
+  },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });

@@ -22,9 +22,10 @@ export const BY_WORDS = 'using gin (words) with (fastupdate = off)';
 
 const segmented = { id: uuid, author_id: uuid, serial: bigint };
 
-/** With a copy of what the audience rule asks of a post, which holds unless `altered_posts` has a later change. */
 export const searchPosts = table({
   name: 'search_posts',
+  description:
+    'The search index of posts, with a copy of what the audience rule asks, which holds unless `altered_posts` has a later change.',
   columns: {
     ...segmented,
     ...screenable,
@@ -32,6 +33,9 @@ export const searchPosts = table({
     shared_post_id: nullable(uuid),
     hashtags: texts,
     words: tsvector,
+  },
+  notes: {
+    serial: 'Its place in the index. An edit gives it a new one.',
   },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
@@ -44,9 +48,9 @@ export const searchPosts = table({
   },
 });
 
-/** The last event that may have changed a post's words or narrowed its audience. */
 export const alteredPosts = table({
   name: 'altered_posts',
+  description: "The last event that may have changed a post's words or narrowed its audience.",
   columns: { post_id: uuid, ordinal: bigint },
   key: ['post_id'],
   indexes: ['(ordinal)'],
@@ -55,7 +59,11 @@ export const alteredPosts = table({
 
 export const searchBlogs = table({
   name: 'search_blogs',
+  description: 'The search index of blogs.',
   columns: { ...segmented, updated_at: timestamp, words: tsvector },
+  notes: {
+    serial: 'Its place in the index. An edit gives it a new one.',
+  },
   key: ['id'],
   indexes: [BY_WORDS, '(author_id)'],
   owner: { column: 'author_id', purge: 'delete', exported: false },
@@ -63,9 +71,9 @@ export const searchBlogs = table({
 
 export type SegmentedTable = typeof searchPosts | typeof searchBlogs;
 
-/** The last serial number that each of those two tables has given out. */
 export const searchSerials = table({
   name: 'search_serials',
+  description: 'The last serial number that `search_posts` and `search_blogs` have each given out.',
   columns: { name: text, serial: bigint },
   key: ['name'],
   owner: 'none',
@@ -73,19 +81,27 @@ export const searchSerials = table({
 
 export type Names = Partial<Record<'username' | 'fullName' | 'firstName' | 'lastName', string>>;
 
-/** The names are kept because a change of profile tells only of those that changed. */
 export const searchMembers = table({
   name: 'search_members',
+  description: 'The search index of members.',
   columns: { id: uuid, words: tsvector, names: json<Names>() },
+  notes: {
+    names: 'Kept because a change of profile tells only of those that changed.',
+  },
   key: ['id'],
   indexes: [BY_WORDS],
   owner: { column: 'id', purge: 'delete', exported: false },
 });
 
-/** The time and ordinal are those of the event that gave the post the tag. */
 export const postTags = table({
   name: 'post_tags',
+  description: 'The hashtags of each post. Tags are personal, so in a snapshot it is empty.',
   columns: { post_id: uuid, used_at: timestamp, ordinal: bigint, revision: integer, tag: text },
+  notes: {
+    used_at: 'When the post was given the tag.',
+    ordinal: 'The ordinal of the event that gave the post the tag.',
+    tag: 'In the form in which tags are compared.',
+  },
   key: ['post_id', 'tag'],
   indexes: ['(tag, ordinal)', '(used_at)'],
   owner: 'none',

@@ -18,6 +18,7 @@ import { screenable } from '../moderation/columns.ts';
 
 export const stories = table({
   name: 'stories',
+  description: 'Stories, expired ones included. A deleted one has no row.',
   columns: {
     id: uuid,
     author_id: uuid,
@@ -39,6 +40,11 @@ export const stories = table({
     content: text,
     background_color: nullable(text),
   },
+  notes: {
+    attention: 'The sum over its viewers of 0, 1 or 2, for a low, medium or high quality of view.',
+    viewers_forgotten: 'Its rows in `story_responses` have gone, and its totals stay.',
+    allowed_ids: 'Who may see it, if its privacy is `Custom`.',
+  },
   key: ['id'],
   indexes: [
     '(author_id, expires_at)',
@@ -56,9 +62,9 @@ export const stories = table({
   },
 });
 
-/** One may react or reply without having reported a view. */
 export const storyResponses = table({
   name: 'story_responses',
+  description: 'What each member did with a story. One may react or reply without having reported a view.',
   columns: {
     story_id: uuid,
     member_id: uuid,
@@ -67,6 +73,9 @@ export const storyResponses = table({
     duration_seconds: nullable(integer),
     quality: nullable(oneOf<Quality>()),
     reaction: nullable(oneOf<Reaction>()),
+  },
+  notes: {
+    replies: 'How many they sent.',
   },
   key: ['story_id', 'member_id'],
   indexes: ['(member_id)'],

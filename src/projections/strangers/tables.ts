@@ -2,7 +2,11 @@ import { bigint, flag, nullable, table, text, timestamp, uuid } from '../engine/
 
 export const strangerQueue = table({
   name: 'stranger_queue',
+  description: 'Members who wait for a stranger to chat with.',
   columns: { member_id: uuid, skipped_id: nullable(uuid), waits_until: timestamp },
+  notes: {
+    skipped_id: 'The partner whom they have just left, and should not get again.',
+  },
   key: ['member_id'],
   indexes: ['(waits_until)'],
   owner: [
@@ -11,9 +15,9 @@ export const strangerQueue = table({
   ],
 });
 
-/** A row for each side of a pair, until the pair is forgotten. */
 export const strangerSides = table({
   name: 'stranger_sides',
+  description: 'Two rows for each pair of strangers, one from each side, until the pair is forgotten.',
   columns: {
     pair_id: uuid,
     member_id: uuid,
@@ -23,6 +27,9 @@ export const strangerSides = table({
     parted: flag,
     ordinal: bigint,
   },
+  notes: {
+    parted: 'The chat has ended.',
+  },
   key: ['pair_id', 'member_id'],
   indexes: ['(member_id, ordinal)'],
   owner: { column: 'member_id', purge: 'by events', exported: false },
@@ -30,6 +37,7 @@ export const strangerSides = table({
 
 export const strangerMessages = table({
   name: 'stranger_messages',
+  description: 'What strangers wrote to each other, until their pair is forgotten.',
   columns: {
     pair_id: uuid,
     id: uuid,

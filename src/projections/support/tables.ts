@@ -4,6 +4,7 @@ import { bigint, flag, nullable, oneOf, table, text, timestamp, uuid } from '../
 
 export const tickets = table({
   name: 'tickets',
+  description: 'Support tickets. One is open while `resolved_at` is null.',
   columns: {
     id: uuid,
     author_id: uuid,
@@ -27,6 +28,7 @@ export const tickets = table({
 
 export const ticketComments = table({
   name: 'ticket_comments',
+  description: 'Comments on support tickets.',
   columns: {
     id: uuid,
     ticket_id: uuid,
@@ -36,6 +38,9 @@ export const ticketComments = table({
     is_internal: flag,
     created_at: timestamp,
     ordinal: bigint,
+  },
+  notes: {
+    is_internal: 'A note that only the staff see.',
   },
   key: ['id'],
   indexes: ['(ticket_id, ordinal)', '(ticket_author_id)'],
@@ -51,6 +56,7 @@ export const ticketComments = table({
 
 export const contactMessages = table({
   name: 'contact_messages',
+  description: 'Messages from the public contact form.',
   columns: {
     id: uuid,
     name: text,
@@ -67,6 +73,7 @@ export const contactMessages = table({
 
 export const contactReplies = table({
   name: 'contact_replies',
+  description: "Admins' replies to contact messages.",
   columns: {
     id: uuid,
     message_id: uuid,

@@ -15,6 +15,7 @@ import {
 
 export const webhooks = table({
   name: 'webhooks',
+  description: 'The addresses to which admins have events sent.',
   columns: {
     id: uuid,
     url: text,
@@ -24,12 +25,17 @@ export const webhooks = table({
     created_at: timestamp,
     ordinal: bigint,
   },
+  notes: {
+    topics: 'What it is sent.',
+    secret_id: 'What its signing secret is derived from.',
+  },
   key: ['id'],
   owner: 'none',
 });
 
 export const webhookAttempts = table({
   name: 'webhook_attempts',
+  description: 'Attempts to deliver to webhooks. A delivery that was retried has several rows.',
   columns: {
     webhook_id: uuid,
     ordinal: bigint,
@@ -42,6 +48,9 @@ export const webhookAttempts = table({
     duration_ms: integer,
     attempted_at: timestamp,
     retry_at: nullable(timestamp),
+  },
+  notes: {
+    attempt: 'Its number within the delivery.',
   },
   key: ['webhook_id', 'ordinal'],
   owner: 'none',
