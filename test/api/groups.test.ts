@@ -65,6 +65,7 @@ describe('groups', () => {
       );
     const post = await postIn(ann, group);
     expect(await statusOf(ann.put(`/api/Post/${post.id}`, { visibility: 'Public' }))).to.equal(400);
+    expect(await statusOf(ann.post(`/api/Post/${post.id}/pin`))).to.equal(409);
   });
 
   it("end a banned author's access at once, and let them delete what they wrote", async () => {

@@ -27,6 +27,8 @@ const VALUES = {
   userId: members,
   userId2: members,
   authorId: members,
+  username: (world, viewer) =>
+    members(world, viewer).map((each) => ({ ...each, value: each.thing?.username ?? marker() })),
   postId: (world, viewer) => [
     ...itemsOf('post')(world, viewer),
     ...itemsOf('groupPost')(world, viewer).slice(1),

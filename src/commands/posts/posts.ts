@@ -7,7 +7,7 @@ import * as Post from '../../domain/posts/post.ts';
 import * as Save from '../../domain/posts/save.ts';
 import { hashtagsIn } from '../../domain/posts/tags.ts';
 import * as PostView from '../../domain/posts/view.ts';
-import { forbidden } from '../../domain/refusal.ts';
+import { conflict, forbidden } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
 import { canSeePost } from '../../projections/audience.ts';
 import { findSave, requirePost, unviewedAmong } from '../../projections/posts/post-queries.ts';
@@ -154,6 +154,8 @@ export async function setPinned(command: Command, postId: string, wanted: boolea
   const ids = { postId, authorId: command.actorId };
   if ((await requirePost(command.view, postId)).author_id !== ids.authorId)
     throw forbidden('Only its author can pin a post.');
+  if (wanted && (await stateOf(command.services, Post.stream(postId)))?.ids.groupId)
+    throw conflict('A post in a group is on no profile. Its moderators can pin it in the group.');
   await execute(command, Pin.stream(ids.authorId), (pinnedId) =>
     (wanted ? Pin.pin : Pin.unpin)(pinnedId, ids),
   );

@@ -31,6 +31,8 @@ export const newPosts: HubPart = hubPart({
   events,
   on: {
     PostCreated: async ({ data }, context) => (data.held ? [] : announce(data.postId, context)),
+    GroupPostApproved: async ({ data }, context) =>
+      data.revision === 0 ? announce(data.itemId, context) : [],
     ItemScreened: async ({ data: { targetType, targetId, approved, revision } }, context) =>
       targetType === 'Post' && approved && revision === 0 ? announce(targetId, context) : [],
   },
