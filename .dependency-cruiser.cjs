@@ -38,7 +38,7 @@ module.exports = {
       to: {
         pathNot: [
           '^src/domain/',
-          'node_modules/(zod|uuid|twitter-text|unicode-segmenter|unicode-case-folding|unhomoglyph|obscenity)/',
+          'node_modules/(zod|uuid|twitter-text|unicode-segmenter|unicode-case-folding|unhomoglyph|obscenity|stemmer)/',
         ],
       },
     },
