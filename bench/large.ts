@@ -40,12 +40,6 @@ export async function large(usual, plan, share) {
     for (const { key, name, next } of operations.standard(world))
       await compare(`Ten times the data: ${name}`, next, usual[key], 1.5);
     await compare('5,000 friends: feed', operations.homeFeed({ members: [popular] }), usual.feed, 5);
-    await compare(
-      '5,000 friends: feed, gathered afresh',
-      operations.freshFeed({ members: [popular] }),
-      usual.freshFeed,
-      5,
-    );
     await compare('50,000 followers: a post', operations.newPost({ members: [celebrity] }), usual.post, 1.5);
     await compare('50,000 likes: one more', operations.like(likesOf(hit, latecomers)), usual.like, 1.5);
 
@@ -75,7 +69,7 @@ export async function large(usual, plan, share) {
       ceilingSeconds.toFixed(1),
       (ceilingSeconds / seconds).toFixed(3),
       peaks.join(', '),
-      atLeast(ceilingSeconds / seconds, 0.4),
+      atLeast(ceilingSeconds / seconds, 0.5),
     );
   } finally {
     await world.stop();

@@ -5,6 +5,7 @@ import { readEdgeList } from '../src/cli/seed/edge-list.ts';
 import { PROGRAM } from '../test/support/eventstoredb/index.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { appends } from './appends.ts';
+import { helpAgainstNode, idleStatements } from './at-rest.ts';
 import { large } from './large.ts';
 import { idleRoundTrip, likeToSocket } from './live.ts';
 import { measure, runLoad } from './load.ts';
@@ -63,10 +64,11 @@ async function requests(world, service) {
     if (!isChosen(name)) continue;
     const { cost, shares, perSecond } = await measure(service, next, plan);
     const parts = shares.map((share) => share.toFixed(2)).join(' + ');
-    row(name, cost.toFixed(1), parts, Math.round(perSecond), peer, atMost(cost, target));
+    row(name, cost.toFixed(1), parts, Math.round(perSecond), peer, atMost(cost, target(usual)));
     usual[key] = cost;
   }
   if (isChosen('latency')) {
+    const bareP99 = (await idleRoundTrip(bare.url)).p99;
     const { p50, p99 } = await likeToSocket(service, nextLike);
     row(
       "Like to the author's socket, p99",
@@ -74,18 +76,11 @@ async function requests(world, service) {
       '',
       '',
       '7.4 ms',
-      atMost(p99, 15, ' ms'),
+      atMost(p99, Number((3 * bareP99).toFixed(1)), ' ms'),
     );
   }
   const memory = memoryMiB(world.server.pid);
-  row(
-    'Memory under load, peak',
-    `${Math.round(memory)} MiB`,
-    '',
-    '',
-    '690 to 830 MiB',
-    atMost(memory, 350, ' MiB'),
-  );
+  row('Memory under load, peak', `${Math.round(memory)} MiB`, '', '', '811 MiB', atMost(memory, 300, ' MiB'));
   return usual;
 }
 
@@ -96,17 +91,27 @@ try {
     `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${(await bareMs()).toFixed(3)} ms of CPU a request.`,
   );
   console.log(`When idle it answers in ${idle.p50.toFixed(1)} ms, p99 ${idle.p99.toFixed(1)} ms.`);
-  const usual = await withService(ring(200, 50), (world, service) => requests(world, service));
+  const usual = /^(help|idle|appends|sockets|stores)$/.test(options.only)
+    ? {}
+    : await withService(ring(200, 50), requests);
 
   heading('Also', 'Figure', 'Target');
+  if (isChosen('help')) {
+    const ratio = helpAgainstNode();
+    row('kith --help', `${ratio.toFixed(1)} times node -e 0`, atMost(ratio, 5));
+  }
+  if (isChosen('idle')) {
+    const statements = await withService(ring(20, 4), idleStatements);
+    row('An idle service', `${statements} statements a minute`, atMost(statements, 100));
+  }
   if (isChosen('appends')) {
     const { plain, logged } = await appends({ ...options, seconds: Math.min(options.seconds, 4) });
     const figure = `${Math.round(logged)} a second, ${(logged / plain).toFixed(2)} times plain inserts`;
-    row('Appends, 32 callers', figure, atLeast(logged / plain, 1.5));
+    row('Appends, 32 callers', figure, atLeast(logged / plain, 2));
   }
   if (isChosen('sockets')) {
     const { kilobytesEach, reachedOnce, seconds } = await sockets(10_000);
-    row('10,000 sockets', `${kilobytesEach.toFixed(1)} KB each`, atMost(kilobytesEach, 25, ' KB'));
+    row('10,000 sockets', `${kilobytesEach.toFixed(1)} KB each`, atMost(kilobytesEach, 12, ' KB'));
     row(
       'An announcement to them',
       `${reachedOnce} heard it once, in ${seconds.toFixed(1)} s`,

@@ -1,4 +1,3 @@
-import { encodeCursor } from '../src/wire/cursors.ts';
 import { CAPTION } from './world.ts';
 
 // Each gives a function that gives the next request, rotating over the members.
@@ -18,8 +17,11 @@ const by = (members, request) => {
 
 const isPageOfPosts = (posts) => posts.length === 20 && posts.every(({ caption }) => caption === CAPTION);
 
-export const homeFeed = ({ members }) =>
-  by(members, ({ id }) => ({ path: `/api/Post/feed/home?userId=${id}&limit=20`, isRight: isPageOfPosts }));
+export const homeFeed = ({ members }, more = '') =>
+  by(members, ({ id }) => ({
+    path: `/api/Post/feed/home?userId=${id}&limit=20${more}`,
+    isRight: isPageOfPosts,
+  }));
 
 export const ownPosts = ({ members }) =>
   by(members, ({ id }) => ({ path: `/api/Post/users/${id}/posts`, isRight: isPageOfPosts }));
@@ -71,26 +73,25 @@ export const newPost = ({ members }) =>
     isRight: ({ caption, author }) => caption === CAPTION && author.id === id,
   }));
 
-/** A cursor that names a new moment makes the service gather the feed, as it must for a reader whom it has forgotten. */
-export const freshFeed = ({ members }) =>
-  by(members, ({ id }) => ({
-    path: `/api/Post/feed/home?userId=${id}&limit=20&cursor=${encodeCursor([Date.now(), 0, 0, 0])}`,
-    isRight: isPageOfPosts,
-  }));
-
 /** The reads come first, since the writes add to what there is to read. */
 export const standard = (world, nextLike = freshLikes(world)) => [
-  { key: 'feed', name: 'Home feed, 20 posts', next: homeFeed(world), peer: 40, target: 10 },
-  { key: 'freshFeed', name: 'Home feed, gathered afresh', next: freshFeed(world), peer: 40, target: 10 },
-  { key: 'read', name: 'One post', next: onePost(world), peer: 8, target: 5 },
-  { key: 'notifications', name: 'Notifications, 20', next: notifications(world), peer: 55, target: 7 },
-  { key: 'like', name: 'A like, with its notification', next: like(nextLike), peer: 50, target: 12 },
+  { key: 'feed', name: 'Home feed, 20 posts', next: homeFeed(world), peer: 51, target: () => 10 },
+  {
+    key: 'previews',
+    name: 'The same with previews',
+    next: homeFeed(world, '&includePreviews=true'),
+    peer: '',
+    target: ({ feed = 10 }) => Number((1.5 * feed).toFixed(1)),
+  },
+  { key: 'read', name: 'One post', next: onePost(world), peer: 7, target: () => 2.5 },
+  { key: 'notifications', name: 'Notifications, 20', next: notifications(world), peer: 48, target: () => 5 },
+  { key: 'like', name: 'A like, with its notification', next: like(nextLike), peer: 35, target: () => 5 },
   {
     key: 'post',
     name: 'A text post, until it is in every feed',
     next: newPost(world),
-    peer: '39 + 1,780',
-    target: 13,
+    peer: 775,
+    target: () => 7,
   },
 ];
 

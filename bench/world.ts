@@ -142,8 +142,14 @@ export class World {
     return { url: this.server.url, pids: [this.server.pid, postgres], settled: () => this.settled() };
   }
 
+  /** Leaves the built service alone with the database. */
+  async stopWatching() {
+    await this.kith?.stop();
+    this.kith = undefined;
+  }
+
   async stop() {
     await this.server?.stop();
-    await this.kith.stop();
+    await this.stopWatching();
   }
 }

@@ -31,6 +31,7 @@ import type { Logger } from './platform/logger.ts';
 import { Metrics } from './platform/metrics.ts';
 import { withLock } from './platform/postgres/connection.ts';
 import { watchHeartbeat } from './platform/postgres/heartbeat.ts';
+import { Replicas } from './platform/postgres/replicas.ts';
 import { RedisBus } from './platform/redis/bus.ts';
 import { redisCache } from './platform/redis/cache.ts';
 import { openRedis } from './platform/redis/client.ts';
@@ -97,6 +98,9 @@ async function wire(
     store,
     [WRITABLE_LOG]: store,
     spareFriendshipIds: { first: 1, last: 0 },
+    replicas: shutdown.add(
+      new Replicas(db, settings.DATABASE_REPLICA_URLS, settings.DATABASE_POOL_SIZE, logger),
+    ),
     aggregates: new Aggregates(store, vault.keys),
     mutex: new KeyedMutex(),
     turns: { inspections: new Turns(2), exports: new Turns(2) },

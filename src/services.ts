@@ -16,6 +16,7 @@ import type { Workload } from './platform/http/overload.ts';
 import type { Logger } from './platform/logger.ts';
 import type { Metrics } from './platform/metrics.ts';
 import type { Database } from './platform/postgres/database.ts';
+import type { Replicas } from './platform/postgres/replicas.ts';
 import type { Settings } from './platform/settings.ts';
 import type { MarkdownRenderer } from './platform/text/markdown-renderer.ts';
 import type { CoreProgress } from './projections/engine/core-progress.ts';
@@ -43,6 +44,7 @@ export interface Services extends Platform, ExternalServices {
   readonly spareFriendshipIds: { first: number; last: number };
   /** The settings before admins' choices are laid over them. */
   readonly environment: Settings;
+  readonly replicas: Replicas;
   readonly aggregates: Aggregates;
   readonly mutex: KeyedMutex;
   /** For costly work that is done while a request waits. */

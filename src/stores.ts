@@ -81,7 +81,7 @@ export async function openStores(settings: Settings, logger: Logger, shutdown: S
   const db = shutdown.add(new Database(url, settings.DATABASE_POOL_SIZE, logger));
   await readKeyring(db, secrets.keyring);
   shutdown.add(followSecrets(db, secrets, logger));
-  const wakeups = shutdown.add(new Wakeups(url, logger));
+  const wakeups = shutdown.add(new Wakeups(db, logger));
   const { EVENTSTORE_URL } = settings;
   const store = EVENTSTORE_URL
     ? await openEventStoreDb(EVENTSTORE_URL, logger)

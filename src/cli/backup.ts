@@ -26,7 +26,6 @@ async function backupAction(file: string, { json }: { json?: boolean }): Promise
 }
 
 export const backupCommand: Command = new Command('backup')
-  .description('write the log, the vault and the media to one archive, while serving or not')
   .argument('<file>', 'the archive to write, such as kith.tar')
   .option('--json', 'print the report as JSON')
   .action(backupAction)

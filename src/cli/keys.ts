@@ -113,6 +113,4 @@ const rotateCommand = new Command('rotate')
     console.log(json ? JSON.stringify(facts) : lines.join('\n'));
   });
 
-export const keysCommand: Command = new Command('keys')
-  .description("change the service's secrets")
-  .addCommand(rotateCommand);
+export const keysCommand: Command = new Command('keys').addCommand(rotateCommand);

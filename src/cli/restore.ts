@@ -138,9 +138,6 @@ async function restoreAction(
 }
 
 export const restoreCommand: Command = new Command('restore')
-  .description(
-    'fill empty stores from a backup and its later history, given the MASTER_KEY that it was made with',
-  )
   .argument('<path>', 'an archive from "kith backup", or the folder in BACKUP_DIR')
   .option('--archive-only', 'go back to the time of the archive, which revives what was deleted since')
   .option('--json', 'print the report as JSON')

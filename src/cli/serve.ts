@@ -58,7 +58,6 @@ async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
 }
 
 export const serveCommand: Command = new Command('serve')
-  .description('run the service')
   .option(
     '--roles <list>',
     'the parts to run, with commas between them',

@@ -124,7 +124,6 @@ const erase = memberCommand(
 );
 
 export const usersCommand: Command = new Command('users')
-  .description("manage members' roles, and rescue or remove their accounts")
   .addCommand(roleCommand('grant', 'give a member a role', grantRole, 'has'))
   .addCommand(roleCommand('revoke', 'take a role from a member', revokeRole, 'does not have'))
   .addCommand(show)

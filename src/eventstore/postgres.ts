@@ -1,3 +1,4 @@
+import { IDLE_POLL_MS } from '../platform/concurrency/activity.ts';
 import { batched } from '../platform/concurrency/batched.ts';
 import { Watermark } from '../platform/concurrency/watermark.ts';
 import { type Database, onlyRow, sql } from '../platform/postgres/database.ts';
@@ -88,7 +89,8 @@ export class PostgresEventStore implements EventStore {
       const records = await this.readAll(position, BATCH_SIZE);
       position = records.at(-1)?.position ?? position;
       if (records.length > 0) yield records;
-      if (records.length < BATCH_SIZE) await this.#knownHead.reaches(position + 1n, POLL_MS, signal);
+      const pollMs = this.#db.activity.isIdle ? IDLE_POLL_MS : POLL_MS;
+      if (records.length < BATCH_SIZE) await this.#knownHead.reaches(position + 1n, pollMs, signal);
     }
   }
 

@@ -21,6 +21,8 @@ const webAddress = z
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
+const postgresAddress = addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database');
+
 const masterKey = z
   .string()
   .regex(/^[A-Za-z0-9+/]{43}=?$/, 'must be 32 bytes in base64: try "openssl rand -base64 32"');
@@ -57,7 +59,8 @@ const schema = z.object({
     .string()
     .default('./data')
     .transform((path) => resolve(path)),
-  DATABASE_URL: addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').optional(),
+  DATABASE_URL: postgresAddress.optional(),
+  DATABASE_REPLICA_URLS: list.pipe(z.array(postgresAddress)).default([]),
   DATABASE_POOL_SIZE: count.min(4).default(10),
   POSTGRES_BIN: z.string().optional(),
   REDIS_URL: addressOf(/^rediss?:\/\//, 'redis://host:6379').optional(),

@@ -17,7 +17,7 @@ describe('the log in Postgres', () => {
 
   keepsTheStoreContract(() => {
     const db = shutdown.add(new Database(url, 4, silentLogger));
-    return new PostgresEventStore(db, shutdown.add(new Wakeups(url, silentLogger)));
+    return new PostgresEventStore(db, shutdown.add(new Wakeups(db, silentLogger)));
   });
 
   after(() => shutdown.stop());

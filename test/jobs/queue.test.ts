@@ -14,15 +14,17 @@ const source = (path) => JSON.stringify(import.meta.resolve(`../../src/platform/
 const STUCK_WORKER = `
   import { startWorkers } from ${source('queue/queue.ts')};
   import { createLogger } from ${source('logger.ts')};
+  import { Database } from ${source('postgres/database.ts')};
+  const logger = createLogger('silent');
   const stuck = () => new Promise(() => console.log('working'));
-  await startWorkers(process.env.DATABASE_URL, { stuck }, createLogger('silent'));`;
+  await startWorkers(new Database(process.env.DATABASE_URL, 4, logger), { stuck }, logger);`;
 
 describe('the job queue', () => {
   const kith = useService({}, { expectErrors: true });
   let workers;
 
   async function work(tasks) {
-    workers = await startWorkers(kith.env.DATABASE_URL, tasks, silentLogger);
+    workers = await startWorkers(kith.services.db, tasks, silentLogger);
   }
   afterEach(() => workers.stop());
 

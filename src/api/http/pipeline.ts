@@ -6,6 +6,7 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { Caller } from '../../operations/accounts/authentication.ts';
 import { clientAddress } from '../../operations/admission.ts';
 import { SECOND } from '../../platform/clock.ts';
+import type { Database } from '../../platform/postgres/database.ts';
 import { perSettings } from '../../platform/settings.ts';
 import type { Services } from '../../services.ts';
 import { label } from '../../wire/fields.ts';
@@ -55,10 +56,12 @@ async function run(
       const origin = { commandId, requestId, impersonatorId: caller?.impersonatorId };
       const command = newCommand(services, caller?.id, origin, retryable);
       const call = { params, query, body, files, paging, caller, command, device, headers };
-      return route.reply.answer(
-        await route.handle({ ...call, view: command.view, platform: services }),
-        paging,
-      );
+      const handleOn = async (db: Database): Promise<unknown> =>
+        route.handle({ ...call, view: { ...command.view, db }, platform: services });
+      const result = await (route.method === 'GET'
+        ? services.replicas.read(handleOn)
+        : handleOn(services.db));
+      return route.reply.answer(result, paging);
     };
 
     const key = headers['idempotency-key'];
@@ -101,6 +104,7 @@ export function serveRoute(
   const mayBeShed = !NEVER_SHED.includes(route.path);
 
   return async (request, response) => {
+    if (mayBeShed) services.db.activity.note();
     const started = performance.now();
     const requestId = randomUUID();
     response.setHeader('X-Request-Id', requestId);

@@ -39,7 +39,6 @@ async function examine(): Promise<Finding[]> {
 }
 
 export const doctorCommand: Command = new Command('doctor')
-  .description('check the settings, the stores, ffmpeg and lag, and say what to do')
   .option('--json', 'report as JSON')
   .action(async ({ json }: { json?: boolean }) => {
     const findings = await examine();

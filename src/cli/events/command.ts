@@ -48,6 +48,5 @@ const replayCommand = withFilterOptions(new Command('replay'))
   .action(replayAction);
 
 export const eventsCommand: Command = new Command('events')
-  .description('read the log, for analysis')
   .addCommand(exportCommand)
   .addCommand(replayCommand);

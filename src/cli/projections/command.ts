@@ -129,7 +129,6 @@ const rewindCommand = new Command('rewind')
   });
 
 export const projectionsCommand: Command = new Command('projections')
-  .description('inspect, rebuild and verify the read models')
   .addCommand(statusCommand)
   .addCommand(rebuildCommand)
   .addCommand(verifyCommand)

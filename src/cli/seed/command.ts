@@ -59,7 +59,6 @@ async function run(options: Options): Promise<void> {
 }
 
 export const seedCommand: Command = new Command('seed')
-  .description('fill an empty service with sample members and a week of their posts')
   .option(
     '--graph <file>',
     'an edge list: two member numbers a line. With it there are only posts, reactions and comments',

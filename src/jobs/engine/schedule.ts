@@ -10,10 +10,13 @@ export interface Schedule extends Job<{ period: string }> {
   readonly everyMs: number;
 }
 
+const periodOf = ({ everyMs }: Schedule, now: number): string =>
+  new Date(now - (now % everyMs)).toISOString();
+
 export async function enqueueDue({ db, clock }: Services, schedules: readonly Schedule[]): Promise<void> {
   const now = clock.now().getTime();
   for (const schedule of schedules) {
-    const period = new Date(now - (now % schedule.everyMs)).toISOString();
+    const period = periodOf(schedule, now);
     await db.transaction(async (tx) => {
       const claimed = await tx.query(sql`
         insert into schedule_runs (name, period) values (${schedule.name}, ${period})
@@ -29,11 +32,18 @@ export async function enqueueDue({ db, clock }: Services, schedules: readonly Sc
 
 /** Looks every minute, so that a period that began while the service was down is not missed. */
 export function runSchedules(services: Services, schedules: readonly Schedule[]): Stoppable {
-  const { logger } = services;
-  const look = (): Promise<void> =>
-    enqueueDue(services, schedules).catch((error: unknown) =>
-      logger.warn({ err: error }, 'could not start scheduled jobs'),
-    );
+  const { clock, logger } = services;
+  const started = new Map<Schedule, string>();
+  async function look(): Promise<void> {
+    const now = clock.now().getTime();
+    const due = schedules.filter((schedule) => started.get(schedule) !== periodOf(schedule, now));
+    try {
+      await enqueueDue(services, due);
+      for (const schedule of due) started.set(schedule, periodOf(schedule, now));
+    } catch (error) {
+      logger.warn({ err: error }, 'could not start scheduled jobs');
+    }
+  }
   let looking = look();
   const task = cron.schedule(
     '* * * * *',

@@ -21,5 +21,5 @@ export async function runJobs(services: Services, jobs: readonly Job[]): Promise
       });
     },
   ]);
-  return startWorkers(services.db.url, Object.fromEntries(tasks), services.logger);
+  return startWorkers(services.db, Object.fromEntries(tasks), services.logger);
 }

@@ -1,6 +1,7 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import sql, { empty, join, raw, Sql } from 'sql-template-tag';
+import { Activity } from '../concurrency/activity.ts';
 import { Unavailable } from '../errors.ts';
 import type { Logger } from '../logger.ts';
 import { takeTlsOptions } from './tls.ts';
@@ -94,6 +95,8 @@ export function openPool(config: pg.PoolConfig, logger: Logger): pg.Pool {
 
 export class Database implements Queryable {
   readonly url: string;
+  /** Noted by requests and wake-ups, not by statements: polling would then keep itself awake. */
+  readonly activity = new Activity();
   /**
    * For reports and searches, whose best plan depends on their values and may well be a scan or a hash join.
    * Those are off for `query`, so these are planned afresh, on connections of their own: a slow one then
@@ -119,6 +122,10 @@ export class Database implements Queryable {
       () => this.#ifReachable(this.#adHocPool),
       ({ text, values }) => ({ text, values }),
     );
+  }
+
+  get hasStatementsUnderWay(): boolean {
+    return [this.#pool, this.#adHocPool].some((pool) => pool.totalCount > pool.idleCount);
   }
 
   /** While it is not, every statement fails at once, those under way too. */

@@ -24,6 +24,7 @@ export function watchHeartbeat(db: Database, logger: Logger): Stoppable {
 
   const watching = keepRunning('watching the database', logger, async (signal) => {
     for (let misses = 0; !signal.aborted; await pause(BEAT_MS, signal)) {
+      if (misses === 0 && !db.hasStatementsUnderWay) continue;
       misses = (await answers()) ? 0 : misses + 1;
       if (misses === MISSES_FOR_AN_OUTAGE) logger.warn('the database does not answer');
       db.setReachable(misses < MISSES_FOR_AN_OUTAGE);

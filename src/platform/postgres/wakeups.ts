@@ -2,7 +2,7 @@ import { EventEmitter } from 'node:events';
 import { keepRunning, type Stoppable } from '../concurrency/background.ts';
 import type { Logger } from '../logger.ts';
 import { untilAborted, withConnection } from './connection.ts';
-import { type Sql, sql } from './database.ts';
+import { type Database, type Sql, sql } from './database.ts';
 
 const CHANNEL = 'kith';
 
@@ -16,16 +16,18 @@ export class Wakeups implements Stoppable {
   readonly #topics = new EventEmitter();
   readonly stop: () => Promise<void>;
 
-  constructor(url: string, logger: Logger) {
+  constructor({ url, activity }: Database, logger: Logger) {
     this.stop = keepRunning('listening to the database', logger, (signal) =>
       withConnection(url, signal, async (client, ended) => {
         client.on('notification', ({ payload = '' }) => {
+          activity.note();
           const [topic = '', level = '0'] = payload.split(' ');
           this.#topics.emit(topic, BigInt(level));
         });
         await client.query(`listen ${CHANNEL}`);
+        activity.note();
         await untilAborted(ended);
-      }),
+      }).finally(() => activity.note()),
     ).stop;
   }
 

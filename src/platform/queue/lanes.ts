@@ -1,5 +1,6 @@
 import type { Job, Worker, WorkerEvents } from 'graphile-worker';
 import { SECOND } from '../clock.ts';
+import type { Activity } from '../concurrency/activity.ts';
 
 /** How many jobs of each lane a process runs at once. No lane can take another's workers. */
 export const LANES = {
@@ -31,16 +32,18 @@ export function flagsOf(lane: Lane, whose?: string): string[] {
 }
 
 const LOOK_EVERY_MS = SECOND / 2;
+const IDLE_LOOK_EVERY_MS = 3 * SECOND;
 
 /** Keeps one process's workers to their lanes, and each owner's jobs to one worker of a lane. */
 export class LaneKeeper {
   readonly #running = new Map<string, string[]>();
   readonly #workers = new Set<Worker>();
-  readonly #timer = setInterval(() => this.#wakeOne(), LOOK_EVERY_MS);
+  readonly #stopping = new AbortController();
   #lastFetch: Promise<void> = Promise.resolve();
   #endFetch = (): void => {};
 
-  constructor(events: WorkerEvents) {
+  constructor(events: WorkerEvents, activity: Activity) {
+    void this.#keepLooking(activity, this.#stopping.signal);
     events.on('worker:create', ({ worker }) => this.#workers.add(worker));
     events.on('worker:release', ({ worker }) => this.#workers.delete(worker));
     events.on('worker:getJob:empty', () => this.#endFetch());
@@ -70,7 +73,15 @@ export class LaneKeeper {
   }
 
   stop(): void {
-    clearInterval(this.#timer);
+    this.#stopping.abort();
+  }
+
+  /** For jobs that come due by time. A new one wakes a worker by itself. */
+  async #keepLooking(activity: Activity, signal: AbortSignal): Promise<void> {
+    while (!signal.aborted) {
+      this.#wakeOne();
+      await activity.pause(LOOK_EVERY_MS, signal, IDLE_LOOK_EVERY_MS);
+    }
   }
 
   #fullFlags(): string[] {

@@ -11,7 +11,7 @@ import { MINUTE, SECOND } from '../clock.ts';
 import { keepRunning, pause, type Stoppable } from '../concurrency/background.ts';
 import type { Logger } from '../logger.ts';
 import { untilAborted, withConnection } from '../postgres/connection.ts';
-import { connectionConfig, openPool, type Queryable, raw, sql } from '../postgres/database.ts';
+import { connectionConfig, type Database, openPool, type Queryable, raw, sql } from '../postgres/database.ts';
 import { ALL_WORKERS, flagsOf, type Lane, LaneKeeper } from './lanes.ts';
 import { INDEX_TURNS, lastTurnTaken } from './records.ts';
 
@@ -102,7 +102,7 @@ export async function migrateQueue(url: string, logger: Logger): Promise<void> {
 }
 
 /** A live worker holds a lock in its own name. The jobs of one that does not would stay locked for hours. */
-function unlockJobsOfDeadWorkers(url: string, ownName: string, logger: Logger): Stoppable {
+function unlockJobsOfDeadWorkers({ url, activity }: Database, ownName: string, logger: Logger): Stoppable {
   return keepRunning('watching for dead workers', logger, (signal) =>
     withConnection(url, signal, async (client, ended) => {
       await client.query('select pg_advisory_lock(hashtext($1))', [ownName]);
@@ -114,7 +114,7 @@ function unlockJobsOfDeadWorkers(url: string, ownName: string, logger: Logger): 
           where pg_try_advisory_xact_lock(hashtext(name))`,
           [ownName],
         );
-        await pause(UNLOCK_EVERY_MS, ended);
+        await activity.pause(UNLOCK_EVERY_MS, ended);
       }
     }),
   );
@@ -126,7 +126,7 @@ async function untilReachable(pool: Pool, signal: AbortSignal): Promise<void> {
 }
 
 async function work(
-  url: string,
+  db: Database,
   pgPool: Pool,
   tasks: Tasks,
   logger: Logger,
@@ -135,9 +135,9 @@ async function work(
   const events = new EventEmitter() as WorkerEvents;
   let watcher: Stoppable | undefined;
   events.once('pool:create', ({ workerPool }) => {
-    watcher = unlockJobsOfDeadWorkers(url, workerPool.id, logger);
+    watcher = unlockJobsOfDeadWorkers(db, workerPool.id, logger);
   });
-  const lanes = new LaneKeeper(events);
+  const lanes = new LaneKeeper(events, db.activity);
   const taskList = Object.entries(tasks).map(([name, task]) => [
     name,
     (payload: unknown, { job, abortSignal }: JobHelpers) =>
@@ -166,9 +166,9 @@ async function work(
 }
 
 /** Should the library give up, its successor has a new name, and so frees what it had locked. */
-export async function startWorkers(url: string, tasks: Tasks, logger: Logger): Promise<Stoppable> {
-  const pgPool = openPool({ ...connectionConfig(url), max: CONNECTIONS }, logger);
-  const workers = keepRunning('running jobs', logger, (signal) => work(url, pgPool, tasks, logger, signal));
+export async function startWorkers(db: Database, tasks: Tasks, logger: Logger): Promise<Stoppable> {
+  const pgPool = openPool({ ...connectionConfig(db.url), max: CONNECTIONS }, logger);
+  const workers = keepRunning('running jobs', logger, (signal) => work(db, pgPool, tasks, logger, signal));
   return {
     async stop(): Promise<void> {
       await workers.stop();

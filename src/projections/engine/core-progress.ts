@@ -87,7 +87,7 @@ export class CoreProgress {
   async poll(signal: AbortSignal): Promise<void> {
     while (!signal.aborted) {
       await this.refresh();
-      await pause(SECOND, signal);
+      await this.#vault.db.activity.pause(SECOND, signal);
     }
   }
 
@@ -103,7 +103,8 @@ export class CoreProgress {
   }
 
   async watchLog(signal: AbortSignal): Promise<void> {
-    for (await pause(SECOND, signal); !signal.aborted; await pause(SECOND, signal)) {
+    const { activity } = this.#vault.db;
+    for (await pause(SECOND, signal); !signal.aborted; await activity.pause(SECOND, signal, MINUTE)) {
       // A check can take as long as an election, which a shutdown need not wait for.
       await unlessAborted(this.checkLog(), signal);
     }

@@ -85,7 +85,7 @@ async function prepare(parts: RunnerParts, group: ProjectionGroup, signal: Abort
 /** An idle runner would notice neither a dropped table nor that another release waits for its post. */
 async function whileIntact({ db }: RunnerParts, group: ProjectionGroup, signal: AbortSignal): Promise<void> {
   const version = versionOfGroup(group);
-  for (await pause(SECOND, signal); !signal.aborted; await pause(SECOND, signal)) {
+  for (await pause(SECOND, signal); !signal.aborted; await db.activity.pause(SECOND, signal)) {
     const state = await findCheckpoint(db, group.name);
     if (!state?.isWhole || state.version !== version) return;
   }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { checkedIdentity } from '../../../eventstore/identity.ts';
 import { checkMediaStore } from '../../../platform/blobs/binding.ts';
 import { type Clock, DAY, SECOND } from '../../../platform/clock.ts';
-import { keepRunning, pause, type Stoppable } from '../../../platform/concurrency/background.ts';
+import { keepRunning, type Stoppable } from '../../../platform/concurrency/background.ts';
 import { unlessMissing } from '../../../platform/disk/files.ts';
 import { errorMessage, OperatorError } from '../../../platform/errors.ts';
 import { newId } from '../../../platform/ids.ts';
@@ -143,7 +143,7 @@ export function runMirror(data: DurableData, backupFolder: string, clock: Clock,
     whileLeading(data.db.url, 'keep the mirror', stopped, async (signal) => {
       while (!signal.aborted) {
         await attempt(signal);
-        await pause(UPDATE_EVERY_MS, signal);
+        await data.db.activity.pause(UPDATE_EVERY_MS, signal);
       }
       if (stopped.aborted) await attempt(AbortSignal.timeout(LAST_UPDATE_MS));
     }),
