@@ -10,6 +10,7 @@ import { decode } from '../../src/eventstore/codec.ts';
 import { ATTEMPTS_KEPT } from '../../src/projections/webhooks/projection.ts';
 import { befriend, comment, like, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { eventPath, groupOf, plan } from '../support/groups.ts';
 import { serve } from '../support/loopback.ts';
 import { marker, PASSWORD, useService } from '../support/service.ts';
 
@@ -69,7 +70,7 @@ describe('webhooks', () => {
     expect(tasks).to.deep.equal([]);
   });
 
-  it('get all eight events, signed, in the shape of their samples', async () => {
+  it('get every event, signed, in the shape of their samples', async () => {
     const webhook = await register();
     expect(webhook).to.deep.include({ status: 'active', events: TOPICS });
     const post = await sent(write(ann, 'Grüße #tea'));
@@ -79,6 +80,10 @@ describe('webhooks', () => {
     await sent(dataOf(ann.delete(`/api/Post/${post.id}`)));
     const cat = await sent(service.member('cat'));
     await sent(befriend(cat, ann));
+    await sent(groupOf(ann, [], { privacy: 'Public' }));
+    const picnic = await sent(plan(ann));
+    await sent(dataOf(ann.put(eventPath(picnic), { title: 'Supper' })));
+    await sent(dataOf(ann.post(eventPath(picnic, '/cancel'))));
 
     const data = Object.fromEntries(received.map((each) => [each.event, each.data]));
     expect(topics()).to.have.members([...TOPICS]);

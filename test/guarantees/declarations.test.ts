@@ -8,6 +8,8 @@ import { table, text, uuid } from '../../src/projections/engine/table.ts';
 import { routes } from '../support/client.ts';
 import { STEPS } from './leak-steps.ts';
 
+const IN_THE_LOG = { Group: 'CommunityGroup', Event: 'CalendarEvent' };
+
 describe('a declaration that leaves out a duty', () => {
   it('fails for free text among the facts of an event, at any depth', () => {
     const declare = (note) => () => event({ summary: 'A note.', facts: { noteId: id, note } });
@@ -39,7 +41,7 @@ describe('a declaration that leaves out a duty', () => {
       ({ forOthers }) => forOthers?.({ status: 'Published' })?.target.targetType ?? [],
     );
     for (const type of TARGET_TYPES.filter((each) => each !== 'Member')) {
-      expect(eventSchemas[`${type}Deleted`].erases, type).to.be.a('function');
+      expect(eventSchemas[`${IN_THE_LOG[type] ?? type}Deleted`].erases, type).to.be.a('function');
       expect(writers).to.include(type);
       expect(STEPS).to.have.property(type[0].toLowerCase() + type.slice(1));
     }

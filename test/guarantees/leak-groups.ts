@@ -79,7 +79,7 @@ async function planEvent(turn, group, isAllowed) {
 }
 
 export const COMMUNITY_STEPS = {
-  async startCommunity(turn) {
+  async group(turn) {
     const setup = { privacy: PRIVACY_OF[turn.audience], postsNeedApproval: turn.audience === 'Custom' };
     const facts = { kind: 'group', ...setup, statuses: new Map([[turn.by, 'Member']]) };
     const group = await make(turn, facts, true, (description, name) =>
@@ -145,7 +145,7 @@ export const COMMUNITY_STEPS = {
     ),
   ),
 
-  planEvent: (turn) => planEvent(turn, undefined, true),
+  event: (turn) => planEvent(turn, undefined, true),
   planGroupEvent: inGroup((turn, group, isSeen) => {
     const mayPlan = isIn(group, turn.by) && (!group.postsNeedApproval || turn.by === group.author);
     return planEvent(turn, group, verdict(isSeen, mayPlan));
