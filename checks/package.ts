@@ -17,6 +17,9 @@ const CHECKOUT = fileURLToPath(new URL('..', import.meta.url));
 const INSTALL = ['--no-audit', '--no-fund', '--prefer-offline'];
 const START_TIMEOUT_MS = 180_000;
 const PAGES = [
+  '/',
+  '/app/main.js',
+  '/app/push-worker.js',
   '/swagger',
   '/swagger/swagger-ui-bundle.js',
   '/swagger/v1/swagger.json',

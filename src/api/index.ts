@@ -14,7 +14,6 @@ import { bootstrapRoute } from './bootstrap.ts';
 import { callRoutes } from './calls/index.ts';
 import { campaignRoutes } from './campaigns/index.ts';
 import { chatRoutes } from './chat/index.ts';
-import { consoleRoutes } from './console/index.ts';
 import { eventRoutes } from './events/index.ts';
 import { explorerRoutes } from './explorer.ts';
 import { feedRoutes } from './feed.ts';
@@ -43,6 +42,7 @@ import { searchRoutes } from './search/index.ts';
 import { storyRoutes } from './stories/index.ts';
 import { strangerRoutes } from './strangers/index.ts';
 import { supportRoutes } from './support/index.ts';
+import { webRoutes } from './web/index.ts';
 import { webhookRoutes } from './webhooks/index.ts';
 
 const INTRODUCTION = `The backend of a social network. Register or log in under Accounts, then give the token to "Authorize".
@@ -96,5 +96,5 @@ export function allRoutes(
   { SWAGGER_ENABLED }: Pick<Settings, 'SWAGGER_ENABLED'>,
 ): Route[] {
   const explorer = explorerRoutes((settings) => describeApi(hubs, settings));
-  return [...Object.values(areasWith(hubs)).flat(), ...consoleRoutes, ...(SWAGGER_ENABLED ? explorer : [])];
+  return [...Object.values(areasWith(hubs)).flat(), ...webRoutes, ...(SWAGGER_ENABLED ? explorer : [])];
 }

@@ -1,5 +1,6 @@
 import { expect } from 'chai';
 import { z } from 'zod';
+import { webRoutes } from '../../src/api/web/index.ts';
 import { write } from '../support/actions.ts';
 import { routes, statusOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -19,7 +20,7 @@ describe('the OpenAPI document and the explorer', () => {
     expect(document.openapi).to.match(/^3\.1\./);
     expect(operations.map(({ method, path }) => `${method.toUpperCase()} ${path}`)).to.have.members(
       routes
-        .filter(({ path }) => !/^\/(swagger|admin)/.test(path))
+        .filter((route) => !route.path.startsWith('/swagger') && !webRoutes.includes(route))
         .map(({ method, path }) => `${method} ${path}`),
     );
     expect(new Set(operations.map(({ operationId }) => operationId)).size).to.equal(operations.length);

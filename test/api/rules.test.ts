@@ -103,7 +103,7 @@ describe('the rules for every route', () => {
     });
 
     it('envelopes an unknown route or method', async () => {
-      for (const call of [ann.get('/'), ann.get('/api/Post/a/b/c'), ann.call('PATCH', posts, {})]) {
+      for (const call of [ann.get('/nowhere'), ann.get('/api/Post/a/b/c'), ann.call('PATCH', posts, {})]) {
         expect((await call).error.code).to.equal('NOT_FOUND');
       }
     });

@@ -1,4 +1,5 @@
 import { expect } from 'chai';
+import { APP_SECTIONS } from '../../src/api/web/app.ts';
 import { routes } from '../support/client.ts';
 import { requestTo } from './access-requests.ts';
 import { isForStaff, nameOf, needsToken } from './inputs.ts';
@@ -44,6 +45,7 @@ const WITHOUT_TOKEN = [
   /^GET .*(Sitemap|sitemap\.xml|robots\.txt)$/,
   /^POST \/api\/(Contact|license\/validate)$/,
   / \/api\/EmailCampaign\/unsubscribe$/,
+  new RegExp(`^GET /((app|${APP_SECTIONS.join('|')})(/{\\w+})?)?$`),
   /^GET \/(admin|api\/license\/public-key$)/,
   /^GET \/(media\/|swagger|api\/health$|api\/mobile\/bootstrap$)/,
 ];

@@ -25,7 +25,9 @@ export function useBrowser(service) {
     page.on(
       'request',
       (request) =>
-        request.url().includes(service.url) || /^data:/.test(request.url()) || faults.push(request.url()),
+        request.url().includes(service.url) ||
+        /^(data|blob):/.test(request.url()) ||
+        faults.push(request.url()),
     );
     page.on('console', (line) => /Content.Security/i.test(line.text()) && faults.push(line.text()));
     page.on('dialog', (dialog) => dialog.accept());

@@ -15,6 +15,8 @@ export interface Community {
   /** A command of the member's, given `agoMs` before seeding began. */
   as(member: number, agoMs?: number): Command;
   readonly step: Step;
+  /** Waits until all that has been done so far has made its notifications. */
+  untilNotified(): Promise<void>;
 }
 
 /** Works through the items side by side, under a progress bar. */
@@ -38,7 +40,7 @@ export function backdated<Given extends AnyCommand>(command: Given, now: Date): 
 export function communityOf(
   services: Services,
   ids: ReadonlyMap<number, string>,
-  given: Pick<Community, 'pick' | 'friends' | 'step'>,
+  given: Pick<Community, 'pick' | 'friends' | 'step' | 'untilNotified'>,
 ): Community {
   const began = services.clock.now();
   const idOf = (member: number): string => ids.get(member) as string;

@@ -84,6 +84,8 @@ export async function seed(services: Services, plan: Plan, signal: AbortSignal):
   const { graph, posts, password, pick, hasShowcase } = plan;
   const { db, core, clock } = services;
   const step = stepsUntil(signal);
+  const untilNotified = (): Promise<void> =>
+    until(async () => (await reactedUpTo(db)) >= core.position, signal);
 
   // Everyone has the same known password, so hashing it once loses nothing.
   const passwordHash = await hashPassword(password);
@@ -99,7 +101,12 @@ export async function seed(services: Services, plan: Plan, signal: AbortSignal):
       await register(backdated(newCommand(services, undefined), joinedAt), identity, passwordHash),
     ];
   });
-  const community = communityOf(services, new Map(ids), { pick, step, friends: friendsByMember(graph) });
+  const community = communityOf(services, new Map(ids), {
+    pick,
+    step,
+    untilNotified,
+    friends: friendsByMember(graph),
+  });
   const { as, idOf } = community;
 
   await step('Friendships', graph.friendships, async ([a, b]) => {
@@ -114,7 +121,5 @@ export async function seed(services: Services, plan: Plan, signal: AbortSignal):
   const areProcessed = async (): Promise<boolean> =>
     (await mediaThroughput(db, clock.now())).every(({ waiting }) => waiting === 0);
   await step('Pictures', [db], () => until(areProcessed, signal));
-  await step('Notifications', [db], () =>
-    until(async () => (await reactedUpTo(db)) >= core.position, signal),
-  );
+  await step('Notifications', [db], untilNotified);
 }

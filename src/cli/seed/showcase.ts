@@ -3,10 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { updateProfile } from '../../commands/accounts/profile.ts';
 import { createBlog } from '../../commands/blogs/blogs.ts';
+import { readConversation } from '../../commands/chat/conversations.ts';
 import { createGroup } from '../../commands/chat/groups.ts';
 import { sendMessage } from '../../commands/chat/messages.ts';
 import { sendFriendRequest } from '../../commands/friendships/relationships.ts';
 import { changePicture } from '../../commands/media.ts';
+import { markAllRead } from '../../commands/notifications.ts';
 import { vote } from '../../commands/polls.ts';
 import { addComment } from '../../commands/posts/comments.ts';
 import { createPost, type PostInput } from '../../commands/posts/posts.ts';
@@ -102,7 +104,9 @@ async function converse(
     const to = conversationId
       ? { conversationId }
       : { recipientId: idOf(speaker === HOST ? friend(index) : HOST) };
-    await sendMessage(as(speaker, began - (turn + 1) * 4 * MINUTE), { ...to, content });
+    const age = began - (turn + 1) * 4 * MINUTE;
+    const { message } = await sendMessage(as(speaker, age), { ...to, content });
+    await readConversation(as(speaker, age), message.conversationId, undefined);
   }
 }
 
@@ -123,7 +127,6 @@ export async function seedShowcase(community: Community, posts: number): Promise
     await step('Profiles', dressed, (member, index) => dressProfile(showcase, member, index));
     await step('Photos, polls', POSTS.slice(0, posts), (post, index) => writePost(showcase, post, index));
     await step('Stories', STORIES, (story, index) => tellStory(showcase, story, index));
-    await step('Chats', CHATS, (chat, index) => converse(showcase, chat, index));
     await step('Blogs', BLOGS, async (blog, index) => {
       const cover = await showcase.upload(drawLandscape(community.pick, 960, 320));
       await createBlog(
@@ -133,6 +136,11 @@ export async function seedShowcase(community: Community, posts: number): Promise
       );
     });
     await seedGroups(showcase, [HOST, ...circle]);
+    await step('Old news', [HOST], async (member) => {
+      await community.untilNotified();
+      await markAllRead(as(member), { includeExpired: true });
+    });
+    await step('Chats', CHATS, (chat, index) => converse(showcase, chat, index));
     await step('Requests', strangers.slice(0, 2), (member) =>
       sendFriendRequest(as(member, HOUR), idOf(HOST), 'We met at the repair café.'),
     );

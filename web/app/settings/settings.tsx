@@ -1,0 +1,47 @@
+import type { VNode } from 'preact';
+import { Button } from '../../shared/button.tsx';
+import { chosen, Screen } from '../../shared/router.tsx';
+import { signOut } from '../../shared/session.ts';
+import { Sections } from '../parts/sections.tsx';
+import type { ScreenProps } from '../screens.ts';
+import { AccountSettings } from './account.tsx';
+import { MutedAndBlocked } from './muted.tsx';
+import { NotificationSettings } from './notifications.tsx';
+import { PrivacySettings } from './privacy.tsx';
+import { ProfileSettings } from './profile.tsx';
+import { SecuritySettings } from './security.tsx';
+
+const SECTIONS = {
+  profile: 'Profile',
+  privacy: 'Privacy',
+  muted: 'Muted and blocked',
+  notifications: 'Notifications',
+  security: 'Security',
+  account: 'Account',
+};
+
+const VIEWS = {
+  profile: ProfileSettings,
+  privacy: PrivacySettings,
+  muted: MutedAndBlocked,
+  notifications: NotificationSettings,
+  security: SecuritySettings,
+  account: AccountSettings,
+};
+
+/** Drafts and unsent messages are kept in `sessionStorage`, and are not for whoever sits down next. */
+function leave(): Promise<void> {
+  sessionStorage.clear();
+  return signOut();
+}
+
+export function Settings({ params }: ScreenProps): VNode {
+  const section = chosen(SECTIONS, params.section);
+  const View = VIEWS[section];
+  return (
+    <Screen title="Settings" actions={<Button onPress={leave}>Sign out</Button>}>
+      <Sections under="/settings" options={SECTIONS} current={section} />
+      <View />
+    </Screen>
+  );
+}

@@ -1,0 +1,40 @@
+import { dataOf } from 'kith/client';
+import type { VNode } from 'preact';
+import type { Writes } from '../../shared/action.ts';
+import { Field, Form, Select, type Values } from '../../shared/form.tsx';
+import { useMe } from '../../shared/signed-in.tsx';
+import { Attachments, upload } from '../parts/attachments.tsx';
+import { closeDialog } from '../parts/dialog.tsx';
+import { Draft } from '../parts/draft.tsx';
+import { VISIBILITIES } from '../posts/post-body.tsx';
+
+export function StoryComposer({ onAdded }: { onAdded: () => unknown }): VNode {
+  const me = useMe();
+
+  async function add(values: Values, api: Writes): Promise<void> {
+    const mediaIds = await upload(values, api);
+    const words = values.text('content');
+    const body = {
+      privacy: values.choice('privacy', VISIBILITIES),
+      ...(mediaIds.length > 0
+        ? { mediaIds, caption: words }
+        : { content: words, backgroundColor: values.text('backgroundColor') }),
+    };
+    await dataOf(api.POST('/api/Story/users/{userId}', { params: { path: { userId: me.id } }, body }));
+    closeDialog();
+    await onAdded();
+  }
+
+  return (
+    <Form submit="Add to your story" resets onSubmit={add}>
+      <Draft of="story" name="content" label="Say something, for 24 hours" />
+      <div class="row">
+        <Attachments isSingle />
+      </div>
+      <div class="columns">
+        <Field label="Colour behind words" name="backgroundColor" type="color" defaultValue="#0f766e" />
+        <Select label="Who sees it" name="privacy" options={VISIBILITIES} defaultValue="Friends" />
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,83 @@
+import { dataOf } from 'kith/client';
+import type { VNode } from 'preact';
+import type { Writes } from '../shared/action.ts';
+import { Badge, Written } from '../shared/display.tsx';
+import { Field, Form, TextArea, type Values } from '../shared/form.tsx';
+import { useList, useLoad } from '../shared/load.ts';
+import { Listed } from '../shared/loaded.tsx';
+import { navigate, Screen } from '../shared/router.tsx';
+import { kith } from '../shared/session.ts';
+import { useMe } from '../shared/signed-in.tsx';
+import { ReplyBox } from './parts/draft.tsx';
+import { LoadedScreen } from './parts/loaded-screen.tsx';
+import { Ago } from './parts/words.tsx';
+import type { ScreenProps } from './screens.ts';
+
+const STATUSES = { Open: 'Open', InProgress: 'In progress', Resolved: 'Resolved' };
+
+export function Tickets(): VNode {
+  const query = { authorId: useMe().id };
+  const tickets = useList((place) => kith.page('/api/tickets', { params: { query } }, place), []);
+
+  async function ask({ text }: Values, api: Writes): Promise<void> {
+    const body = { subject: text('subject'), description: text('description') };
+    navigate(`/tickets/${(await dataOf(api.POST('/api/tickets', { body }))).id}`);
+  }
+
+  return (
+    <Screen title="Help">
+      <Form class="card" submit="Ask the staff" onSubmit={ask}>
+        <Field label="Subject" name="subject" required />
+        <TextArea label="What do you need?" name="description" required />
+      </Form>
+      <Listed from={tickets} empty="You have asked nothing yet.">
+        {(items) => (
+          <div class="card">
+            {items.map(({ id, subject, status }) => (
+              <a key={id} class="row name" href={`/tickets/${id}`}>
+                <bdi class="grow">{subject}</bdi>
+                <Badge>{STATUSES[status]}</Badge>
+              </a>
+            ))}
+          </div>
+        )}
+      </Listed>
+    </Screen>
+  );
+}
+
+export function Ticket({ params: { ticketId = '' } }: ScreenProps): VNode {
+  const params = { path: { ticketId } };
+  const ticket = useLoad(() => dataOf(kith.GET('/api/tickets/{ticketId}', { params })), []);
+  const replies = useList((place) => kith.page('/api/tickets/{ticketId}/comments', { params }, place), []);
+
+  async function reply(content: string, api: Writes): Promise<void> {
+    await dataOf(api.POST('/api/ticket-comments', { body: { ticketId, content } }));
+    await Promise.all([ticket.reload(), replies.reload()]);
+  }
+
+  return (
+    <LoadedScreen from={ticket}>
+      {({ subject, description, status }) => (
+        <Screen title={subject} actions={<Badge>{STATUSES[status]}</Badge>}>
+          <div class="card">
+            <Written>{description}</Written>
+          </div>
+          <Listed from={replies} empty="No answer yet.">
+            {(items) =>
+              items.map(({ id, author, isFromStaff, content, createdAt }) => (
+                <article key={id} class="card">
+                  <p class="muted">
+                    <bdi>{isFromStaff ? 'Staff' : author?.fullName}</bdi> · <Ago at={createdAt} />
+                  </p>
+                  <Written>{content}</Written>
+                </article>
+              ))
+            }
+          </Listed>
+          <ReplyBox of={`ticket:${ticketId}`} label="Write a reply" onSend={reply} />
+        </Screen>
+      )}
+    </LoadedScreen>
+  );
+}
