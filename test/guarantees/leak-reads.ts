@@ -1,12 +1,14 @@
 import { inflateRawSync } from 'node:zlib';
 import pMap from 'p-map';
+import { webRoutes } from '../../src/api/web/index.ts';
 import { routes } from '../support/client.ts';
 import { addressOf, isForStaff, nameOf, needsToken } from './inputs.ts';
 import { MAY_SHOW, MUST_COUNT, MUST_NOT_LIST, MUST_SHOW, staffMaySee } from './leak-expectations.ts';
 import { questionsFor } from './leak-questions.ts';
 import { leaksIn } from './leak-world.ts';
 
-export const readRoutes = routes.filter(({ method }) => method === 'GET');
+/** The web apps' files are the same for everyone. */
+export const readRoutes = routes.filter((route) => route.method === 'GET' && !webRoutes.includes(route));
 
 const isStaffWork = (route) => isForStaff(route) || /^\/api\/(ticket|Groups\/{)/.test(route.path);
 
