@@ -6,6 +6,7 @@ import { befriend } from '../support/actions.ts';
 import { card, dialog, pick, useApp } from '../support/app.ts';
 import { button, fill, follow, inspect, press, sees } from '../support/browser.ts';
 import { dataOf } from '../support/client.ts';
+import { eventually } from '../support/eventually.ts';
 import { PASSWORD, useService } from '../support/service.ts';
 
 describe("the members' app: a seeded community", () => {
@@ -43,6 +44,19 @@ describe("the members' app: a seeded community", () => {
     const page = await open('/', host);
     const go = (name) => page.getByRole('link', { name }).first().press('Enter');
     await look(page, 'feed', 'Left the house at five');
+    const ferry = card(page, 'the last ferry home');
+    await ferry.getByRole('link').first().press('Enter');
+    await button(page, 'Profile options').waitFor();
+    await page.goBack();
+    await eventually(async () =>
+      expect((await ferry.boundingBox()).y, 'its place after Back').to.be.within(-100, 800),
+    );
+    const supper = card(page, 'The street supper');
+    await press(supper, 'Comment');
+    await supper.locator('.comment').first().waitFor();
+    expect(await supper.locator('.comment .written').first().textContent()).to.match(
+      /^I can bring two tables/,
+    );
     await page.getByRole('navigation', { name: 'Stories' }).getByRole('link').first().press('Enter');
     await button(page, 'Next story').waitFor();
     await inspect(page, 'app-story');
@@ -65,7 +79,7 @@ describe("the members' app: a seeded community", () => {
       [/^Help$/, 'help', 'You have asked nothing yet.'],
       [/^Settings$/, 'settings-profile', 'Cover picture'],
       [/^Privacy$/, 'settings-privacy', 'Who can message you'],
-      ['Muted and blocked', 'settings-muted', 'Muted words'],
+      [/^Blocking$/, 'settings-muted', 'Muted words'],
       [/^Notifications$/, 'settings-notifications', 'Quiet from'],
       [/^Security$/, 'settings-security', 'This one'],
       [/^Account$/, 'settings-account', 'Your data'],

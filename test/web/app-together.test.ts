@@ -8,6 +8,8 @@ import { useService } from '../support/service.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> مرحبا';
 
+const photo = async () => ({ name: 'lawn.jpg', mimeType: 'image/jpeg', buffer: await jpeg() });
+
 describe("the members' app: two members at once", () => {
   const kith = useService();
   const open = useApp(kith);
@@ -32,9 +34,7 @@ describe("the members' app: two members at once", () => {
 
     await follow(hers, 'Home');
     await fill(hers, "What's new?", `${MARKUP} #picnic`);
-    await hers
-      .getByLabel('Add photos or videos')
-      .setInputFiles({ name: 'lawn.jpg', mimeType: 'image/jpeg', buffer: await jpeg() });
+    await hers.getByLabel('Add photos or videos').setInputFiles(await photo());
     await fill(hers, 'Describe lawn.jpg', 'A green lawn');
     await press(hers, 'Add a poll');
     await fill(hers, 'Option 1', 'Saturday');
@@ -106,6 +106,7 @@ describe("the members' app: two members at once", () => {
     await fill(page, "What's new?", 'Only once');
     await page.reload();
     await page.getByLabel('Who sees it').waitFor();
+    await page.getByLabel('Add photos or videos').setInputFiles(await photo());
     await loseAnswer(page, `**/api/Post/users/${ann.id}`);
     await press(page, 'Post');
     await sees(page, 'The server cannot be reached.');
@@ -113,6 +114,7 @@ describe("the members' app: two members at once", () => {
     await card(page, 'Only once').waitFor();
     const [post, ...others] = await feed(ann);
     expect(others.filter(({ author }) => author.id === ann.id)).to.deep.equal([]);
+    expect(post.media).to.have.length(1);
     expect(await page.getByLabel("What's new?").inputValue()).to.equal('');
 
     await page.context().setOffline(true);
@@ -154,7 +156,7 @@ describe("the members' app: two members at once", () => {
     await hers.goto(`${kith.url}/profile/${bob.id}`);
     await sees(hers, 'Not found');
     await follow(his, 'Settings');
-    await follow(his, 'Muted and blocked');
+    await follow(his, 'Blocking');
     await press(his, 'Unblock');
     await button(his, 'Unblock').waitFor({ state: 'detached' });
     expect(await dataOf(ann.get(`/api/Authentication/user/${bob.id}`))).to.include({ id: bob.id });

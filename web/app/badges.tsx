@@ -5,16 +5,19 @@ import { useLoad } from '../shared/load.ts';
 import { kith } from '../shared/session.ts';
 import { useMe } from '../shared/signed-in.tsx';
 import { createStore } from '../shared/store.ts';
-import { chat, notifications, useLive } from './live.ts';
+import { chat, isInView, notifications, useLive } from './live.ts';
 
 const GATHER_MS = 1000;
 
 export const badges = createStore<Schemas['Badges'] | undefined>(undefined);
 
-/** Keeps `badges` current. Events that come together cause one call. */
+const isBeingRead = (conversationId: string): boolean =>
+  isInView.get() && location.pathname === `/chat/${conversationId}`;
+
+/** Keeps `badges` current with few calls, since each counts against the member's rate limit. */
 export function useBadges(): void {
   const me = useMe();
-  const { data, reload } = useLoad(() => dataOf(kith.GET('/api/badges')), []);
+  const { data, reload, update } = useLoad(() => dataOf(kith.GET('/api/badges')), []);
   const timer = useRef<number>(undefined);
 
   function reloadSoon(): void {
@@ -28,12 +31,24 @@ export function useBadges(): void {
   // A socket closes when its session ends. The call finds that out, which signs the member out.
   useEffect(() => chat.isConnected.subscribe(reloadSoon), []);
   useEffect(() => () => clearTimeout(timer.current), []);
-  useLive(notifications, { NotificationCountUpdated: reloadSoon }, reloadSoon);
+  useLive(
+    notifications,
+    {
+      NotificationCountUpdated(count) {
+        update((shown) => ({ ...shown, notifications: count }));
+        if (data?.friendRequests) reloadSoon();
+      },
+      ReceiveNotification: ({ type }) => type === 'FriendRequest' && reloadSoon(),
+    },
+    reloadSoon,
+  );
   useLive(
     chat,
     {
-      ReceiveMessage: ({ senderId }) => senderId !== me.id && reloadSoon(),
-      MessageRead: ({ userId }) => userId === me.id && reloadSoon(),
+      ReceiveMessage: ({ senderId, conversationId }) =>
+        senderId !== me.id && !isBeingRead(conversationId) && reloadSoon(),
+      MessageRead: ({ userId }) =>
+        userId === me.id && (data?.messages || data?.messageRequests) && reloadSoon(),
       ConversationUpdated: reloadSoon,
     },
     reloadSoon,

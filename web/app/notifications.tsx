@@ -43,7 +43,7 @@ function Row({ group }: { group: Schemas['NotificationGroup'] }): VNode {
       <div class="grow">
         {!isRead && <span class="visually-hidden">Unread: </span>}
         {!sender && <strong dir="auto">{title}</strong>}
-        <p>{message}</p>
+        <p dir={sender ? undefined : 'auto'}>{message}</p>
         <p class="muted one-line">
           <Ago at={group.createdAt} /> {excerpt && '· '}
           <bdi>{excerpt}</bdi>
@@ -56,7 +56,11 @@ function Row({ group }: { group: Schemas['NotificationGroup'] }): VNode {
 
 export function Notifications(): VNode {
   const groups = useList((place) => kith.page('/api/notification/grouped', {}, place), []);
-  useLive(notifications, { NotificationCountUpdated: groups.reload }, groups.reload);
+  useLive(
+    notifications,
+    { ReceiveNotification: groups.reload, NotificationDeleted: groups.reload },
+    groups.reload,
+  );
   const markAll = (api: Writes): Promise<void> =>
     dataOf(api.PUT('/api/notification/mark-all-read', { body: {} })).then(groups.reload);
 

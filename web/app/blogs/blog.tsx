@@ -53,7 +53,12 @@ function Article({ blog, menu }: { blog: Blog; menu?: ComponentChildren }): VNod
 function BlogComments({ blog: { id: blogId, author: owner } }: { blog: Blog }): VNode {
   const me = useMe();
   const comments = useList(
-    (place) => kith.page('/api/blog-comments/blog/{blogId}', { params: { path: { blogId } } }, place),
+    (place) =>
+      kith.page(
+        '/api/blog-comments/blog/{blogId}',
+        { params: { path: { blogId }, query: { sortOrder: 'asc' } } },
+        place,
+      ),
     [blogId],
   );
 

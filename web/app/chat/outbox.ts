@@ -59,6 +59,7 @@ export function useOutbox(memberId: string): void {
     const key = `outbox:${memberId}`;
     outbox.set(JSON.parse(sessionStorage.getItem(key) ?? '[]'));
     const stopKeeping = outbox.subscribe(() => sessionStorage.setItem(key, JSON.stringify(outbox.get())));
+    void sendNext();
     return () => {
       stopKeeping();
       outbox.set([]);

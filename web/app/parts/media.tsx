@@ -53,10 +53,10 @@ export function Gallery({ media }: { media: readonly Media[] }): VNode | null {
   if (media.length === 0) return null;
   return (
     <div class="gallery">
-      {media.map((each) =>
+      {media.map((each, index) =>
         each.type === 'image' ? (
           <button key={each.id} type="button" onClick={() => openDialog('Photo', <Medium of={each} />)}>
-            <Medium of={each} isSmall={media.length > 2} />
+            <Medium of={each} isSmall={media.length > 2 && index > 0} />
           </button>
         ) : (
           <Medium key={each.id} of={each} />

@@ -103,11 +103,16 @@ export function CommentRow(props: CommentProps): VNode {
 /** A post's comments or, with `parentId`, the replies to one. */
 export function Comments({ post, parentId }: { post: Post; parentId?: string }): VNode {
   const postId = post.id;
+  const query = { sortOrder: 'asc' } as const;
   const list = useList(
     (place) =>
       parentId
-        ? kith.page('/api/Comment/{commentId}/replies', { params: { path: { commentId: parentId } } }, place)
-        : kith.page('/api/Comment/post/{postId}', { params: { path: { postId } } }, place),
+        ? kith.page(
+            '/api/Comment/{commentId}/replies',
+            { params: { path: { commentId: parentId }, query } },
+            place,
+          )
+        : kith.page('/api/Comment/post/{postId}', { params: { path: { postId }, query } }, place),
     [],
   );
   const append = (added: Comment): void =>

@@ -96,7 +96,7 @@ export function PostMenu({ post, actions, more = [] }: PostMenuProps & { more?: 
     block(author, removeTheirs),
   ];
   const follow = {
-    label: isSubscribed ? 'Stop news of its comments' : 'Tell me of its comments',
+    label: isSubscribed ? 'Turn off notifications' : 'Notify me of comments',
     onPress: toggle('subscription', isSubscribed, { isSubscribed: !isSubscribed }),
   };
   return <Menu label="Post options" choices={[...more, follow, ...(author.id === me.id ? own : others)]} />;

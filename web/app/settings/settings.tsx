@@ -14,7 +14,7 @@ import { SecuritySettings } from './security.tsx';
 const SECTIONS = {
   profile: 'Profile',
   privacy: 'Privacy',
-  muted: 'Muted and blocked',
+  muted: 'Blocking',
   notifications: 'Notifications',
   security: 'Security',
   account: 'Account',

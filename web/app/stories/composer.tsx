@@ -2,6 +2,7 @@ import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Field, Form, Select, type Values } from '../../shared/form.tsx';
+import { notify } from '../../shared/notices.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Attachments, upload } from '../parts/attachments.tsx';
 import { closeDialog } from '../parts/dialog.tsx';
@@ -20,8 +21,11 @@ export function StoryComposer({ onAdded }: { onAdded: () => unknown }): VNode {
         ? { mediaIds, caption: words }
         : { content: words, backgroundColor: values.text('backgroundColor') }),
     };
-    await dataOf(api.POST('/api/Story/users/{userId}', { params: { path: { userId: me.id } }, body }));
+    const { status } = await dataOf(
+      api.POST('/api/Story/users/{userId}', { params: { path: { userId: me.id } }, body }),
+    );
     closeDialog();
+    if (status === 'Processing') notify('Your story appears once its file is ready.');
     await onAdded();
   }
 

@@ -73,13 +73,15 @@ function Responses({
 }): VNode {
   const params = { path: { storyId } };
 
-  // The view is sent on leaving, with its length.
+  // The view is sent at once, and again on leaving. The server keeps the longer.
   useEffect(() => {
     const since = Date.now();
-    return () => {
+    const sendView = (): void => {
       const body = { viewDurationSeconds: (Date.now() - since) / 1000 };
       kith.POST('/api/story/{storyId}/views', { params, body }).catch(ignore);
     };
+    sendView();
+    return sendView;
   }, []);
 
   async function reply(content: string, api: Writes): Promise<void> {

@@ -6,6 +6,7 @@ import { Button } from '../../shared/button.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { kith } from '../../shared/session.ts';
 import { createStore } from '../../shared/store.ts';
+import { notifications, useLive } from '../live.ts';
 import { openDialog } from '../parts/dialog.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Avatar } from '../parts/person.tsx';
@@ -33,6 +34,7 @@ export function StoryTray(): VNode {
     [],
     () => REFRESH_MS,
   );
+  useLive(notifications, { ReceiveNotification: ({ type }) => type === 'StoryReady' && reload() }, reload);
   const ids = entries.flatMap(({ stories }) => stories.map(({ storyId }) => storyId));
   useEffect(() => storyOrder.set(ids), [ids.join()]);
   return (
