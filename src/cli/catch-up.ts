@@ -14,14 +14,19 @@ import type { Services } from '../services.ts';
 const LOOK_EVERY_MS = 100;
 const finishedNow = jobs.filter(({ onRestore }) => onRestore === 'finish');
 
-/** Whether all that follows the log has passed `head`. An erasure that has failed once is left to the service. */
-async function hasDealtWith({ db, core }: Services, head: Position): Promise<boolean> {
+/** Whether all that follows the log has passed `head`. */
+export async function haveAllPassed({ core }: Services, head: Position): Promise<boolean> {
   const followers = [...(await core.refresh()), ...(await core.reactors())];
   const halted = followers.find(({ halt }) => halt);
   if (halted) throw new OperatorError(`"${halted.name}" is halted at an event that it cannot handle.`);
-  if (followers.some(({ position }) => position < head)) return false;
+  return followers.every(({ position }) => position >= head);
+}
+
+/** An erasure that has failed once is left to the service. */
+async function hasDealtWith(services: Services, head: Position): Promise<boolean> {
+  if (!(await haveAllPassed(services, head))) return false;
   return !(await isAnyJobActive(
-    db,
+    services.db,
     finishedNow.map(({ name }) => name),
   ));
 }

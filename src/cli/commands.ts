@@ -15,6 +15,10 @@ export const COMMANDS: Readonly<Record<string, Listing>> = {
     summary: 'fill an empty service with sample members and a week of their posts',
     load: async () => (await import('./seed/command.ts')).seedCommand,
   },
+  import: {
+    summary: "bring in a community's members, friendships and posts from CSV files",
+    load: async () => (await import('./import/command.ts')).importCommand,
+  },
   users: {
     summary: "manage members' roles, and rescue or remove their accounts",
     load: async () => (await import('./users.ts')).usersCommand,

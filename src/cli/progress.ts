@@ -6,7 +6,7 @@ export type ShowStage = (report: { readonly stage: string; readonly percent: num
 function startBar(label: string, total: number): SingleBar {
   const bar = new SingleBar(
     {
-      format: `${label.padEnd(14)} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`,
+      format: `${label.padEnd(19)} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`,
       barsize: 30,
       etaBuffer: 5000,
       noTTYOutput: true,

@@ -57,3 +57,6 @@ export function oneOfArgument<Word extends string>(words: readonly Word[]): (tex
     return word;
   };
 }
+
+export const counted = (amount: number, thing: string): string =>
+  `${amount.toLocaleString('en')} ${thing}${amount === 1 ? '' : 's'}`;

@@ -11,6 +11,7 @@ import { OperatorError } from '../platform/errors.ts';
 import { requireAccount } from '../projections/admin/queries.ts';
 import { email as emailField } from '../wire/fields.ts';
 import { finishErasures } from './catch-up.ts';
+import { inviteCommand } from './invite.ts';
 import { oneOfArgument, withKith } from './run.ts';
 import { mirrorChanges } from './stores.ts';
 
@@ -127,6 +128,7 @@ export const usersCommand: Command = new Command('users')
   .addCommand(roleCommand('grant', 'give a member a role', grantRole, 'has'))
   .addCommand(roleCommand('revoke', 'take a role from a member', revokeRole, 'does not have'))
   .addCommand(show)
+  .addCommand(inviteCommand)
   .addCommand(setEmail)
   .addCommand(resetPassword)
   .addCommand(resetSecondFactor)

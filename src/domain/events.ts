@@ -96,6 +96,8 @@ export interface Origin {
   /** The event that this one is a reaction to. */
   readonly causeId?: string;
   readonly requestId?: string;
+  /** When `kith import` brought it in. Its own time is the original one, and nobody is told of it. */
+  readonly importedAt?: string;
 }
 
 /** An event as read from the log. */

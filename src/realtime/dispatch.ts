@@ -52,7 +52,8 @@ export function feedHubs({ core, logger }: Services, hubs: readonly OpenHub[]): 
   const following = keepRunning('feeding the hubs', logger, async (signal) => {
     for await (const events of core.follow(position, signal)) {
       for (const event of events) {
-        for (const open of hubs) if (open.hub.on?.[event.type]) send(open, event, signal);
+        const isNews = !event.metadata.importedAt;
+        for (const open of hubs) if (isNews && open.hub.on?.[event.type]) send(open, event, signal);
         position = event.position;
       }
       if (unsent.size > MOST_UNSENT) await Promise.all(unsent);

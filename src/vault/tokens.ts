@@ -11,6 +11,7 @@ const LIFETIMES_MS = {
   'second-factor': 5 * MINUTE,
   'change-email': DAY,
   'undo-email-change': UNDO_LASTS_MS,
+  invitation: 14 * DAY,
 };
 export type Purpose = keyof typeof LIFETIMES_MS;
 

@@ -39,7 +39,7 @@ const WITHOUT_TOKEN = [
   /^GET \/api\/Events\/calendar\.ics$/,
   /^POST \/api\/Authentication\/(register|login|refresh-token|verify-email|verify-2fa|external-login)$/,
   /^POST \/api\/Authentication\/((forgot|reset)-password|undo-email-change)$/,
-  / \/account\/(verify-email|reset-password|undo-email-change|{page})$/,
+  / \/account\/(verify-email|reset-password|invitation|undo-email-change|{page})$/,
   /^GET \/api\/Post\/{postId}$/,
   /^GET \/api\/Blog(\/(author|tag|slug))?(\/{\w+})?$/,
   /^GET .*(Sitemap|sitemap\.xml|robots\.txt)$/,

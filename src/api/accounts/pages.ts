@@ -6,6 +6,7 @@ import {
   requireLink,
   undoEmailChange,
 } from '../../commands/accounts/email-change.ts';
+import { acceptInvitation } from '../../commands/accounts/invitations.ts';
 import {
   hasVerifiedWith,
   type LinkPurpose,
@@ -22,13 +23,12 @@ import { alert, page, pageReply } from '../http/pages.ts';
 import { type Route, route } from '../http/route.ts';
 
 const VERIFY = 'Verify your email';
-const RESET = 'Choose a new password';
 const VERIFIED = html`<p>Your email is verified.</p>`;
 
 const UNDO = 'Undo the change of your email';
 const UNDONE = html`<p>Your email has been changed back. Choose a new password through the link that is on its way to it.</p>`;
 
-type Purpose = LinkPurpose | 'undo-email-change';
+type Purpose = LinkPurpose | 'undo-email-change' | 'invitation';
 
 const FIELDS: Record<Purpose, Html> = {
   'undo-email-change': html`<button>Change it back, and sign every device out</button>`,
@@ -36,6 +36,9 @@ const FIELDS: Record<Purpose, Html> = {
   'reset-password': html`<label>New password, of at least 8 characters
 <input type="password" name="newPassword" autocomplete="new-password" minlength="8" required autofocus></label>
 <button>Change the password</button>`,
+  invitation: html`<label>Password, of at least 8 characters
+<input type="password" name="newPassword" autocomplete="new-password" minlength="8" required autofocus></label>
+<button>Set the password</button>`,
 };
 
 const form = (purpose: Purpose, token: string): Html =>
@@ -53,6 +56,47 @@ const isVerifiedBy = (command: AnyCommand, token: string): Promise<boolean> =>
 
 const token = storable.trim().default('');
 const common = { access: 'public', rateLimit: generous('mailed links') } as const;
+
+interface PasswordPage {
+  readonly title: string;
+  readonly deed: string;
+  readonly success: Html;
+  choose(command: AnyCommand, token: string, password: string): Promise<void>;
+}
+
+function passwordPage(
+  purpose: 'reset-password' | 'invitation',
+  { title, deed, success, choose }: PasswordPage,
+): Route[] {
+  return [
+    route(`GET /account/${purpose}`, {
+      ...common,
+      summary: `The page that ${deed}, which a mailed link opens`,
+      query: { token },
+      reply: pageReply(title),
+      async handle({ command, platform, query }) {
+        await requireOwnerOfLink(command, purpose, query.token);
+        return page(platform.settings, title, form(purpose, query.token));
+      },
+    }),
+
+    route(`POST /account/${purpose}`, {
+      ...common,
+      summary: `The form of the page that ${deed}`,
+      body: z.object({ token, newPassword: z.string().default('') }),
+      reply: pageReply(title),
+      async handle({ command, platform: { settings }, body }) {
+        const fault = newPassword.safeParse(body.newPassword).error?.issues[0];
+        if (fault)
+          return page(settings, title, html`${alert(fault.message)}${form(purpose, body.token)}`, 400);
+        await unlessDone(choose(command, body.token, body.newPassword), () =>
+          hasResetWith(command, body.token, body.newPassword, purpose),
+        );
+        return page(settings, title, success);
+      },
+    }),
+  ];
+}
 
 export const pageRoutes: Route[] = [
   route('GET /account/verify-email', {
@@ -104,32 +148,18 @@ export const pageRoutes: Route[] = [
     },
   }),
 
-  route('GET /account/reset-password', {
-    ...common,
-    summary: 'The page that resets a password, which a mailed link opens',
-    query: { token },
-    reply: pageReply(RESET),
-    async handle({ command, platform, query }) {
-      await requireOwnerOfLink(command, 'reset-password', query.token);
-      return page(platform.settings, RESET, form('reset-password', query.token));
-    },
+  ...passwordPage('reset-password', {
+    title: 'Choose a new password',
+    deed: 'resets a password',
+    choose: resetPassword,
+    success: html`<p>Your password has been changed, and every device signed out. You can sign in now.</p>`,
   }),
 
-  route('POST /account/reset-password', {
-    ...common,
-    summary: 'The form of the page that resets a password',
-    body: z.object({ token, newPassword: z.string().default('') }),
-    reply: pageReply(RESET),
-    async handle({ command, platform: { settings }, body }) {
-      const fault = newPassword.safeParse(body.newPassword).error?.issues[0];
-      if (fault)
-        return page(settings, RESET, html`${alert(fault.message)}${form('reset-password', body.token)}`, 400);
-      await unlessDone(resetPassword(command, body.token, body.newPassword), () =>
-        hasResetWith(command, body.token, body.newPassword),
-      );
-      const success = html`<p>Your password has been changed, and every device signed out. You can sign in now.</p>`;
-      return page(settings, RESET, success);
-    },
+  ...passwordPage('invitation', {
+    title: 'Choose your password',
+    deed: "sets an imported member's first password",
+    choose: acceptInvitation,
+    success: html`<p>Your password is set. You can sign in now, with the email that the invitation came to.</p>`,
   }),
 
   route('GET /account/{page}', {

@@ -4,13 +4,11 @@ import type { Rebuilt } from '../../projections/engine/rebuild.ts';
 import type { Snapshot } from '../../projections/engine/snapshot.ts';
 import { type FollowerStatus, MOST_EVENTS_COUNTED, type Status } from '../../projections/engine/status.ts';
 import type { Verified } from '../../projections/engine/verify.ts';
-
-const count = (amount: number, thing: string): string =>
-  `${amount.toLocaleString('en')} ${thing}${amount === 1 ? '' : 's'}`;
+import { counted } from '../run.ts';
 
 function followerLines(kind: string, { name, state, position, lag, halt }: FollowerStatus): string[] {
   const atLeast = lag.events >= MOST_EVENTS_COUNTED ? 'at least ' : '';
-  const waiting = lag.events > 0 ? `; lag ${atLeast}${count(lag.events, 'event')}, ${lag.seconds} s` : '';
+  const waiting = lag.events > 0 ? `; lag ${atLeast}${counted(lag.events, 'event')}, ${lag.seconds} s` : '';
   const line = `${`${kind} ${name}`.padEnd(28)} ${state.padEnd(8)} position ${position}${waiting}`;
   return halt ? [line, `  Halted at ${describeHalt(halt)}`] : [line];
 }
@@ -32,7 +30,7 @@ export function statusReport({ head, tracks: groups, reactors }: Status): string
 export function rebuildReport({ tracks: groups }: { tracks: readonly Rebuilt[] }): string[] {
   return groups.map(
     ({ projections, events, seconds }) =>
-      `Rebuilt ${projections.join(', ')} from ${count(events, 'event')} in ${seconds.toFixed(1)} s.`,
+      `Rebuilt ${projections.join(', ')} from ${counted(events, 'event')} in ${seconds.toFixed(1)} s.`,
   );
 }
 
@@ -53,14 +51,14 @@ function tableLines({ table, missing, unexpected, changed, examples }: TableDiff
 
 export function verifyReport({ tracks: groups }: { tracks: readonly Verified[] }): string[] {
   return groups.flatMap(({ projections, events, differences }) => [
-    `${projections.join(', ')}: ${differences.length > 0 ? 'NOT the' : 'the'} same as a replay of ${count(events, 'event')}.`,
+    `${projections.join(', ')}: ${differences.length > 0 ? 'NOT the' : 'the'} same as a replay of ${counted(events, 'event')}.`,
     ...differences.flatMap(tableLines),
   ]);
 }
 
 export function snapshotReport({ schema, at, events, tables }: Snapshot): string[] {
   return [
-    `The schema "${schema}" holds ${count(tables.length, 'table')} as of ${at}, from ${count(events, 'event')}.`,
+    `The schema "${schema}" holds ${counted(tables.length, 'table')} as of ${at}, from ${counted(events, 'event')}.`,
     'For the address of the database, run "kith projections url".',
   ];
 }

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { type AnyCommand, type Command, newCommand } from '../../commands/engine/command.ts';
+import { backdated, type Command, newCommand } from '../../commands/engine/command.ts';
 import { earlier } from '../../platform/clock.ts';
 import type { Services } from '../../services.ts';
 import { withProgress } from '../progress.ts';
@@ -32,10 +32,6 @@ export const stepsUntil =
     withProgress(label, items.length, (advance) =>
       pMap(items, (item, index) => work(item, index).finally(advance), { concurrency: CONCURRENCY, signal }),
     );
-
-export function backdated<Given extends AnyCommand>(command: Given, now: Date): Given {
-  return { ...command, now, view: { ...command.view, now } };
-}
 
 export function communityOf(
   services: Services,

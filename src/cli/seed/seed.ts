@@ -1,5 +1,5 @@
 import { hashPassword, register } from '../../commands/accounts/members.ts';
-import { newCommand } from '../../commands/engine/command.ts';
+import { backdated, newCommand } from '../../commands/engine/command.ts';
 import { answerFriendRequest, sendFriendRequest } from '../../commands/friendships/relationships.ts';
 import { addComment } from '../../commands/posts/comments.ts';
 import { createPost } from '../../commands/posts/posts.ts';
@@ -10,7 +10,7 @@ import { DAY, earlier } from '../../platform/clock.ts';
 import { pause } from '../../platform/concurrency/background.ts';
 import { mediaThroughput } from '../../projections/media/queries.ts';
 import type { Services } from '../../services.ts';
-import { backdated, type Community, communityOf, stepsUntil } from './community.ts';
+import { type Community, communityOf, stepsUntil } from './community.ts';
 import type { Graph } from './edge-list.ts';
 import { inventCaption, inventComment, type Picker } from './invention.ts';
 import { nameOf } from './people.ts';

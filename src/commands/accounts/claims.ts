@@ -44,10 +44,22 @@ export async function requireNotKeptForOther(
     throw taken({ kind: 'email', value: email });
 }
 
-/** The abandonment goes in the holder's stream first, so that what was merely slow cannot also finish. */
-export async function freeIfAbandoned({ services, origin, now }: AnyCommand, claim: Claim): Promise<void> {
+/**
+ * The abandonment goes in the holder's stream first, so that what was merely slow cannot also finish.
+ * A sign-up that runs again, for `claimantId`, keeps what it had claimed.
+ */
+export async function freeIfAbandoned(
+  { services, origin, now }: AnyCommand,
+  claim: Claim,
+  claimantId?: string,
+): Promise<void> {
   const holder = await holderOf(services.vault, claim);
-  if (!holder || new Date(holder.claimedAt) > earlier(now, ABANDONED_AFTER_MS)) return;
+  if (
+    !holder ||
+    holder.memberId === claimantId ||
+    new Date(holder.claimedAt) > earlier(now, ABANDONED_AFTER_MS)
+  )
+    return;
 
   const { memberId } = holder;
   // A command of its own, because a retry must judge the claim afresh.

@@ -32,7 +32,7 @@ export async function changeCredentials<Result>(
     await lockFor(tx, owner);
     const result = await change(tx);
     await raiseGeneration(tx, owner.id);
-    await spendAllTokens(tx, owner.id, ['reset-password', 'second-factor', 'change-email']);
+    await spendAllTokens(tx, owner.id, ['reset-password', 'second-factor', 'change-email', 'invitation']);
     await reportIncident(command, tx, owner.id, kind);
     return { result, ended: await closeSessions(tx, { memberId: owner.id, except: owner.sessionId }) };
   });

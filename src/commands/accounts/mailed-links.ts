@@ -43,7 +43,7 @@ export const deadLink = (): Refusal =>
 
 export async function requireOwnerOfLink(
   { services, now }: AnyCommand,
-  purpose: LinkPurpose,
+  purpose: LinkPurpose | 'invitation',
   secret: string,
 ): Promise<string> {
   const memberId = await ownerOfToken(services.vault, { purpose, secret }, now);

@@ -2,6 +2,7 @@ import * as Member from '../../domain/accounts/member.ts';
 import { requireNoImitation } from '../../domain/accounts/names.ts';
 import { forbidden, invalid } from '../../domain/refusal.ts';
 import { raw } from '../../platform/postgres/database.ts';
+import type { Settings } from '../../platform/settings.ts';
 import { findMembers } from '../../projections/accounts/queries.ts';
 import { members } from '../../projections/accounts/tables.ts';
 import { canSeeMember } from '../../projections/audience.ts';
@@ -23,21 +24,40 @@ export async function register(
   credential: string | Claim,
 ): Promise<string> {
   if (!command.services.settings.REGISTRATION_OPEN) throw forbidden('Registration is closed.');
+  return createAccount(command, identity, credential);
+}
+
+export async function requireFitNames(
+  settings: Settings,
+  memberId: string,
+  identity: Member.Identity,
+): Promise<void> {
+  requireNoImitation(identity, settings.SITE_NAME);
+  await refuseListedWords(settings, Member.register('unknown', memberId, identity));
+}
+
+/** Whether or not registration is open. Without a credential, a mailed link is the only way in. */
+export async function createAccount(
+  command: AnyCommand,
+  identity: Member.Identity,
+  credential?: string | Claim,
+): Promise<string> {
   const isPassword = typeof credential === 'string';
   const memberId = idFor(command, 'member');
   const claims: Claim[] = [
     { kind: 'email', value: identity.email },
     { kind: 'username', value: identity.username },
-    ...(isPassword ? [] : [credential]),
+    ...(isPassword || !credential ? [] : [credential]),
   ];
   requireWritable(command.services);
   // Before the claims, which a refusal would leave held.
-  requireNoImitation(identity, command.services.settings.SITE_NAME);
-  await refuseListedWords(command.services.settings, Member.register('unknown', memberId, identity));
-  await requireNotKeptForOther(command, identity.email, memberId);
-  await Promise.all(claims.map((claim) => freeIfAbandoned(command, claim)));
+  await requireFitNames(command.services.settings, memberId, identity);
+  // A claim's age tells whether its holder has crashed, so it is made now even for a member who joined long ago.
+  const present = { ...command, now: command.services.clock.now() };
+  await requireNotKeptForOther(present, identity.email, memberId);
+  await Promise.all(claims.map((claim) => freeIfAbandoned(present, claim, memberId)));
   await command.services.db.transaction(async (tx) => {
-    for (const claim of claims) await requireClaim(command, tx, claim, memberId);
+    for (const claim of claims) await requireClaim(present, tx, claim, memberId);
     await storePassword(tx, memberId, isPassword ? credential : null);
   });
   await execute(command, Member.stream(memberId), (member) => Member.register(member, memberId, identity));

@@ -39,9 +39,10 @@ export async function hasResetWith(
   { services, now }: AnyCommand,
   secret: string,
   password: string,
+  purpose: 'reset-password' | 'invitation' = 'reset-password',
 ): Promise<boolean> {
   const { vault, limits, db } = services;
-  const memberId = await ownerOfToken(vault, { purpose: 'reset-password', secret }, now, { isSpent: true });
+  const memberId = await ownerOfToken(vault, { purpose, secret }, now, { isSpent: true });
   if (!memberId || !(await limits.use(REPEATED_RESETS, memberId)).isAllowed) return false;
   return passwordMatches(await credentialsOf(db, memberId), password);
 }

@@ -41,6 +41,7 @@ export async function setEmail(command: AnyCommand, memberId: string, email: str
       'reset-password',
       'change-email',
       'undo-email-change',
+      'invitation',
     ]);
   const { events, state } = await execute(command, Profile.stream(memberId), (member) =>
     Profile.changeEmail(member, memberId, email),

@@ -44,6 +44,10 @@ export function newCommand<Actor extends string | undefined>(
   };
 }
 
+export function backdated<Given extends AnyCommand>(command: Given, now: Date): Given {
+  return { ...command, now, view: { ...command.view, now } };
+}
+
 /** The id for something that the command creates. A retry of the command gets the same one. */
 export function idFor({ origin }: AnyCommand, thing: string): string {
   return derivedId(origin.commandId, thing);

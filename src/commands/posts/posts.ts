@@ -45,7 +45,9 @@ async function readCaption(
   };
 }
 
-const isHeld = ({ services }: Command): boolean => services.settings.ContentModeration__Enabled;
+/** An imported post has been on show already, and no reactor would release it. */
+const isHeld = ({ services, origin }: Command): boolean =>
+  services.settings.ContentModeration__Enabled && !origin.importedAt;
 
 const holderOf = (postId: string): Holder => ({
   use: 'Post',

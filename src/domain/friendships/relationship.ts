@@ -164,3 +164,19 @@ export function unblock(state: State, pair: Pair): Event[] {
   requireNoBlock(state);
   throw conflict('You have not blocked this member.');
 }
+
+/** The same stream, read for whether there has ever been a request or a block between the two. */
+export const history = (pair: Pair): Aggregate<boolean, Event> => ({
+  name: stream(pair).name,
+  initial: false,
+  evolve: (before, { type }) => before || type === 'FriendRequestSent' || type === 'MemberBlocked',
+});
+
+/** A friendship that was made elsewhere. Whatever the two have decided here comes first. */
+export function bringOver(haveHistory: boolean, pair: Pair, friendshipId: number): Event[] {
+  if (haveHistory) return [];
+  return [
+    { type: 'FriendRequestSent', data: { ...pair, friendshipId } },
+    { type: 'FriendRequestAccepted', data: { ...reversed(pair), friendshipId } },
+  ];
+}

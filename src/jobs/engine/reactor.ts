@@ -18,7 +18,8 @@ export type ReactorHandlers = Handlers<ReactorCommand, unknown>;
 
 /**
  * Follows the core and causes side effects. The events of a batch are handled side by side, and after a
- * crash some are handled again: as the same command, which the log then ignores.
+ * crash some are handled again: as the same command, which the log then ignores. Imported events are
+ * history, and reach no reactor.
  */
 export interface Reactor {
   readonly name: string;
@@ -73,7 +74,9 @@ async function follow(
   let saveAt: number | undefined;
   for await (const events of core.follow(saved, signal)) {
     const jobs: JobRequest[] = [];
-    const concerning = events.filter(({ type }) => reactor.on.some((handlers) => type in handlers));
+    const concerning = events.filter(
+      ({ type, metadata }) => !metadata.importedAt && reactor.on.some((handlers) => type in handlers),
+    );
     await Promise.all(concerning.map((event) => reactTo(services, reactor, event, jobs)));
 
     const position = events.at(-1)?.position ?? saved;

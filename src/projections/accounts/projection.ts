@@ -78,7 +78,7 @@ function handlers(closed: Set<string>): ProjectionHandlers {
   }
 
   return {
-    MemberRegistered({ data, time, ordinal }, rows) {
+    MemberRegistered({ data, time, ordinal, metadata }, rows) {
       rows.put(members, {
         id: data.memberId,
         username: data.username ?? '',
@@ -92,8 +92,11 @@ function handlers(closed: Set<string>): ProjectionHandlers {
         created_at: time,
         ordinal,
         last_active_at: time,
+        imported: metadata.importedAt !== undefined,
       });
     },
+    ImportedMemberInvited: ({ data, time }, rows) =>
+      rows.patch(members, { id: data.memberId }, { invited_at: time }),
     ProfileChanged({ data: { memberId, changes = {} } }, rows) {
       const values = Object.entries(changes).map(([name, value]) => [
         PROFILE_COLUMNS[name as keyof Changes],

@@ -28,8 +28,12 @@ export const members = table({
     email_verified: flag,
     suspended: flag,
     closed: flag,
+    imported: flag,
+    invited_at: nullable(timestamp),
   },
   notes: {
+    imported: 'They came by `kith import`.',
+    invited_at: 'When an imported member was last mailed their invitation.',
     folded_name: 'The full name as it is searched.',
     online_until: 'Until when they count as online.',
     suspended: 'Also true of a closed account.',

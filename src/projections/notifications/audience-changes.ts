@@ -21,6 +21,8 @@ const HARMLESS: readonly EventType[] = [
   'ConversationRead',
   'ConversationUnarchived',
   'FriendshipIdsReserved',
+  'ImportedEmailMatched',
+  'ImportedMemberInvited',
   'MediaUploaded',
   'MemberCameOnline',
   'MemberRegistered',

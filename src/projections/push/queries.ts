@@ -1,6 +1,7 @@
 import type { Dates } from '../../domain/notifications/anniversaries.ts';
 import { DEFAULTS } from '../../domain/notifications/preferences.ts';
 import { type Database, sql } from '../../platform/postgres/database.ts';
+import { isYetToArrive } from '../accounts/invitation-queries.ts';
 
 export interface MemberDates extends Dates {
   readonly id: string;
@@ -17,7 +18,7 @@ export function membersWithDates(
     select id, date_of_birth as "dateOfBirth", created_at as "joinedAt",
       coalesce((select chosen ->> 'timeZone' from preferences where member_id = m.id), ${DEFAULTS.timeZone}) as "timeZone"
     from members m
-    where (${afterId}::uuid is null or id > ${afterId}) and not suspended
+    where (${afterId}::uuid is null or id > ${afterId}) and not suspended and not ${isYetToArrive('m')}
       and (to_char(date_of_birth, 'MM-DD') = any(${days}) or to_char(created_at, 'MM-DD') = any(${days}))
     order by id limit ${limit}`);
 }

@@ -3,6 +3,7 @@ import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
   type Column,
+  flag,
   integer,
   json,
   nullable,
@@ -96,13 +97,21 @@ export const searchMembers = table({
 export const postTags = table({
   name: 'post_tags',
   description: 'The hashtags of each post. Tags are personal, so in a snapshot it is empty.',
-  columns: { post_id: uuid, used_at: timestamp, ordinal: bigint, revision: integer, tag: text },
+  columns: {
+    post_id: uuid,
+    used_at: timestamp,
+    ordinal: bigint,
+    revision: integer,
+    imported: flag,
+    tag: text,
+  },
   notes: {
+    imported: 'The post came with it by `kith import`, so it counts for no trend.',
     used_at: 'When the post was given the tag.',
     ordinal: 'The ordinal of the event that gave the post the tag.',
     tag: 'In the form in which tags are compared.',
   },
   key: ['post_id', 'tag'],
-  indexes: ['(tag, ordinal)', '(used_at)'],
+  indexes: ['(tag, used_at, ordinal)', '(used_at) where not imported'],
   owner: 'none',
 });

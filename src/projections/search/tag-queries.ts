@@ -21,7 +21,7 @@ function visibleUses(view: View, condition: Sql, order: Sql, narrower: Sql = emp
 }
 
 export function newestUses(view: View, tag: Sql, most: number): Sql {
-  return sql`(${visibleUses(view, sql`t.tag = ${tag}`, sql`t.ordinal desc`)} limit ${most})`;
+  return sql`(${visibleUses(view, sql`t.tag = ${tag}`, sql`t.used_at desc, t.ordinal desc`)} limit ${most})`;
 }
 
 export interface TagDetails extends TagCount {
@@ -43,6 +43,9 @@ export async function findTag(
   return counts.postsCount > 0 ? { tag, ...counts } : undefined;
 }
 
+const LAST_TIME_MS = Date.UTC(9999, 0);
+const timeAt = (milliseconds = 0): Date => new Date(Math.min(Math.max(milliseconds, 0), LAST_TIME_MS));
+
 /** The total stops at `MOST_MATCHES`; the list goes on. */
 export async function listTaggedPosts(
   view: View,
@@ -50,22 +53,29 @@ export async function listTaggedPosts(
   paging: Paging,
 ): Promise<Slice<FullPost>> {
   const { offset, limit, sortOrder, cursor } = paging;
-  requireCursorOfLength(cursor, 1);
-  const pastCursor = cursor ? sql`and t.ordinal ${raw(sortOrder === 'asc' ? '>' : '<')} ${cursor[0]}` : empty;
+  requireCursorOfLength(cursor, 2);
+  const beyond = raw(sortOrder === 'asc' ? '>' : '<');
+  const pastCursor = cursor
+    ? sql`and (t.used_at, t.ordinal) ${beyond} (${timeAt(cursor[0])}, ${cursor[1]}::bigint)`
+    : empty;
   const uses = visibleUses(
     view,
     sql`t.tag = ${canonicalTag(spelling)} ${pastCursor}`,
-    sql`t.ordinal ${raw(sortOrder)}`,
+    sql`t.used_at ${raw(sortOrder)}, t.ordinal ${raw(sortOrder)}`,
   );
   const [rows, details] = await Promise.all([
-    view.db.query<{ post_id: string; ordinal: number }>(
+    view.db.query<{ post_id: string; used_at: string; ordinal: number }>(
       sql`${uses} offset ${cursor ? 0 : offset} limit ${limit + 1}`,
     ),
     findTag(view, spelling),
   ]);
   const ids = rows.slice(0, limit).map(({ post_id }) => post_id);
   const last = rows.length > limit ? rows[limit - 1] : undefined;
-  return { items: await loadPosts(view, ids), total: details?.postsCount ?? 0, next: last && [last.ordinal] };
+  return {
+    items: await loadPosts(view, ids),
+    total: details?.postsCount ?? 0,
+    next: last && [Date.parse(last.used_at), last.ordinal],
+  };
 }
 
 /** The tags that begin with a query, counted among the newest visible posts that have any of them. */
@@ -105,7 +115,7 @@ export async function listTrends(view: View, periodMs: number, paging: Paging): 
   const periodsAgo = (count: number): Date => new Date(view.now.getTime() - count * periodMs);
   const tally = (during: Sql): Sql => sql`(
     select tag, count(*) as posts, count(distinct author_id) as authors
-    from (${visibleUses(view, during, sql`t.used_at desc`, isPublic)} limit ${MOST_USES_WEIGHED}) uses group by tag)`;
+    from (${visibleUses(view, sql`${during} and not t.imported`, sql`t.used_at desc`, isPublic)} limit ${MOST_USES_WEIGHED}) uses group by tag)`;
   const trends = await view.db.adHoc.query<Trend>(sql`
     select tag, latest.posts as "postsCount", latest.authors as "authorsCount",
       coalesce(earlier.authors, 0) as "previousAuthorsCount", latest.authors - coalesce(earlier.authors, 0) as growth

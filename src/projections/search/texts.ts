@@ -51,8 +51,9 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
       const { data, time, ordinal, revision } = event;
       const origin = { id: data.postId, author_id: data.authorId, shared_post_id: data.sharedPostId };
       rows.put(searchPosts, { ...origin, ...versionOf(event, rows) });
+      const imported = event.metadata.importedAt !== undefined;
       for (const tag of tagsOf(event))
-        rows.put(postTags, { post_id: data.postId, tag, used_at: time, ordinal, revision });
+        rows.put(postTags, { post_id: data.postId, tag, used_at: time, ordinal, revision, imported });
     },
     PostEdited(event, rows) {
       const { data, time, ordinal, revision } = event;

@@ -27,7 +27,7 @@ export const webhooks = table({
   },
   notes: {
     topics: 'What it is sent.',
-    secret_id: 'What its signing secret is derived from.',
+    secret_id: 'The key in the vault that holds its signing secret.',
   },
   key: ['id'],
   owner: 'none',
