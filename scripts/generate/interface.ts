@@ -1,3 +1,4 @@
+import stringify from 'json-stringify-pretty-compact';
 import type { z } from 'zod';
 import type { HubListing } from '../../src/api/hubs.ts';
 import { describeApi } from '../../src/api/index.ts';
@@ -10,7 +11,8 @@ export const HUB_TYPES_FILE = new URL('../../src/client/hub-types.ts', import.me
 const defaults = readSettings({});
 
 export function openApiText(): string {
-  return `${JSON.stringify(describeApi(hubs, defaults), null, 2)}\n`;
+  const document = { 'x-written-by': 'npm run generate', ...describeApi(hubs, defaults) };
+  return `${stringify(document, { maxLength: 160 })}\n`;
 }
 
 function parameters(method: string, { shape }: z.ZodObject): string {

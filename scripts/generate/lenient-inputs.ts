@@ -10,14 +10,21 @@ interface Schema {
   type?: string;
 }
 
+interface Parameter {
+  in: string;
+  required?: boolean;
+  /** A reference to a shared parameter has none. */
+  schema?: Schema;
+}
+
 interface Operation {
-  parameters?: { in: string; required?: boolean; schema: Schema }[];
+  parameters?: Parameter[];
   requestBody?: { content: Record<string, { schema: Schema }> };
 }
 
 interface Document {
   paths: Record<string, Record<string, Operation>>;
-  components: { schemas: Record<string, Schema> };
+  components: { schemas: Record<string, Schema>; parameters: Record<string, Parameter> };
 }
 
 function spellingsOf(word: unknown): unknown[] {
@@ -43,13 +50,16 @@ function widen(schema: Schema): Schema {
 }
 
 export function widenInputs<Given extends Document>(document: Given): Given {
-  for (const { parameters = [], requestBody } of Object.values(document.paths).flatMap(
-    Object.values<Operation>,
-  )) {
-    for (const parameter of parameters) {
-      widen(parameter.schema);
-      if (parameter.in === 'query' && !parameter.required) parameter.schema = orNull(parameter.schema);
-    }
+  const operations = Object.values(document.paths).flatMap(Object.values<Operation>);
+  for (const parameter of [
+    ...operations.flatMap(({ parameters = [] }) => parameters),
+    ...Object.values(document.components.parameters),
+  ]) {
+    if (!parameter.schema) continue;
+    widen(parameter.schema);
+    if (parameter.in === 'query' && !parameter.required) parameter.schema = orNull(parameter.schema);
+  }
+  for (const { requestBody } of operations) {
     for (const { schema } of Object.values(requestBody?.content ?? {})) widen(schema);
   }
   for (const [name, { properties }] of Object.entries(document.components.schemas)) {

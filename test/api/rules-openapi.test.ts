@@ -45,8 +45,15 @@ describe('the OpenAPI document and the explorer', () => {
 
   it('gives the limits of text, and offers Idempotency-Key on writes', () => {
     const { parameters, requestBody } = document.paths['/api/Comment'].post;
-    expect(parameters.map(({ name }) => name)).to.include('Idempotency-Key');
+    expect(parameters).to.deep.include({ $ref: '#/components/parameters/Idempotency-Key' });
+    expect(document.components.parameters['Idempotency-Key']).to.include({ in: 'header' });
     expect(requestBody.content['application/json'].schema.properties.content.maxLength).to.equal(5000);
+  });
+
+  it('gives each operation the refusals that it can answer with', () => {
+    const statusesOf = (path, method) => Object.keys(document.paths[path][method].responses).join(' ');
+    expect(statusesOf('/api/Comment', 'post')).to.equal('201 400 401 403 404 409 429 default');
+    expect(statusesOf('/api/badges', 'get')).to.equal('200 401 429 default');
   });
 
   it('says which enum fields are required', () => {

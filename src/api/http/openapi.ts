@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { createDocument, type ZodOpenApiOperationObject, type ZodOpenApiPathsObject } from 'zod-openapi';
 import type { Settings } from '../../platform/settings.ts';
-import { Failure } from '../../wire/problems.ts';
+import { Failure, STATUSES } from '../../wire/problems.ts';
 import { idempotencyKey } from './pipeline.ts';
 import { type Route, takesIdempotencyKey } from './route.ts';
+import { withSharedParameters } from './shared-parameters.ts';
 import { inputSchemas } from './validation.ts';
 
 /** The routes of each area, under the name that the explorer shows. */
@@ -25,9 +26,40 @@ function requestBody(
   return { content: { ...json, 'multipart/form-data': { schema: form } } };
 }
 
+const FAILURES = {
+  VALIDATION_ERROR: 'The input is wrong. `details` names each field and its fault.',
+  UNAUTHORIZED: 'The token is missing, invalid or has expired.',
+  FORBIDDEN: 'The caller may not do this.',
+  NOT_FOUND: 'There is no such thing, or the caller may not see it.',
+  CONFLICT: 'It does not fit how things now stand.',
+  RATE_LIMIT_EXCEEDED: 'Too many requests. `retryAfter` gives the seconds to wait.',
+  OTHER: 'Any other failure, such as 503 while a store is out of reach.',
+};
+type RefusalCode = Exclude<keyof typeof FAILURES, 'OTHER'>;
+
+const failureNamed = (name: keyof typeof FAILURES): { $ref: string } => ({
+  $ref: `#/components/responses/${name}`,
+});
+
+/** Those that a route of its kind can give. */
+function refusalsOf({ method, access }: Route, hasInput: boolean): RefusalCode[] {
+  const isWrite = method !== 'GET';
+  const applies: Record<RefusalCode, boolean> = {
+    VALIDATION_ERROR: hasInput,
+    UNAUTHORIZED: access !== 'public' || isWrite,
+    FORBIDDEN: hasInput || isWrite || !['public', 'optional', 'User'].includes(access),
+    NOT_FOUND: hasInput,
+    CONFLICT: isWrite,
+    RATE_LIMIT_EXCEEDED: true,
+  };
+  return (Object.keys(applies) as RefusalCode[]).filter((code) => applies[code]);
+}
+
 function operation(route: Route, area: string, settings: Settings): ZodOpenApiOperationObject {
   const { method, path, summary, description, deprecated, access, reply } = route;
   const { params, query, body } = inputSchemas(route, settings);
+  const hasInput =
+    [params, query].some(({ shape }) => Object.keys(shape).length > 0) || Boolean(body ?? route.files);
   const content = reply.contentType
     ? { [reply.contentType]: {} }
     : reply.schema && { [JSON_TYPE]: { schema: reply.schema } };
@@ -47,7 +79,8 @@ function operation(route: Route, area: string, settings: Settings): ZodOpenApiOp
     requestBody: requestBody(route, body, settings),
     responses: {
       ...Object.fromEntries(reply.statuses.map((status) => [status, { description: 'Success', content }])),
-      default: { description: 'Failure', content: { [JSON_TYPE]: { schema: Failure } } },
+      ...Object.fromEntries(refusalsOf(route, hasInput).map((code) => [STATUSES[code], failureNamed(code)])),
+      default: failureNamed('OTHER'),
     },
   };
 }
@@ -67,15 +100,20 @@ export function openApiDocument(
       };
     }
   }
-  return createDocument({
+  const content = { [JSON_TYPE]: { schema: Failure } };
+  const document = createDocument({
     openapi: '3.1.0',
     info: { title: 'Kith', version: '1', description },
     servers: [{ url: settings.PUBLIC_URL ?? '/' }],
     tags: Object.keys(areas).map((name) => ({ name })),
     components: {
       schemas,
+      responses: Object.fromEntries(
+        Object.entries(FAILURES).map(([name, description]) => [name, { description, content }]),
+      ),
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer', bearerFormat: 'JWT' } },
     },
     paths,
   });
+  return withSharedParameters(document);
 }

@@ -64,7 +64,7 @@ export function contentQueries(source: ContentSource): ContentQueries {
       { id: 'uuid' },
       ({ id }) => sql`
         select ${owner} as "ownerId", concat_ws(e'\n', ${join(texts)}) as text, ${raw(isHidden)} as "isHidden",
-          ${media ? mediaCardsOf(raw(media)) : sql`null`} as media ${verdict}
+          ${media ? mediaCardsOf(raw(media)) : sql`null::json`} as media ${verdict}
         from ${items} and id = ${id}`,
     ),
     isInReach: async (view, id) => (await visible(view, { id })).length > 0,
