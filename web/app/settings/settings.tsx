@@ -29,17 +29,11 @@ const VIEWS = {
   account: AccountSettings,
 };
 
-/** Drafts and unsent messages are kept in `sessionStorage`, and are not for whoever sits down next. */
-function leave(): Promise<void> {
-  sessionStorage.clear();
-  return signOut();
-}
-
 export function Settings({ params }: ScreenProps): VNode {
   const section = chosen(SECTIONS, params.section);
   const View = VIEWS[section];
   return (
-    <Screen title="Settings" actions={<Button onPress={leave}>Sign out</Button>}>
+    <Screen title="Settings" actions={<Button onPress={signOut}>Sign out</Button>}>
       <Sections under="/settings" options={SECTIONS} current={section} />
       <View />
     </Screen>
