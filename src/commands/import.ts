@@ -144,7 +144,7 @@ export async function postToAdd(
   importer: Importer,
   { authorId, caption, visibility, createdAt }: OldPost,
 ): Promise<Addition | undefined> {
-  const commandId = idOf(importer, 'post', authorId, createdAt.getTime(), caption.trim().normalize());
+  const commandId = idOf(importer, 'post', authorId, createdAt.getTime(), caption.normalize());
   const command = commandAt(importer, authorId, commandId, createdAt);
   if (await importer.services.store.lastOfStream(Post.stream(idFor(command, 'post')).name)) return undefined;
   return () => createPost(command, { caption, visibility, taggedUserIds: [] });

@@ -45,15 +45,9 @@ describe("an import's dates", () => {
   it('are refused where they would have to be guessed', () => {
     expect(() => read('03/04/2024')).to.throw(/2024-04-03 or 2024-03-04.*--date-order/);
     expect(() => read('24-03-13')).to.throw('--date-order');
-    for (const text of [
-      '2024-02-30',
-      '45382.6',
-      '2024-03-31 25:00',
-      '2024-03-31 14:30 CST',
-      'March 2024',
-      '1.71E+09',
-    ])
+    for (const text of ['2024-02-30', '2024-03-31 25:00', '2024-03-31 14:30 CST', 'March 2024', '1.71E+09'])
       expect(() => read(text), text).to.throw('is not a date');
+    expect(() => read('45382.6')).to.throw('Format the column as dates');
     expect(() => read('2025-06-02')).to.throw('future');
     expect(() => read('1970-01-01')).to.throw('too early');
   });

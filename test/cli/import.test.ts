@@ -4,6 +4,8 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { unfriend } from '../../src/commands/friendships/relationships.ts';
 import { HOUR } from '../../src/platform/clock.ts';
+import { snapshot } from '../../src/projections/engine/snapshot.ts';
+import { groups } from '../../src/projections/index.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
@@ -146,6 +148,14 @@ describe('kith import', () => {
     expect(
       await kith.sql(`select full_name, created_at from kith_read.members where username = 'bob'`),
     ).to.deep.equal([{ full_name: 'bob', created_at: new Date('2021-05-06T07:08:09Z') }]);
+  });
+
+  it('shows in a snapshot by its own dates', async () => {
+    await snapshot(kith.services, groups, { schema: 'may', at: new Date('2021-05-07T12:00Z') });
+    expect(await kith.sql('select visibility from may.posts order by created_at')).to.deep.equal([
+      { visibility: 'Public' },
+      { visibility: 'Friends' },
+    ]);
   });
 
   it('lets members in by an invitation, once the operator sends it', async () => {

@@ -44,7 +44,7 @@ describe("the export's options", () => {
     for (const time of ['yesterday', '2025-02-30', '03/01/2025', '2025-03-01T25:00']) {
       expect(() => filtersOf('--until', time), time).to.throw('must be a date or a time');
     }
-    for (const position of ['-1', '1.5', '1e9', '']) {
+    for (const position of ['-1', '1.5', '1e9']) {
       expect(() => filtersOf('--after', position), position).to.throw('digits only');
     }
   });
@@ -86,7 +86,7 @@ for (const eventStoreDb of [false, true]) {
       const events = eventsIn(stdout);
 
       expect(code, stderr).to.equal(0);
-      expect(events.map(({ id, position }) => [id, position])).to.deep.equal(
+      expect(events.map(({ id, position }) => [id, String(BigInt(position))])).to.deep.equal(
         records.map(({ id, position }) => [id, String(position)]),
       );
       expect(events[0]).to.have.all.keys(
@@ -170,6 +170,16 @@ for (const eventStoreDb of [false, true]) {
       const rows = parse(stdout, { columns: true });
       expect(JSON.parse(rows.find(({ type }) => type === 'PostCreated').data).caption).to.equal(caption);
       expect(rows.flatMap(Object.values).filter((cell) => /^[=+\-@\t\r]/.test(cell))).to.deep.equal([]);
+    });
+
+    it('resumes from an empty file, and gives a resumed CSV no second header', async () => {
+      const first = (await startExport('--format', 'csv', '--after', '').finished).stdout;
+      const post = await write(author);
+      const { position } = parse(first, { columns: true }).at(-1);
+      const second = (await startExport('--format', 'csv', '--after', position).finished).stdout;
+      const rows = parse(first + second, { columns: true });
+      expect(rows.map((row) => row.position)).to.deep.equal(rows.map((_, index) => String(index + 1)));
+      expect(second).to.include(post.id);
     });
 
     it('ends quietly when its reader goes away', async () => {

@@ -32,6 +32,15 @@ for (const [store, eventStoreDb] of STORES) {
       expect(await leftovers(kith)).to.deep.equal([]);
     });
 
+    it('says in comments what its rows are', async () => {
+      await take('described');
+      const [{ table, column }] = await kith.sql(`
+        select obj_description(attrelid, 'pg_class') as table, col_description(attrelid, attnum) as column
+        from pg_attribute where attrelid = 'described.friendships'::regclass and attname = 'created_at'`);
+      expect(table).to.include('Two rows for each friendship').and.include('member_id < friend_id');
+      expect(column).to.equal('When the request was accepted.');
+    });
+
     it('holds no personal field', async () => {
       const { tables } = await take('whole');
       const everything = async (schema) =>

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { eventSchemas } from '../../domain/events.ts';
-import type { Position, StoredRecord } from '../../eventstore/store.ts';
+import { type Position, START, type StoredRecord } from '../../eventstore/store.ts';
 import { timeArgument } from '../time-argument.ts';
 
 export interface Filters {
@@ -32,6 +32,8 @@ function typeArgument(text: string): string {
 }
 
 function positionArgument(text: string): Position {
+  // What a script finds as the last position of an empty file.
+  if (text.trim() === '') return START;
   const digits = /^"?(\d+)"?$/.exec(text.trim())?.[1];
   if (!digits) throw new InvalidArgumentError('It must be the "position" of an exported event: digits only.');
   return BigInt(digits);

@@ -1,5 +1,5 @@
 import type { Recorded } from '../../domain/events.ts';
-import { decode, withoutPersonalFields } from '../../eventstore/codec.ts';
+import { decode, keyIdsOf, withoutPersonalFields } from '../../eventstore/codec.ts';
 import { checkedIdentity, requireMasterKey } from '../../eventstore/identity.ts';
 import { percentScanned, scan } from '../../eventstore/scan.ts';
 import { type Position, type ReadableLog, START, type StoredRecord } from '../../eventstore/store.ts';
@@ -11,10 +11,22 @@ import type { ShowStage } from '../progress.ts';
 import { type Filters, passes } from './filters.ts';
 
 /** An event as analysts get it. The position is text, because it may be too long for a JSON number. */
-export type ExportedEvent = Omit<Recorded, 'position'> & { readonly position: string };
+export type ExportedEvent = Omit<Recorded, 'position'> & {
+  readonly position: string;
+  /** `keyId` is the member or item whose erasure takes the event's personal fields along. */
+  readonly metadata: { readonly keyId?: string };
+};
+
+export interface Batch {
+  readonly events: ExportedEvent[];
+  /** All that was read to find them. */
+  readonly records: readonly StoredRecord[];
+}
 
 export interface Selection extends Filters {
   readonly follow?: boolean;
+  /** Every record is wanted, so one stream cannot be read directly. */
+  readonly readsAll?: boolean;
 }
 
 async function* oneStream(store: ReadableLog, name: string, after: Position): AsyncGenerator<StoredRecord[]> {
@@ -23,14 +35,15 @@ async function* oneStream(store: ReadableLog, name: string, after: Position): As
 
 async function* records(
   store: ReadableLog,
-  { after = START, follow, stream = [] }: Selection,
+  { after = START, follow, readsAll, stream = [] }: Selection,
   signal: AbortSignal,
   show?: ShowStage,
 ): AsyncGenerator<StoredRecord[]> {
   const head = await store.head();
   if (follow) return yield* store.follow(after, signal);
   const [name, ...others] = stream;
-  if (name && others.length === 0 && !name.endsWith('*')) return yield* oneStream(store, name, after);
+  if (!readsAll && name && others.length === 0 && !name.endsWith('*'))
+    return yield* oneStream(store, name, after);
   for await (const batch of scan(store, after, head)) {
     signal.throwIfAborted();
     yield batch;
@@ -54,12 +67,12 @@ function resumePoint(positions: PublicPositions, shown: bigint, head: Position):
 }
 
 /** The chosen events in log order, in batches that may be empty. */
-export async function* selectEvents(
+export async function* selectBatches(
   { db, store, vault }: Stores,
   selection: Selection,
   signal: AbortSignal,
   show?: ShowStage,
-): AsyncGenerator<ExportedEvent[]> {
+): AsyncGenerator<Batch> {
   const { since = -Infinity, until = Infinity, personal } = selection;
   if (since >= until) throw new OperatorError('--since must be earlier than --until.');
   const identity = await checkedIdentity(store, db);
@@ -73,9 +86,17 @@ export async function* selectEvents(
     // Keys are read anew for each batch: a remembered one may have been destroyed since.
     const keys = personal ? new Keys(db, vault.keyring) : withoutPersonalFields;
     const chosen = batch.filter((record) => passes(record, selection));
-    yield (await decode(chosen, keys)).map((event) => ({
-      ...event,
-      position: positions.show(event.position),
-    }));
+    const events = (await decode(chosen, keys)).map((event, index) => {
+      const [keyId] = keyIdsOf(chosen.slice(index, index + 1));
+      const metadata = keyId ? { ...event.metadata, keyId } : event.metadata;
+      return { ...event, position: positions.show(event.position), metadata };
+    });
+    yield { events, records: batch };
   }
+}
+
+export async function* selectEvents(
+  ...request: Parameters<typeof selectBatches>
+): AsyncGenerator<ExportedEvent[]> {
+  for await (const { events } of selectBatches(...request)) yield events;
 }

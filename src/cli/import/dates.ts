@@ -53,6 +53,9 @@ function readingsOf(text: string, { dateOrder, now }: DateRules): string[] {
 function parse(text: string, rules: DateRules, refuse: (cause: string) => never): Date {
   if (/^\d{9,10}(\.\d+)?$/.test(text)) return new Date(Math.round(Number(text) * 1000));
   if (/^\d{12,13}$/.test(text)) return new Date(Number(text));
+  // Spreadsheets count from 1900 or from 1904, and the number does not say which.
+  if (/^\d{5}([.,]\d+)?$/.test(text))
+    refuse("is a spreadsheet's number for a day. Format the column as dates, and save it again.");
 
   const [
     clock = '',

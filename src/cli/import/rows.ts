@@ -130,7 +130,7 @@ function postReader(rules: RowRules): RowReader {
       await requireFitCaption(rules.settings, row.text);
       return {
         email: canonicalEmail(row.email),
-        text: row.text,
+        text: row.text.trim(),
         visibility: row.visibility ?? rules.visibility,
         created_at,
       };

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { checkedIdentity } from '../../eventstore/identity.ts';
 import { noteOlderLog } from '../../operations/backups/positions.ts';
+import { locate, readCursors } from '../../operations/export-cursors.ts';
 import { systemClock } from '../../platform/clock.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { readSettings } from '../../platform/settings.ts';
@@ -9,7 +10,7 @@ import type { ProgressOptions } from '../../projections/engine/replay.ts';
 import { rewind } from '../../projections/engine/rewind.ts';
 import { select } from '../../projections/engine/selection.ts';
 import { snapshot } from '../../projections/engine/snapshot.ts';
-import { status } from '../../projections/engine/status.ts';
+import { type FollowerStatus, status, statusOf } from '../../projections/engine/status.ts';
 import { verify } from '../../projections/engine/verify.ts';
 import { groups } from '../../projections/index.ts';
 import type { Services } from '../../services.ts';
@@ -59,13 +60,24 @@ function naming(name: string, description: string): Command {
     .option('--json', 'report as JSON');
 }
 
+async function cursorStatuses(services: Services): Promise<FollowerStatus[]> {
+  const statuses = (await readCursors(services.db)).map(async (cursor) => {
+    const { position } = await locate(services, cursor);
+    return statusOf(services, { name: cursor.name, position, halt: null });
+  });
+  return Promise.all(statuses);
+}
+
 const statusCommand = naming(
   'status',
-  'show how far projections and reactors have got, and what halts them',
+  'show how far projections, reactors and export cursors have got, and what halts them',
 ).action(async (words: string[], flags: Flags) => {
   const names = chosen(words, flags);
   print(
-    await withKith([], (services, signal) => status(services, groups, { names, signal })),
+    await withKith([], async (services, signal) => ({
+      ...(await status(services, groups, { names, signal })),
+      cursors: names ? [] : await cursorStatuses(services),
+    })),
     flags,
     statusReport,
   );

@@ -13,7 +13,12 @@ function followerLines(kind: string, { name, state, position, lag, halt }: Follo
   return halt ? [line, `  Halted at ${describeHalt(halt)}`] : [line];
 }
 
-export function statusReport({ head, tracks: groups, reactors }: Status): string[] {
+export function statusReport({
+  head,
+  tracks: groups,
+  reactors,
+  cursors,
+}: Status & { cursors: readonly FollowerStatus[] }): string[] {
   return [
     `The log's head is at position ${head}.`,
     ...groups.flatMap((group) => [
@@ -24,6 +29,7 @@ export function statusReport({ head, tracks: groups, reactors }: Status): string
       ),
     ]),
     ...reactors.flatMap((reactor) => followerLines('reactor', reactor)),
+    ...cursors.flatMap((cursor) => followerLines('cursor', cursor)),
   ];
 }
 
@@ -59,6 +65,7 @@ export function verifyReport({ tracks: groups }: { tracks: readonly Verified[] }
 export function snapshotReport({ schema, at, events, tables }: Snapshot): string[] {
   return [
     `The schema "${schema}" holds ${counted(tables.length, 'table')} as of ${at}, from ${counted(events, 'event')}.`,
+    'Each table says what its rows are in its SQL comment. Read it before counting: some keep a row for each side.',
     'For the address of the database, run "kith projections url".',
   ];
 }

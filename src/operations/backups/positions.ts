@@ -17,6 +17,9 @@ function offsetAt(store: ReadableLog, now: Date): bigint {
   return store instanceof PostgresEventStore ? microseconds : microseconds << 80n;
 }
 
+/** No position that is shown for this store is longer, whatever restores there are before the year 2200. */
+export const mostDigitsOf = (store: ReadableLog): number => (store instanceof PostgresEventStore ? 16 : 40);
+
 /** Postgres numbers events 1, 2, 3, so those from another Postgres log keep their positions. */
 export function shiftAfterRestore(store: ReadableLog, { counts, head }: Summary, now: Date): Shift {
   const keepsPositions =

@@ -19,7 +19,7 @@ export function labelOf(group: Pick<ProjectionGroup, 'name'>, projection: Projec
   return `${LABEL_PREFIX} ${group.name}/${projection.name}, version ${versionOf(projection)}`;
 }
 
-export const isLabel = (comment: string | null): boolean => comment?.startsWith(LABEL_PREFIX) ?? false;
+export const isLabel = (comment: string | null): boolean => comment?.includes(LABEL_PREFIX) ?? false;
 
 export function versionOfGroup(group: ProjectionGroup): string {
   return digest(group.projections.map((projection) => labelOf(group, projection)).sort());

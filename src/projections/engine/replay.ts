@@ -43,8 +43,6 @@ interface Plan extends ProgressOptions {
   apply(events: readonly Recorded[], eventsBefore: number): Promise<void>;
   /** Each `apply` is a transaction of its own, so a failed batch can be tried in parts to find the fault. */
   readonly isAtomic?: boolean;
-  /** The replay ends before the first record for which this holds. */
-  readonly endsAt?: (record: StoredRecord) => boolean;
 }
 
 interface Page {
@@ -93,9 +91,9 @@ export class Replay {
   }
 
   async #read(after: Position, target: Position): Promise<Page> {
-    const { store, keys, endsAt } = this.#plan;
+    const { store, keys } = this.#plan;
     const found = await store.readAll(after, BATCH_SIZE);
-    const end = found.findIndex((record) => record.position > target || endsAt?.(record));
+    const end = found.findIndex((record) => record.position > target);
     const records = end === -1 ? found : found.slice(0, end);
     const events = await decode(records, keys).catch(() => undefined);
     return { records, events, isLast: records.length < BATCH_SIZE };

@@ -1,11 +1,14 @@
+import type { Recorded } from '../../domain/events.ts';
 import { withoutPersonalFields } from '../../eventstore/codec.ts';
 import { OperatorError } from '../../platform/errors.ts';
-import { DURABLE_SCHEMA, type Queryable, READ_SCHEMA, sql } from '../../platform/postgres/database.ts';
+import { DURABLE_SCHEMA, join, type Queryable, READ_SCHEMA, sql } from '../../platform/postgres/database.ts';
+import { noteOn } from './dictionary.ts';
 import { findSchema, identifier, isLabel, literal, tablesIn, tablesOf } from './layout.ts';
 import type { ProjectionGroup } from './projection.ts';
 import { type ProgressOptions, Replay, type ReplayParts } from './replay.ts';
 import { SCRATCH_PREFIX, SHADOW_SCHEMA, ShadowTables, scratchSchema } from './shadow-tables.ts';
 import { dropTables } from './swap.ts';
+import type { Table } from './table.ts';
 
 const MARK = 'Kith snapshot';
 const LONGEST_NAME_BYTES = 63;
@@ -59,6 +62,31 @@ async function makeRoom(tx: Queryable, schema: string, at: Date, needed: readonl
     comment on schema ${identifier(schema)} is ${literal(`${MARK} at ${at.toISOString()}`)}`);
 }
 
+/** Puts the dictionary in the tables' comments. The label stays, by which a later snapshot knows them. */
+async function describeTables(tx: Queryable, schema: string, tables: readonly Table[]): Promise<void> {
+  const labels = await tablesIn(tx, schema);
+  const comments = tables.flatMap((table) => [
+    sql`comment on table ${identifier(schema, table.name)} is ${literal(`${table.description} (${labels.get(table.name)})`)}`,
+    ...Object.keys(table.columns).flatMap((column) => {
+      const note = noteOn(table, column);
+      return note ? sql`comment on column ${identifier(schema, table.name, column)} is ${literal(note)}` : [];
+    }),
+  ]);
+  await tx.query(join(comments, ';'));
+}
+
+/** Tells of each event in turn whether it had happened. Imported ones lie anywhere in the log, and go by their own times. */
+function happenedBy(at: Date): (event: Recorded) => boolean {
+  let hasEnded = false;
+  return ({ type, time, metadata }) => {
+    // A log that was restored into a store started beforehand begins with that later start.
+    const isLater = type !== 'LogStarted' && new Date(time) > at;
+    if (metadata.importedAt) return !isLater;
+    hasEnded ||= isLater;
+    return !hasEnded;
+  };
+}
+
 /** Every read model as it stood at a moment, without personal fields. It appears whole or not at all. */
 export async function snapshot(
   { db, store }: ReplayParts,
@@ -73,20 +101,25 @@ export async function snapshot(
   return db.transaction(async (tx) => {
     const shadowTables = new ShadowTables(scratchSchema());
     await shadowTables.create(tx, groups);
+    const hasHappened = happenedBy(at);
+    let events = 0;
     const replay = new Replay({
       ...progressOptions,
       group: 'snapshot',
       store,
       keys: withoutPersonalFields,
-      apply: (events, eventsBefore) => shadowTables.apply(tx, events, eventsBefore),
-      // A log that was restored into a store started beforehand begins with that later start.
-      endsAt: ({ type, metadata }) => type !== 'LogStarted' && new Date(String(metadata.time)) > at,
+      async apply(batch): Promise<void> {
+        const past = batch.filter(hasHappened);
+        if (past.length > 0) await shadowTables.apply(tx, past, events);
+        events += past.length;
+      },
     });
     await replay.advanceTo(head);
     await shadowTables.finish(tx);
     await makeRoom(tx, schema, at, tables);
     await shadowTables.handOver(tx, projections, schema);
+    await describeTables(tx, schema, tablesOf(projections));
     await shadowTables.drop(tx);
-    return { schema, at: at.toISOString(), events: replay.reached.eventCount, tables };
+    return { schema, at: at.toISOString(), events, tables };
   });
 }

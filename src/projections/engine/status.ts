@@ -38,7 +38,7 @@ export interface Status {
   readonly reactors: FollowerStatus[];
 }
 
-async function statusOf(
+export async function statusOf(
   { store, clock }: StatusParts,
   { name, position, halt }: Follower,
 ): Promise<FollowerStatus> {

@@ -49,6 +49,7 @@ export const audienceChanges = table({
   description:
     'The last event that may have hidden or revealed notifications. It tells whether a remembered count of an inbox still holds.',
   columns: { member_id: uuid, ordinal: bigint },
+  notes: { member_id: 'Whose inbox. All zeros stands for everyone.', ordinal: 'The ordinal of that event.' },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'keep', exported: false },
 });

@@ -53,6 +53,7 @@ export const alteredPosts = table({
   name: 'altered_posts',
   description: "The last event that may have changed a post's words or narrowed its audience.",
   columns: { post_id: uuid, ordinal: bigint },
+  notes: { ordinal: 'The ordinal of that event.' },
   key: ['post_id'],
   indexes: ['(ordinal)'],
   owner: 'none',

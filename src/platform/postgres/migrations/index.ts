@@ -1,6 +1,7 @@
 import knex, { type Knex } from 'knex';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
 import { accounts } from './accounts.ts';
+import { exportCursors } from './export-cursors.ts';
 import { idTokens } from './id-tokens.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
@@ -23,6 +24,7 @@ const migrations: Readonly<Record<string, string>> = {
   '008-media-store': mediaStore,
   '009-rotation': rotation,
   '010-mirror': mirror,
+  '011-export-cursors': exportCursors,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {
