@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { createPost } from '../../src/commands/posts/posts.ts';
 import { HOUR, MINUTE } from '../../src/platform/clock.ts';
-import { END_OF_TIME, findCandidates } from '../../src/projections/feed/candidate-queries.ts';
+import { END_OF_TIME, findCandidates, newestFirst } from '../../src/projections/feed/candidate-queries.ts';
 import { befriend, block, comment, feed, follow, idsOf, like, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -221,21 +221,24 @@ describe('the home feed', () => {
       'select id from posts where author_id = any($1) order by created_at desc, ordinal desc',
       [idsOf(authors)],
     );
-    for (const [offset, limit] of [
+    const cuts = [
       [0, 1],
       [0, 12],
       [5, 70],
       [0, 139],
       [130, 20],
-    ]) {
-      const { list, hasOlder } = await findCandidates(
+    ];
+    // The site's size decides between a scan and a merge.
+    for (const [members, offset, limit] of [1, 1e9].flatMap((size) => cuts.map((cut) => [size, ...cut]))) {
+      await kith.sql("update pg_class set reltuples = $1 where oid = 'members'::regclass", [members]);
+      const found = await findCandidates(
         newCommand(kith.services, reader.id).view,
         END_OF_TIME,
         offset,
         limit,
       );
-      expect(JSON.parse(list).map(([id]) => id)).to.deep.equal(idsOf(newest.slice(offset, offset + limit)));
-      expect(hasOlder).to.equal(offset + limit < newest.length);
+      expect(newestFirst(found).map(([id]) => id)).to.deep.equal(idsOf(newest.slice(offset, offset + limit)));
+      expect(found.hasOlder).to.equal(offset + limit < newest.length);
     }
   });
 });

@@ -5,7 +5,14 @@ import type { View } from '../audience.ts';
 import { unwantedAmong } from '../mutes/queries.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
-import { type Candidate, END_OF_TIME, findCandidates, type Moment, momentOf } from './candidate-queries.ts';
+import {
+  type Candidate,
+  END_OF_TIME,
+  findCandidates,
+  type Moment,
+  momentOf,
+  newestFirst,
+} from './candidate-queries.ts';
 import {
   type Bookmark,
   keepSnapshot,
@@ -106,10 +113,15 @@ async function readFrozen(
   offset: number,
   limit: number,
 ): Promise<Page> {
-  const newest: Candidate[] = JSON.parse(snapshot.list);
+  const newest = newestFirst(snapshot);
   const inOrder = sort === 'ranked' ? rank(newest, signalsAt(snapshot)) : inTimeOrder(snapshot, newest);
   const frozen = inOrder.filter(({ item: [id] }) => !snapshot.gone.includes(id));
-  const { items, gone } = await loadVisible(view, frozen.slice(offset), limit);
+  const { items, gone } = await loadVisible(
+    view,
+    frozen.slice(offset),
+    limit,
+    snapshot.takenAt === view.now.getTime() && offset === 0 ? loadPosts : loadWanted,
+  );
 
   const frozenCount = frozen.length - gone.length;
   const oldest = newest.at(-1);
@@ -123,11 +135,11 @@ async function readFrozen(
 }
 
 async function readOlder(view: View, snapshot: Snapshot, from: Bookmark, limit: number): Promise<Page> {
-  const { list, hasOlder } = await findCandidates(view, from.after, from.offset, limit);
-  const older: Candidate[] = JSON.parse(list);
-  const { items } = await loadVisible(view, inTimeOrder(snapshot, older), older.length);
+  const found = await findCandidates(view, from.after, from.offset, limit);
+  const older = newestFirst(found);
+  const { items } = await loadVisible(view, inTimeOrder(snapshot, older), older.length, loadPosts);
   const last = older.at(-1);
-  return { items, gone: [], hasMore: hasOlder, after: last && momentOf(last) };
+  return { items, gone: [], hasMore: found.hasOlder, after: last && momentOf(last) };
 }
 
 function signalsAt({ takenAt }: Snapshot): (candidate: Candidate) => Signals {
@@ -146,6 +158,7 @@ function inTimeOrder(snapshot: Snapshot, newestFirst: readonly Candidate[]): Ran
   return newestFirst.map((candidate) => scored(candidate, signalsOf(candidate)));
 }
 
+/** For candidates that were gathered earlier: the viewer may have muted or hidden some since. */
 async function loadWanted(view: View, ids: readonly string[]): Promise<FullPost[]> {
   const [posts, unwanted] = await Promise.all([loadPosts(view, ids), unwantedAmong(view, ids)]);
   return posts.filter(({ id }) => !unwanted.has(id));
@@ -156,10 +169,11 @@ async function loadVisible(
   view: View,
   candidates: readonly Ranked<Candidate>[],
   limit: number,
+  load: typeof loadPosts,
 ): Promise<Pick<Page, 'items' | 'gone'>> {
   const ids = candidates.map(({ item: [id] }) => id);
-  const posts = await loadWanted(view, ids.slice(0, limit));
-  if (posts.length < limit) posts.push(...(await loadWanted(view, ids.slice(limit))));
+  const posts = await load(view, ids.slice(0, limit));
+  if (posts.length < limit) posts.push(...(await load(view, ids.slice(limit))));
 
   const byId = new Map(posts.map((post) => [post.id, post]));
   const items: Ranked<FullPost>[] = [];

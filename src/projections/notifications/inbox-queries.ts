@@ -22,6 +22,8 @@ export interface InboxFilter {
 interface Asked {
   /** The parts of the inbox that are wanted. Each is one range of an index, and a higher rank comes first. */
   readonly parts: readonly { status: Status; priority: number; rank: number }[];
+  /** Highest first. Those that the page does not reach are never read. */
+  readonly ranks: readonly number[];
   readonly types: readonly NotificationType[];
   readonly includeExpired: boolean;
   readonly after?: readonly number[];
@@ -31,6 +33,7 @@ interface Asked {
 
 const ASKED = {
   parts: 'json',
+  ranks: 'integer[]',
   types: 'text[]',
   includeExpired: 'boolean',
   after: 'bigint[]',
@@ -48,17 +51,18 @@ function inboxPage(sortOrder: Paging['sortOrder']): ViewLookup<Asked, PageRow> {
   const [sign, beyond] = sortOrder === 'desc' ? [raw('1'), raw('<')] : [raw('-1'), raw('>')];
   return viewLookup<Asked, PageRow>(
     ASKED,
-    (viewer, { parts, types, includeExpired, after, offset, limit }) => sql`
+    (viewer, { parts, ranks, types, includeExpired, after, offset, limit }) => sql`
       select ${eventsSoFar} as mark, n.rank, n.place, ${notificationColumns}
       from (select) always left join (
-        select first.*, part.rank from json_to_recordset(${parts}) as part(status text, priority integer, rank integer), lateral (
-          select n.*, n.ordinal * ${sign} as place from notifications n
-          where n.status = part.status and n.priority = part.priority and n.type = any(${types})
-            and n.ordinal ${beyond} ${sign} * case when part.rank = ${after}[1] then ${after}[2] else ${BEFORE_ALL} end
-            and ${inInbox(viewer, includeExpired)}
-          order by n.ordinal ${raw(sortOrder)} limit ${offset} + ${limit}) first
-        where ${after} is null or part.rank <= ${after}[1]
-        order by part.rank desc, place desc offset ${offset} limit ${limit}
+        select ranked.*, tier.rank from unnest(${ranks}) tier(rank), lateral (
+          select first.* from json_to_recordset(${parts}) as part(status text, priority integer, rank integer), lateral (
+            select n.*, n.ordinal * ${sign} as place from notifications n
+            where n.status = part.status and n.priority = part.priority and n.type = any(${types})
+              and n.ordinal ${beyond} ${sign} * case when part.rank = ${after}[1] then ${after}[2] else ${BEFORE_ALL} end
+              and ${inInbox(viewer, includeExpired)}
+            order by n.ordinal ${raw(sortOrder)} limit ${offset} + ${limit}) first
+          where part.rank = tier.rank order by place desc limit ${offset} + ${limit}) ranked
+        where ${after} is null or tier.rank <= ${after}[1] offset ${offset} limit ${limit}
       ) n on true
       order by n.rank desc, n.place desc`,
   );
@@ -81,6 +85,7 @@ export async function listInbox(
   const types = (type ?? TYPES).filter((each) => !excludeType?.includes(each));
   const asked = {
     parts,
+    ranks: [...new Set(parts.map(({ rank }) => rank))].sort((a, b) => b - a),
     types,
     includeExpired,
     after: cursor,

@@ -73,6 +73,7 @@ export const posts = table({
   key: ['id'],
   indexes: [
     '(author_id, created_at desc, ordinal desc)',
+    '(created_at, ordinal)',
     '(author_id) where is_pinned',
     "using gin (tagged_ids) where tagged_ids <> '{}'",
     "(md5(link_preview ->> 'url')) where link_preview is not null",

@@ -1,7 +1,7 @@
 import { appeal, type Evidence, type Reason, reasonToRead } from '../../domain/search/recommendations.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../audience.ts';
-import { sourcesOf } from '../feed/candidate-queries.ts';
+import { sourcesOf } from '../feed/sources.ts';
 import { friendsOfFriends } from '../friendships/suggestion-queries.ts';
 import { statusIn } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
