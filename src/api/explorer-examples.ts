@@ -23,6 +23,7 @@ export const OWN_ID = '00000000-0000-0000-0000-000000000000';
 const PASSWORD = 'a sample password';
 const SAMPLES: Readonly<Record<string, unknown>> = {
   email: 'sample@example.com',
+  newEmail: 'other.sample@example.com',
   username: 'sample',
   fullName: 'Sample Member',
   password: PASSWORD,
@@ -30,6 +31,7 @@ const SAMPLES: Readonly<Record<string, unknown>> = {
   newPassword: 'another sample password',
   siteName: 'Kith',
   sendAt: '2099-01-01T09:00:00Z',
+  startsAt: '2099-01-01T09:00:00Z',
   url: 'https://example.com/kith',
   secret: 'a sample secret, to be replaced',
 };

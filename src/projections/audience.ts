@@ -189,7 +189,8 @@ export function canSeeSubjectOf(viewer: Viewer, notificationAlias: string): Sql 
   const about = raw(notificationAlias);
   const [groupId, eventId] = [
     sql`(${about}.context ->> 'groupId')::uuid`,
-    sql`(${about}.context ->> 'eventId')::uuid`,
+    // A ticket's notification has one too, which names an event of the log.
+    sql`case when not ${about}.context ? 'ticketId' then (${about}.context ->> 'eventId')::uuid end`,
   ];
   return sql`(${canSeeMember(viewer, sql`${about}.sender_id`)}
     and (${groupId} is null or ${canHearFromGroup(viewer, groupId)})

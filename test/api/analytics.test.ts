@@ -4,6 +4,7 @@ import { DAY } from '../../src/platform/clock.ts';
 import { befriend, block, comment, idsOf, like, write } from '../support/actions.ts';
 import { tell } from '../support/chat.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { groupOf, plan } from '../support/groups.ts';
 import { useService } from '../support/service.ts';
 
 const PERIODS = { day: 1, week: 7, month: 30, year: 365 };
@@ -128,7 +129,7 @@ describe('analytics', () => {
       kith.clock.advance(wait * DAY);
     }
     await busyDay(3);
-    await like(cat, day.post);
+    await Promise.all([groupOf(ann), plan(ann), like(cat, day.post)]);
     await like(bob, await write(ann, 'Ours', { visibility: 'Friends' }));
     const blog = await dataOf(ann.post('/api/Blog', { title: 'Tea', content: 'Hot' }));
     await dataOf(ann.post(`/api/Blog/${blog.id}/publish`));
@@ -196,9 +197,9 @@ describe('analytics', () => {
       friendships: ofType('FriendRequestAccepted').length - ofType('FriendshipEnded').length,
       posts: posts.length,
       comments: ofType('CommentAdded').length - ofType('CommentDeleted').length,
-      groups: 0,
+      groups: 1,
       groupMemberships: 0,
-      events: 0,
+      events: 1,
       publishedBlogs: 1,
       openReports: 1,
       openAlerts: 0,

@@ -22,7 +22,8 @@ describe('friendships', () => {
     expect(await statusOf(ask(a, b))).to.equal(409);
     const { items } = await read(b, 'pending-requests');
     expect(items[0]).to.nested.include({ friendshipId, message: 'Remember me?', 'fromUser.id': a.id });
-    expect((await read(a, 'sent-requests')).items).to.deep.equal(items);
+    const relationship = { ...items[0].relationship, status: 'PendingSent' };
+    expect((await read(a, 'sent-requests')).items).to.deep.equal([{ ...items[0], relationship }]);
     expect(await standing(a, b)).to.include({ status: 'PendingSent', friendshipId });
     expect(await standing(b, a)).to.include({ status: 'PendingReceived', friendshipId });
 

@@ -133,7 +133,10 @@ describe('privacy settings', () => {
     await service.settled();
     const finds = async (member) =>
       JSON.stringify(await dataOf(member.get(`/api/Search/users?q=${name}`))).includes(ann.id);
-    const suggested = async () => idsOf(await dataOf(stranger.get('/api/Friendship/suggestions')));
+    const suggested = async () => {
+      const people = await dataOf(stranger.get('/api/Friendship/suggestions?limit=100'));
+      return idsOf(people.filter(({ id, mutualFriendsCount }) => id === ann.id && mutualFriendsCount > 0));
+    };
     const mutual = async () =>
       idsOf(await dataOf(stranger.get(`/api/Friendship/mutual-friends?userId2=${ann.id}`)));
     expect([await finds(stranger), await suggested(), await mutual()]).to.deep.equal([

@@ -3,7 +3,7 @@ import * as Post from '../../src/domain/posts/post.ts';
 import { decider, event, expectRepeatsToEmitNothing } from '../support/decider.ts';
 
 describe('a post', () => {
-  const ids = { postId: 'post', authorId: 'author', sharedPostId: undefined };
+  const ids = { postId: 'post', authorId: 'author', sharedPostId: undefined, groupId: undefined };
   const content = {
     visibility: 'Public',
     mentionedIds: [],

@@ -86,9 +86,11 @@ export class Load {
     };
     for (const [type, [field, ids]] of Object.entries(due)) {
       const told = await allPages(member, `/api/notification/paged?type=${type}&`, ({ items }) => items);
-      expect(sorted(told.map(({ actionData }) => JSON.parse(actionData)[field])), type).to.deep.equal(
-        sorted(ids),
-      );
+      const about = told.map(({ actionData }) => JSON.parse(actionData));
+      expect(
+        sorted(about.filter(({ kind }) => kind !== 'subscribedComment').map((each) => each[field])),
+        type,
+      ).to.deep.equal(sorted(ids));
     }
   }
 

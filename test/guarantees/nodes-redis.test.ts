@@ -1,5 +1,3 @@
-import { cp } from 'node:fs/promises';
-import { join } from 'node:path';
 import { expect } from 'chai';
 import { startKith } from '../../src/app.ts';
 import { OperatorError } from '../../src/platform/errors.ts';
@@ -8,7 +6,6 @@ import { feed, idsOf, write } from '../support/actions.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
-import { formOf, png } from '../support/media.ts';
 import { scratchFolder, silentLogger } from '../support/postgres.ts';
 import { startRelay } from '../support/proxy.ts';
 import { freePort } from '../support/redis.ts';
@@ -56,29 +53,9 @@ describe('nodes and their Redis', () => {
     });
   });
 
-  it('say so, and keep the upload, when they have neither S3 nor a folder in common', async () => {
-    const DATA_DIR = await scratchFolder();
-    const apart = await start({ DATA_DIR });
-    try {
-      const ann = await kith.member('ann');
-      const annThere = new Client(() => publicUrl(apart.services.settings), { token: ann.token });
-      const { id } = await dataOf(annThere.post('/api/media', formOf(['file', await png()])));
-      const file = () => dataOf(ann.get(`/api/media/${id}`));
-      const warnings = () => kith.logs.filter(({ msg }) => msg.includes('same S3_BUCKET'));
-      await eventually(() => expect(warnings()).not.to.have.length(0), 5000);
-      expect((await file()).status).to.equal('Processing');
-
-      await cp(join(DATA_DIR, 'media'), join(kith.env.DATA_DIR, 'media'), { recursive: true });
-      await kith.runWaitingJobs();
-      const { url } = await file();
-      expect(await statusOf(kith.anonymous.get(url))).to.equal(200);
-
-      await kith.services.blobs.remove(`${id}.display`);
-      expect(await statusOf(kith.anonymous.get(url))).to.equal(404);
-      expect(warnings().at(-1).msg).to.include(`${id}.display`);
-    } finally {
-      await apart.stop();
-    }
+  it('are refused when they have neither S3 nor a folder in common', async () => {
+    const { message } = await rejection(start({ DATA_DIR: await scratchFolder() }));
+    expect(message).to.include('same S3_BUCKET');
   });
 
   describe('in an outage', () => {

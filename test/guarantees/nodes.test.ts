@@ -184,7 +184,8 @@ describe('three processes behind a round-robin proxy', function () {
     await befriend(ann, bob);
     const stored = async () => {
       const variants = [];
-      for await (const { key } of site.services.blobs.list()) variants.push(key.split('.')[1]);
+      for await (const { key } of site.services.blobs.list())
+        if (!key.startsWith('_store-')) variants.push(key.split('.')[1]);
       return variants.sort();
     };
     const fetchEverywhere = (address, headers) => {

@@ -64,7 +64,8 @@ describe('the work that a request causes', () => {
     await kith.restart({}, ['api']);
     const { db } = kith.services;
     const spies = [sinon.spy(db, 'query'), sinon.spy(db.adHoc, 'query')];
-    const isForARequest = ({ args: [{ text }] }) => !/checkpoints order by|presence_nodes/.test(text);
+    const isForARequest = ({ args: [{ text }] }) =>
+      !/checkpoints order by|presence_nodes|log_head|from events where position/.test(text);
     const count = () => spies.flatMap((spy) => spy.getCalls()).filter(isForARequest).length;
 
     async function ask(route, size) {

@@ -18,7 +18,7 @@ describe('a service and its stores', () => {
     const settings = readSettings({
       ...kith.env,
       DATA_DIR: await scratchFolder(),
-      MASTER_KEY: kith.services.secrets.masterKey.toString('base64'),
+      MASTER_KEY: kith.services.secrets.keyring.current.toString('base64'),
     });
     const error = await rejection(startKith({ settings, logger: silentLogger, roles: ['worker'] }));
     expect(error.message).to.include('not the media store');

@@ -46,7 +46,8 @@ describe('the explorer', () => {
         // These would end the session, or call an outside address.
         const isSkipped = /logout|close-account|change-password|webhooks|^\/account/.test(path);
         if (!example || isSkipped || JSON.stringify(example).includes('<your')) continue;
-        const address = path.replace(/{(\w+)}/g, (_, name) => ids[name] ?? OWN_ID);
+        const isOfAnother = path.startsWith('/api/Mute/');
+        const address = path.replace(/{(\w+)}/g, (_, name) => (!isOfAnother && ids[name]) || OWN_ID);
         const { status, error } = await admin.call(method.toUpperCase(), address, example);
         if (status === 400) refused.push(`${method} ${path}: ${error.message}`);
       }

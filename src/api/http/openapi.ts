@@ -23,7 +23,7 @@ function requestBody(
   const most = files.most(settings);
   const fields = body instanceof z.ZodObject ? body.shape : {};
   const form = z.object({ ...fields, [files.field]: (most > 1 ? z.array(file).max(most) : file).optional() });
-  return { content: { ...json, 'multipart/form-data': { schema: form } } };
+  return { content: { ...(!files.isRequired && json), 'multipart/form-data': { schema: form } } };
 }
 
 const FAILURES = {

@@ -50,6 +50,7 @@ interface Declaration<Params extends Fields, Query extends Fields, Body, Level e
     readonly field: string;
     most(settings: Settings): number;
     readonly takesAnyKind?: boolean;
+    readonly isRequired?: boolean;
   };
   readonly reply: Reply<Result>;
 }

@@ -46,7 +46,7 @@ export const mediaRoutes: Route[] = [
     access: 'User',
     aliases: ['POST /api/media/upload'],
     description: 'Attach it later with `mediaIds`. A voice message or a document needs `purpose=message`.',
-    files: { field: 'file', most: () => 1, takesAnyKind: true },
+    files: { field: 'file', most: () => 1, takesAnyKind: true, isRequired: true },
     body: z.object({ altText: altText.optional(), purpose: choice(['any', 'message']).default('any') }),
     reply: created(MediaFile),
     async handle(call) {
