@@ -2,13 +2,15 @@ import { Presets, SingleBar } from 'cli-progress';
 
 export type ShowStage = (report: { readonly stage: string; readonly percent: number }) => void;
 
+const UPDATE_EVERY_MS = 100;
+
 /** A bar with the time left, on standard error; a line now and then if that is no terminal. */
 function startBar(label: string, total: number): SingleBar {
   const bar = new SingleBar(
     {
       format: `${label.padEnd(19)} {bar} {percentage}%  {value}/{total}  {eta_formatted} left`,
       barsize: 30,
-      etaBuffer: 5000,
+      etaBuffer: 200,
       noTTYOutput: true,
       notTTYSchedule: 5000,
       linewrap: true,
@@ -26,9 +28,14 @@ export async function withProgress<Result>(
   work: (advance: () => void) => Promise<Result>,
 ): Promise<Result> {
   const bar = startBar(label, total);
+  let done = 0;
+  // Each update works out the time left, which would cost more than a quick item does.
+  const updating = setInterval(() => bar.update(done), UPDATE_EVERY_MS);
   try {
-    return await work(() => bar.increment());
+    return await work(() => void done++);
   } finally {
+    clearInterval(updating);
+    bar.update(done);
     bar.stop();
   }
 }

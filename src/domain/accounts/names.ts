@@ -42,15 +42,16 @@ const DIGITS_FOR_LETTERS: Readonly<Record<string, string>> = {
 
 const lettersOf = (text: string): string => skeleton(text).replace(/[^\p{L}]/gu, '');
 const anyOf = (words: readonly string[]): string => `(?:${words.map(lettersOf).filter(Boolean).join('|')})`;
+const [TITLE, FILLER] = [anyOf(TITLES), anyOf(FILLERS)];
 
 /** The name reads as nothing but titles of the staff and the site's own name. "Ann Staff" is a person. */
 export function imitatesStaff(name: string, siteName: string): boolean {
-  const [title, filler] = [anyOf([...TITLES, siteName]), anyOf(FILLERS)];
-  const imitation = new RegExp(`^${filler}*${title}(?:${title}|${filler}){0,5}$`, 'u');
+  const title = `(?:${[TITLE, lettersOf(siteName)].filter(Boolean).join('|')})`;
+  const imitation = new RegExp(`^${FILLER}*${title}(?:${title}|${FILLER}){0,5}$`, 'u');
   const unnumbered = name.replace(/(?<!\p{L})\d+(?!\p{L})|\d+$/gu, '');
   const respelled = (text: string): string =>
     text.replace(/[3457@$]/g, (digit) => DIGITS_FOR_LETTERS[digit] ?? digit);
-  return [name, unnumbered, respelled(name), respelled(unnumbered)].some((reading) =>
+  return [...new Set([name, unnumbered, respelled(name), respelled(unnumbered)])].some((reading) =>
     imitation.test(lettersOf(reading)),
   );
 }
