@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { IDLE_POLL_MS } from '../platform/concurrency/activity.ts';
 import { batched } from '../platform/concurrency/batched.ts';
 import { Watermark } from '../platform/concurrency/watermark.ts';
@@ -18,12 +19,15 @@ import {
 
 type EventRow = Omit<StoredRecord, 'position'> & { position: number };
 
+type NewRow = Pick<StoredRecord, 'stream' | 'revision' | 'id' | 'type'> & Record<'data' | 'metadata', string>;
+
 interface Append {
   readonly stream: string;
-  readonly rows: readonly object[];
+  readonly rows: readonly NewRow[];
 }
 
 const POLL_MS = 500;
+const REMEMBERED_BYTES = 500_000;
 const WAKEUP_TOPIC = 'log';
 
 const streamRows = lookup<{ stream: string; from: number }, EventRow>(
@@ -45,6 +49,12 @@ function toRecord({ position, stream, revision, id, type, data, metadata }: Even
 export class PostgresEventStore implements EventStore {
   readonly #db: Database;
   readonly #knownHead = new Watermark();
+  /** What this process wrote last, by position, so that its followers need not read it back. */
+  readonly #lastWritten = new LRUCache<Position, NewRow>({
+    maxSize: REMEMBERED_BYTES,
+    sizeCalculation: ({ data, metadata }) => data.length + metadata.length,
+    ttl: POLL_MS,
+  });
   readonly #commit = batched((appends: Append[]) => this.#commitTogether(appends));
 
   constructor(db: Database, wakeups: Wakeups) {
@@ -86,7 +96,8 @@ export class PostgresEventStore implements EventStore {
   async *follow(after: Position, signal: AbortSignal): AsyncIterable<StoredRecord[]> {
     let position = after;
     while (!signal.aborted) {
-      const records = await this.readAll(position, BATCH_SIZE);
+      const own = this.#writtenAfter(position);
+      const records = own.length > 0 ? own : await this.readAll(position, BATCH_SIZE);
       position = records.at(-1)?.position ?? position;
       if (records.length > 0) yield records;
       const pollMs = this.#db.activity.isIdle ? IDLE_POLL_MS : POLL_MS;
@@ -114,6 +125,25 @@ export class PostgresEventStore implements EventStore {
   /** The connections belong to the database, which outlives the store. */
   async stop(): Promise<void> {}
 
+  #writtenAfter(after: Position): StoredRecord[] {
+    const records: StoredRecord[] = [];
+    for (let position = after + 1n; records.length < BATCH_SIZE; position++) {
+      const row = this.#lastWritten.get(position);
+      if (!row) break;
+      const { stream, revision, id, type } = row;
+      records.push({
+        position,
+        stream,
+        revision,
+        id,
+        type,
+        data: JSON.parse(row.data),
+        metadata: JSON.parse(row.metadata),
+      });
+    }
+    return records;
+  }
+
   /** Gives each append its last position, or nothing if its stream was at another revision. */
   async #commitTogether(appends: Append[]): Promise<(Position | undefined)[]> {
     const positions = new Map<Append, Position | undefined>();
@@ -123,19 +153,24 @@ export class PostgresEventStore implements EventStore {
       for (const append of appends) {
         if (!positions.has(append) && !round.has(append.stream)) round.set(append.stream, append);
       }
-      const written = await this.#write([...round.values()].flatMap((append) => append.rows));
+      const written = await this.#write(round);
       for (const [stream, append] of round) positions.set(append, written.get(stream));
     }
     return appends.map((append) => positions.get(append));
   }
 
-  async #write(rows: readonly object[]): Promise<Map<string, Position>> {
+  async #write(round: Map<string, Append>): Promise<Map<string, Position>> {
+    const rows = [...round.values()].flatMap((append) => append.rows);
     const known = this.#knownHead.level;
     const written = await this.#db.query<{ stream: string; position: number }>(sql`
       select stream, last_position as position, ${wakeOthers(WAKEUP_TOPIC, sql`max(last_position) over ()`)}
       from append_events(${JSON.stringify(rows)}) where (select position from log_head) >= ${known}`);
     if (written.length === 0 && (await this.head()) < known) throw new LogIsOlder();
-    for (const { position } of written) this.#knownHead.raise(BigInt(position));
+    for (const { stream, position } of written) {
+      for (const [index, row] of (round.get(stream)?.rows ?? []).toReversed().entries())
+        this.#lastWritten.set(BigInt(position - index), row);
+      this.#knownHead.raise(BigInt(position));
+    }
     return new Map(written.map(({ stream, position }) => [stream, BigInt(position)]));
   }
 

@@ -32,7 +32,7 @@ export function viewLookup<Key extends object, Row extends object>(
   type Asked = Key & Pick<View, 'viewerId' | 'now'>;
   const types = { ...keyTypes, viewerId: 'uuid', now: 'timestamptz' } as Record<keyof Asked, string>;
   const find = lookup<Asked, Row>(types, (asked) => select({ id: asked.viewerId, now: asked.now }, asked));
-  return ({ db, viewerId, now }, key, options) => find(db, { ...key, viewerId, now }, options);
+  return ({ db, viewerId, now }, key, options) => find(db, Object.assign({ viewerId, now }, key), options);
 }
 
 // The audience rule. Every read puts these conditions in its "where", before any limit or count.

@@ -198,7 +198,7 @@ describe('analytics', () => {
       posts: posts.length,
       comments: ofType('CommentAdded').length - ofType('CommentDeleted').length,
       groups: 1,
-      groupMemberships: 0,
+      groupMemberships: 1,
       events: 1,
       publishedBlogs: 1,
       openReports: 1,

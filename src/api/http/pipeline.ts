@@ -55,9 +55,20 @@ async function run(
     const handle = async ({ commandId, ...retryable }: Attempt): Promise<Answer | Writer> => {
       const origin = { commandId, requestId, impersonatorId: caller?.impersonatorId };
       const command = newCommand(services, caller?.id, origin, retryable);
-      const call = { params, query, body, files, paging, caller, command, device, headers };
       const handleOn = async (db: Database): Promise<unknown> =>
-        route.handle({ ...call, view: { ...command.view, db }, platform: services });
+        route.handle({
+          params,
+          query,
+          body,
+          files,
+          paging,
+          caller,
+          command,
+          device,
+          headers,
+          view: { ...command.view, db },
+          platform: services,
+        });
       const result = await (route.method === 'GET'
         ? services.replicas.read(handleOn)
         : handleOn(services.db));

@@ -31,13 +31,15 @@ export function newCommand<Actor extends string | undefined>(
   services: Services,
   actorId: Actor,
   origin: Partial<Origin> = {},
-  retryable: Retryable = { since: services.core.position },
+  { since, stored, beforeAppend }: Retryable = { since: services.core.position },
 ): Command<Actor> {
   const now = services.clock.now();
   return {
-    ...retryable,
+    since,
+    stored,
+    beforeAppend,
     services,
-    origin: { ...origin, commandId: origin.commandId ?? newId(), actorId },
+    origin: Object.assign({}, origin, { commandId: origin.commandId ?? newId(), actorId }),
     actorId,
     now,
     view: { db: services.db, viewerId: actorId ?? null, now },

@@ -47,10 +47,12 @@ async function reactTo(
     impersonatorId,
   };
   try {
-    const context: ReactorCommand = {
-      ...newCommand(services, undefined, origin, { since: event.position }),
-      enqueue: (job) => jobs.push(job),
-    };
+    const context: ReactorCommand = Object.assign(
+      newCommand(services, undefined, origin, { since: event.position }),
+      {
+        enqueue: (job: JobRequest) => void jobs.push(job),
+      },
+    );
     await Promise.all(handle<ReactorCommand, unknown, unknown>(reactor.on, event, context));
   } catch (error) {
     // The world has moved on since the event, and what it called for no longer applies.

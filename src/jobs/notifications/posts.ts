@@ -3,6 +3,7 @@ import { viewAs } from '../../commands/engine/command.ts';
 import { type Notice, notify } from '../../commands/notifications.ts';
 import { POPULAR_REACTIONS } from '../../domain/notifications/milestones.ts';
 import { findAuthorTotals, findPost, type PostReach } from '../../projections/posts/post-queries.ts';
+import { findReactionCount } from '../../projections/posts/reaction-queries.ts';
 import type { ReactorHandlers } from '../engine/reactor.ts';
 import { celebrate } from './friendships.ts';
 
@@ -50,8 +51,8 @@ async function celebratePosting(
 }
 
 async function celebratePopularity(command: AnyCommand, memberId: string, postId: string): Promise<void> {
-  const post = await findPost(viewAs(command, memberId), postId);
-  if (!post || post.reaction_count < POPULAR_REACTIONS) return;
+  const { count = 0 } = (await findReactionCount(command.services.db, { postId })) ?? {};
+  if (count < POPULAR_REACTIONS) return;
   await notify(command, { type: 'PopularPost', memberId, context: { postId, count: POPULAR_REACTIONS } });
 }
 

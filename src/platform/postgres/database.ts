@@ -160,6 +160,22 @@ export class Database implements Queryable {
     }
   }
 
+  /** A transaction whose statements are all known beforehand, and so need one round trip. */
+  async atomically(statements: readonly Sql[]): Promise<void> {
+    const client = await this.#ifReachable(this.#pool).connect();
+    const { stream } = client.connection;
+    stream.cork();
+    // After a failure Postgres refuses the rest, and takes the commit for a rollback.
+    const sent = [sql`begin`, ...statements, sql`commit`].map((statement) =>
+      client.query(prepared(statement)),
+    );
+    stream.uncork();
+    const outcomes = await Promise.allSettled(sent);
+    client.release(outcomes.at(-1)?.status === 'rejected');
+    const failure = outcomes.find((outcome) => outcome.status === 'rejected');
+    if (failure) throw failure.reason;
+  }
+
   async stop(): Promise<void> {
     await Promise.all([this.#pool.end(), this.#adHocPool.end()]);
   }

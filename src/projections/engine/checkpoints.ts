@@ -1,6 +1,14 @@
+import pg from 'pg';
 import type { Position } from '../../eventstore/store.ts';
 import { errorCode, Unavailable } from '../../platform/errors.ts';
-import { type Queryable, READ_SCHEMA, raw, sql } from '../../platform/postgres/database.ts';
+import {
+  type Database,
+  type Queryable,
+  READ_SCHEMA,
+  raw,
+  type Sql,
+  sql,
+} from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { wakeOthers } from '../../platform/postgres/wakeups.ts';
 import type { Halt } from './faults.ts';
@@ -98,17 +106,25 @@ export async function holdCheckpoint(tx: Queryable, group: string): Promise<void
   await tx.query(sql`select from ${checkpoints} where name = ${group} for update`);
 }
 
-/** Succeeds only from the checkpoint and version that the runner knows, which fences off any other. */
+/** Commits the changes, but only from the checkpoint and version that the runner knows, which fences off any other. */
 export async function moveCheckpoint(
-  tx: Queryable,
+  db: Database,
   { name, version, position }: GroupState,
   to: Checkpoint,
+  changes: readonly Sql[] = [],
 ): Promise<void> {
-  const moved = await tx.query(sql`
-    update ${checkpoints} set position = ${to.position}, event_count = ${to.eventCount}, halt = null
-    where name = ${name} and position = ${position} and version = ${version}
-    returning ${name === CORE ? wakeOthers(CORE, sql`position`) : sql`name`}`);
-  if (moved.length === 0) throw new Overtaken(`Another runner has moved ${name}.`);
+  // The commit is already on its way, so a stale runner must fail here: it sets a version that cannot be null.
+  const move = sql`
+    insert into ${checkpoints} as stored (name, position, event_count, version, tables)
+    values (${name}, ${to.position}, ${to.eventCount}, (select ${version}::text from ${checkpoints} where name = ${name}), '{}')
+    on conflict (name) do update set position = excluded.position, event_count = excluded.event_count, halt = null,
+      version = case when stored.position = ${position} and stored.version = excluded.version then stored.version end
+    returning ${name === CORE ? wakeOthers(CORE, sql`position`) : sql`name`}`;
+  // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
+  await db.atomically([move, ...changes]).catch((error: unknown) => {
+    const isFencedOff = error instanceof pg.DatabaseError && error.table === CHECKPOINTS;
+    throw isFencedOff ? new Overtaken(`Another runner has moved ${name}.`) : error;
+  });
 }
 
 export async function recordHalt(

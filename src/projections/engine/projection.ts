@@ -1,5 +1,5 @@
 import { handle, type Recorded } from '../../domain/events.ts';
-import type { Queryable } from '../../platform/postgres/database.ts';
+import type { Queryable, Sql } from '../../platform/postgres/database.ts';
 import { dutiesOf } from './duties.ts';
 import { type Numbered, type ProjectionHandlers, Rows } from './rows.ts';
 import type { Table } from './table.ts';
@@ -26,14 +26,16 @@ export interface ProjectionGroup {
 
 export const CORE = 'core';
 
-/** Applies events to the tables that the transaction's search path leads to. */
-export async function project(
+export function numbered(events: readonly Recorded[], eventsBefore: number): (Recorded & Numbered)[] {
+  return events.map((event, index) => Object.assign({ ordinal: eventsBefore + index + 1 }, event));
+}
+
+/** The statements that apply events to the tables, as those now stand. */
+export async function changesFor(
   tx: Queryable,
   projections: readonly Projection[],
-  events: readonly Recorded[],
-  eventsBefore: number,
-): Promise<void> {
-  const numbered = events.map((event, index) => Object.assign({ ordinal: eventsBefore + index + 1 }, event));
+  events: readonly (Recorded & Numbered)[],
+): Promise<Sql[]> {
   const types = [...new Set(events.map(({ type }) => type))];
   const handlersOfEach = await Promise.all(
     projections.map(async ({ on, tables }) => [
@@ -44,12 +46,26 @@ export async function project(
   const concerned = handlersOfEach
     .map((sets) => sets.filter((handlers) => types.some((type) => type in handlers)))
     .filter((sets) => sets.length > 0);
-  // Each one's statements are sent at once, so that Postgres works on them while the next is worked out.
+  return concerned.flatMap((handlers) => {
+    const rows = new Rows();
+    for (const event of events) handle(handlers, event, rows);
+    return rows.toStatements();
+  });
+}
+
+/** Applies events to the tables that the transaction's search path leads to. */
+export async function project(
+  tx: Queryable,
+  projections: readonly Projection[],
+  events: readonly Recorded[],
+  eventsBefore: number,
+): Promise<void> {
+  const inOrder = numbered(events, eventsBefore);
+  // One by one, so that Postgres works on each one's statements while the next one's are worked out.
   await Promise.all(
-    concerned.map(async (handlers) => {
-      const rows = new Rows();
-      for (const event of numbered) handle(handlers, event, rows);
-      await Promise.all(rows.toStatements().map((statement) => tx.query(statement)));
+    projections.map(async (projection) => {
+      const changes = await changesFor(tx, [projection], inOrder);
+      await Promise.all(changes.map((statement) => tx.query(statement)));
     }),
   );
 }

@@ -18,7 +18,7 @@ import type { CoreProgress } from './core-progress.ts';
 import { commitUpToFault, describeHalt, type Entry, Unappliable } from './faults.ts';
 import { type InstallParts, installGroup } from './install.ts';
 import { versionOfGroup } from './layout.ts';
-import { CORE, type ProjectionGroup, project } from './projection.ts';
+import { CORE, changesFor, numbered, type ProjectionGroup } from './projection.ts';
 
 /** Nobody waits for a trailing group, so it need not commit, and compete with the core, at every write. */
 const TRAILING_MS = 100;
@@ -49,9 +49,11 @@ async function follow<Item extends Entry>(
     };
     const events = await source.toEvents(batch);
     if (group.name === CORE) core.applying(from.position, events);
-    // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
-    await db.transaction((tx) =>
-      Promise.all([moveCheckpoint(tx, from, to), project(tx, group.projections, events, from.eventCount)]),
+    await moveCheckpoint(
+      db,
+      from,
+      to,
+      await changesFor(db, group.projections, numbered(events, from.eventCount)),
     );
     state = { ...from, ...to };
     if (group.name === CORE) core.advancedTo(to.position);

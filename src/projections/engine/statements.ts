@@ -1,3 +1,4 @@
+import { memoize } from '../../platform/memoize.ts';
 import { raw, Sql, sql } from '../../platform/postgres/database.ts';
 import { counter, type Table } from './table.ts';
 
@@ -6,6 +7,8 @@ export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
 /** A statement that needs no index but the primary key. */
 export class KeyedStatement extends Sql {}
 
+const textsOf = memoize((_table: Table) => new Map<string, readonly string[]>());
+
 /** One statement that does the same thing to many rows. `patched` names the columns that a patch sets. */
 export function setBased(
   operation: Operation,
@@ -13,10 +16,14 @@ export function setBased(
   patched: readonly string[],
   rows: object[],
 ): Sql {
-  return new KeyedStatement(['', ''], [compose(operation, table, patched, rows)]);
+  const known = textsOf(table);
+  const shape = `${operation} ${patched}`;
+  const text = known.get(shape) ?? compose(operation, table, patched).strings;
+  known.set(shape, text);
+  return new KeyedStatement(text, [JSON.stringify(rows)]);
 }
 
-function compose(operation: Operation, table: Table, patched: readonly string[], rows: object[]): Sql {
+function compose(operation: Operation, table: Table, patched: readonly string[]): Sql {
   const { name, columns, key } = table;
   const all = Object.keys(columns);
   const counters = all.filter((column) => columns[column] === counter);
@@ -27,7 +34,7 @@ function compose(operation: Operation, table: Table, patched: readonly string[],
 
   const target = raw(name);
   const typed = list(all, (column) => `${column} ${columns[column]?.type}`);
-  const source = sql`json_to_recordset(${JSON.stringify(rows)}) as given(${typed})`;
+  const source = sql`json_to_recordset(${'the rows'}) as given(${typed})`;
   const sameKey = raw(key.map((column) => `${name}.${column} = given.${column}`).join(' and '));
   const insert = sql`insert into ${target} (${list(all)}) select ${list(all, given)} from ${source}`;
   const insertOr = (assignments: Sql): Sql =>

@@ -79,3 +79,8 @@ export const findReactedItem = lookupOne<
     from reactions r left join posts p on p.id = r.item_id left join comments c on c.id = r.item_id
     where r.item_id = ${itemId} and r.member_id = ${memberId} and coalesce(c.id, p.id) is not null`,
 );
+
+export const findReactionCount = lookupOne<{ postId: string }, { count: number }>(
+  { postId: 'uuid' },
+  ({ postId }) => sql`select reaction_count as count from posts where id = ${postId}`,
+);
