@@ -32,6 +32,12 @@ const NEVER_SHED = ['/api/health', '/metrics'];
 
 export const idempotencyKey = label(255);
 
+/** Writes to one thing are a crowd, and so are one member's other requests. */
+function crowdOf({ method }: Route, params: object, caller: Caller | undefined): string | undefined {
+  const [target] = method === 'GET' ? [] : Object.values(params);
+  return target === undefined || target === caller?.id ? caller?.id : `at ${target}`;
+}
+
 async function run(
   services: Services,
   route: Route,
@@ -52,7 +58,7 @@ async function run(
       address: clientAddress(request, services.settings),
     };
 
-    const handle = async ({ commandId, ...retryable }: Attempt): Promise<Answer | Writer> => {
+    const answer = async ({ commandId, ...retryable }: Attempt): Promise<Answer | Writer> => {
       const origin = { commandId, requestId, impersonatorId: caller?.impersonatorId };
       const command = newCommand(services, caller?.id, origin, retryable);
       const handleOn = async (db: Database): Promise<unknown> =>
@@ -74,6 +80,8 @@ async function run(
         : handleOn(services.db));
       return route.reply.answer(result, paging);
     };
+    const handle = (attempt: Attempt): Promise<Answer | Writer> =>
+      services.workload.inCrowd(crowdOf(route, params, caller), () => answer(attempt));
 
     const key = headers['idempotency-key'];
     if (!caller || !key || !takesIdempotencyKey(route))

@@ -1,6 +1,11 @@
-/** Runs work that shares a key one piece at a time, in the order asked, within this process. */
-export class KeyedMutex {
-  readonly #queues = new Map<string, { last: Promise<unknown>; length: number }>();
+/** Runs work that shares a key a few pieces at a time, in the order asked, within this process. */
+export class KeyedSemaphore {
+  readonly #atOnce: number;
+  readonly #queues = new Map<string, { waiting: (() => void)[]; length: number }>();
+
+  constructor(atOnce: number) {
+    this.#atOnce = atOnce;
+  }
 
   /** How many pieces of work are running or waiting under a key. */
   queueLength(key: string): number {
@@ -8,13 +13,20 @@ export class KeyedMutex {
   }
 
   async run<Result>(key: string, work: () => Promise<Result>): Promise<Result> {
-    const queue = this.#queues.get(key) ?? { last: Promise.resolve(), length: 0 };
-    const turn = queue.last.then(work, work);
-    this.#queues.set(key, Object.assign(queue, { last: turn, length: queue.length + 1 }));
+    const queue = this.#queues.get(key) ?? { waiting: [], length: 0 };
+    this.#queues.set(key, queue);
+    if (++queue.length > this.#atOnce) await new Promise<void>((admit) => queue.waiting.push(admit));
     try {
-      return await turn;
+      return await work();
     } finally {
       if (--queue.length === 0) this.#queues.delete(key);
+      queue.waiting.shift()?.();
     }
+  }
+}
+
+export class KeyedMutex extends KeyedSemaphore {
+  constructor() {
+    super(1);
   }
 }
