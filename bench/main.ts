@@ -6,6 +6,7 @@ import { PROGRAM } from '../test/support/eventstoredb/index.ts';
 import { cleanUp } from '../test/support/postgres.ts';
 import { appends } from './appends.ts';
 import { helpAgainstNode, idleStatements } from './at-rest.ts';
+import { ceiling } from './ceiling.ts';
 import { large } from './large.ts';
 import { idleRoundTrip, likeToSocket } from './live.ts';
 import { measure, runLoad } from './load.ts';
@@ -28,6 +29,7 @@ const options = new Command('npm run bench --')
     Number,
   )
   .option('--neighbours', "instead, what one member's heaviest uses do to the others")
+  .option('--against <program>', "also measure the write ceiling of another release's dist/cli/main.js")
   .option('--profile', "write the service's CPU profile to this folder")
   .parse()
   .opts();
@@ -91,7 +93,7 @@ try {
     `${cpus().length} x ${cpus()[0].model}, Node ${process.version}. Bare Express: ${(await bareMs()).toFixed(3)} ms of CPU a request.`,
   );
   console.log(`When idle it answers in ${idle.p50.toFixed(1)} ms, p99 ${idle.p99.toFixed(1)} ms.`);
-  const usual = /^(help|idle|appends|sockets|stores)$/.test(options.only)
+  const usual = /^(help|idle|ceiling|appends|sockets|stores)$/.test(options.only)
     ? {}
     : await withService(ring(200, 50), requests);
 
@@ -103,6 +105,14 @@ try {
   if (isChosen('idle')) {
     const statements = await withService(ring(20, 4), idleStatements);
     row('An idle service', `${statements} statements a minute`, atMost(statements, 100));
+  }
+  for (const program of isChosen('ceiling') ? ['dist/cli/main.js', options.against].filter(Boolean) : []) {
+    const { answered, applied } = await ceiling(program, options.seconds);
+    row(
+      `Writes a second: ${program}`,
+      `${Math.round(answered)} answered; the core projector alone applies ${Math.round(applied)}`,
+      'none',
+    );
   }
   if (isChosen('appends')) {
     const { plain, logged } = await appends({ ...options, seconds: Math.min(options.seconds, 4) });

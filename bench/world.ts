@@ -20,7 +20,7 @@ export const CAPTION =
   'Back from the night market with more peaches than one kitchen can use. Come by and take a few today.';
 
 const RAISED = '1000000000';
-const LIMITS = {
+export const LIMITS = {
   RATE_LIMIT_USER: RAISED,
   RATE_LIMIT_ANONYMOUS: RAISED,
   RATE_LIMIT_HUB: RAISED,

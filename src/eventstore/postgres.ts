@@ -95,10 +95,13 @@ export class PostgresEventStore implements EventStore {
 
   async *follow(after: Position, signal: AbortSignal): AsyncIterable<StoredRecord[]> {
     let position = after;
+    let readAhead: Promise<StoredRecord[]> | undefined;
     while (!signal.aborted) {
-      const own = this.#writtenAfter(position);
-      const records = own.length > 0 ? own : await this.readAll(position, BATCH_SIZE);
+      const records = await (readAhead ?? this.#nextAfter(position));
       position = records.at(-1)?.position ?? position;
+      // A follower that is behind works on one batch while the next is read.
+      readAhead = records.length === BATCH_SIZE ? this.#nextAfter(position) : undefined;
+      readAhead?.catch(() => undefined);
       if (records.length > 0) yield records;
       const pollMs = this.#db.activity.isIdle ? IDLE_POLL_MS : POLL_MS;
       if (records.length < BATCH_SIZE) await this.#knownHead.reaches(position + 1n, pollMs, signal);
@@ -125,7 +128,7 @@ export class PostgresEventStore implements EventStore {
   /** The connections belong to the database, which outlives the store. */
   async stop(): Promise<void> {}
 
-  #writtenAfter(after: Position): StoredRecord[] {
+  async #nextAfter(after: Position): Promise<StoredRecord[]> {
     const records: StoredRecord[] = [];
     for (let position = after + 1n; records.length < BATCH_SIZE; position++) {
       const row = this.#lastWritten.get(position);
@@ -141,7 +144,7 @@ export class PostgresEventStore implements EventStore {
         metadata: JSON.parse(row.metadata),
       });
     }
-    return records;
+    return records.length > 0 ? records : this.readAll(after, BATCH_SIZE);
   }
 
   /** Gives each append its last position, or nothing if its stream was at another revision. */

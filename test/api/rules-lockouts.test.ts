@@ -39,6 +39,7 @@ describe('with an allowance spent', () => {
       }),
     );
     await dataOf(ann.post('/api/Authentication/close-account', { password: 'another long one' }));
+    await kith.runWaitingJobs();
   });
 
   it('those at an address still learn that a token has expired, renew it and open mailed links', async () => {
