@@ -110,7 +110,7 @@ export async function isOnStaff(db: Queryable, memberId: string): Promise<boolea
 /** Who on the staff looks after a ticket: its assignee, or everyone while it has none. Never its author. */
 export async function caretakerIds(db: Queryable, ticketId: string): Promise<string[]> {
   const rows = await db.query<{ id: string }>(sql`
-    select distinct helper.id from tickets t, (${staff}) helper
-    where t.id = ${ticketId} and helper.id <> t.author_id and helper.id = coalesce(${assigneeId}, helper.id)`);
+    select distinct caretaker.id from tickets t, (${staff}) caretaker
+    where t.id = ${ticketId} and caretaker.id <> t.author_id and caretaker.id = coalesce(${assigneeId}, caretaker.id)`);
   return rows.map(({ id }) => id);
 }
