@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { generous } from '../operations/admission.ts';
-import { publicUrl } from '../platform/settings.ts';
+import { publicUrl, REGISTRATION_MODES } from '../platform/settings.ts';
 import { ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 import type { HubListing } from './hubs.ts';
@@ -9,6 +9,8 @@ const Bootstrap = z.object({
   storageUrl: z.url().meta({ description: 'Every signed media address begins with this.' }),
   hubs: z.array(z.string()),
   vapidPublicKey: z.string(),
+  registration: z.object({ isOpen: z.boolean(), mode: z.enum(REGISTRATION_MODES), minimumAge: z.int() }),
+  membersOnly: z.boolean(),
   limits: z.record(z.string(), z.int()),
 });
 
@@ -22,6 +24,12 @@ export function bootstrapRoute(hubs: readonly HubListing[]): Route {
       storageUrl: `${publicUrl(settings)}/media`,
       hubs: hubs.flatMap(({ paths }) => paths),
       vapidPublicKey: command.services.push.browser.publicKey,
+      registration: {
+        isOpen: settings.REGISTRATION_OPEN,
+        mode: settings.REGISTRATION_MODE,
+        minimumAge: settings.MINIMUM_AGE,
+      },
+      membersOnly: settings.MEMBERS_ONLY,
       limits: {
         usernameLength: settings.MAX_USERNAME_LENGTH,
         jsonBytes: settings.MAX_JSON_BYTES,

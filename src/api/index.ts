@@ -27,7 +27,7 @@ import { type HubListing, hubSchemas, negotiateRoutes } from './hubs.ts';
 import { licenseRoutes } from './licenses/index.ts';
 import { mediaFileRoutes } from './media/files.ts';
 import { mediaRoutes } from './media/media.ts';
-import { moderationRoutes } from './moderation/moderation.ts';
+import { moderationRoutes } from './moderation/index.ts';
 import { muteRoutes } from './mutes.ts';
 import { notificationRoutes } from './notifications/index.ts';
 import { pollRoutes } from './polls.ts';

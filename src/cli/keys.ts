@@ -1,9 +1,5 @@
 import { Command } from 'commander';
-import { recordAct } from '../commands/admin/acts.ts';
-import type { Act } from '../domain/admin/acts.ts';
 import { checkedIdentity, requireMasterKey } from '../eventstore/identity.ts';
-import { WRITABLE_LOG } from '../eventstore/store.ts';
-import { systemClock } from '../platform/clock.ts';
 import { keyId, proofOf } from '../platform/crypto/keyring.ts';
 import {
   forgetSecret,
@@ -14,14 +10,13 @@ import {
   secretPath,
 } from '../platform/crypto/secrets.ts';
 import { OperatorError } from '../platform/errors.ts';
-import { newId } from '../platform/ids.ts';
 import { raw } from '../platform/postgres/database.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { SECRETS_CHANNEL } from '../vault/master-key.ts';
 import { rotateMasterKey } from '../vault/rotation.ts';
 import { interruption } from './run.ts';
-import { mirrorChanges, withStores } from './stores.ts';
+import { mirrorChanges, recordOperatorAct, withStores } from './stores.ts';
 
 interface Report {
   readonly facts: object;
@@ -29,18 +24,6 @@ interface Report {
 }
 
 const idOf = (key: Buffer): string => keyId(proofOf(key));
-
-function record(services: Stores, act: Act, subject?: string): Promise<void> {
-  return recordAct(
-    {
-      services: { ...services, [WRITABLE_LOG]: services.store },
-      origin: { commandId: newId() },
-      now: systemClock.now(),
-    },
-    act,
-    subject,
-  );
-}
 
 async function rotateMaster(stores: Stores, settings: Settings): Promise<Report> {
   const { db, store, vault } = stores;
@@ -76,7 +59,7 @@ async function rotateMaster(stores: Stores, settings: Settings): Promise<Report>
     await keepSecret(DATA_DIR, 'MASTER_KEY', text);
     await forgetSecret(DATA_DIR, 'NEW_MASTER_KEY');
   }
-  await record(stores, 'masterKeyRotated', idOf(key));
+  await recordOperatorAct(stores, { type: 'MasterKeyRotated', data: { keyId: idOf(key) } });
   await mirrorChanges(stores, settings);
   const keyFile = usesFiles ? secretPath(DATA_DIR, 'MASTER_KEY') : undefined;
   return {
@@ -98,7 +81,8 @@ async function rotateJwtSecret(stores: Stores, { DATA_DIR, JWT_SECRET }: Setting
     throw new OperatorError(`JWT_SECRET is a setting: change it on every node, and restart. ${effect}`);
   await keepSecret(DATA_DIR, 'JWT_SECRET', newSecret());
   await stores.db.query(raw(`notify ${SECRETS_CHANNEL}`));
-  if (await checkedIdentity(stores.store, stores.db)) await record(stores, 'jwtSecretRotated');
+  if (await checkedIdentity(stores.store, stores.db))
+    await recordOperatorAct(stores, { type: 'JwtSecretRotated', data: {} });
   return { facts: { keyFile: secretPath(DATA_DIR, 'JWT_SECRET') }, lines: [`JWT_SECRET is new. ${effect}`] };
 }
 

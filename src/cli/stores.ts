@@ -1,8 +1,12 @@
+import { recordAct } from '../commands/admin/acts.ts';
+import type * as Acts from '../domain/admin/acts.ts';
+import { WRITABLE_LOG } from '../eventstore/store.ts';
 import type { DurableData } from '../operations/backups/format.ts';
 import { updateMirror } from '../operations/backups/mirror/update.ts';
 import { systemClock } from '../platform/clock.ts';
 import { Shutdown } from '../platform/concurrency/background.ts';
 import { errorMessage } from '../platform/errors.ts';
+import { newId } from '../platform/ids.ts';
 import type { Logger } from '../platform/logger.ts';
 import type { Settings } from '../platform/settings.ts';
 import { openStores, type Stores } from '../stores.ts';
@@ -28,4 +32,9 @@ export async function mirrorChanges(data: DurableData, { BACKUP_DIR }: Settings)
   await updateMirror(data, BACKUP_DIR, systemClock).catch((error: unknown) =>
     console.error(`kith: The mirror does not have this change yet. ${errorMessage(error)}`),
   );
+}
+
+export function recordOperatorAct(stores: Stores, act: Acts.Event): Promise<void> {
+  const services = { ...stores, [WRITABLE_LOG]: stores.store };
+  return recordAct({ services, origin: { commandId: newId() }, now: systemClock.now() }, act);
 }

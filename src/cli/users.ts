@@ -4,8 +4,9 @@ import { memberIdByEmail } from '../commands/accounts/members.ts';
 import * as Rescue from '../commands/accounts/rescue.ts';
 import { grantRole, revokeRole } from '../commands/accounts/roles.ts';
 import { listSessions } from '../commands/accounts/sessions.ts';
+import { approveMember, awaitsApproval } from '../commands/accounts/sign-ups.ts';
 import { type AnyCommand, newCommand } from '../commands/engine/command.ts';
-import { setSuspended } from '../commands/moderation/moderation.ts';
+import { ruleOnMember } from '../commands/moderation/moderation.ts';
 import { STAFF_ROLES, type StaffRole } from '../domain/accounts/roles.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { requireAccount } from '../projections/admin/queries.ts';
@@ -48,6 +49,8 @@ function roleCommand(name: string, description: string, change: typeof grantRole
     .argument('<role>', STAFF_ROLES.join(' or '), oneOfArgument(STAFF_ROLES))
     .action((email: string, role: StaffRole) =>
       changeMember(email, async (command, memberId) => {
+        if (change === grantRole && (await awaitsApproval(command, memberId)))
+          await approveMember(command, memberId);
         const changed = await change(command, { memberId, role });
         return `${email} ${outcome} the ${role} role${changed ? '' : ', as before'}.`;
       }),
@@ -105,12 +108,14 @@ const resetSecondFactor = memberCommand(
 );
 
 function suspensionCommand(name: string, description: string, isSuspended: boolean): Command {
-  return memberCommand(name, description).action((email: string) =>
-    changeMember(email, async (command, memberId) => {
-      await setSuspended(command, memberId, isSuspended);
-      return `${email} is ${isSuspended ? 'suspended' : 'reinstated'}.`;
-    }),
-  );
+  return memberCommand(name, description)
+    .option('--reason <text>', 'why; a suspended member is told it')
+    .action((email: string, { reason }: { reason?: string }) =>
+      changeMember(email, async (command, memberId) => {
+        await ruleOnMember(command, memberId, { action: isSuspended ? 'suspend' : 'reinstate', reason });
+        return `${email} is ${isSuspended ? 'suspended' : 'reinstated'}.`;
+      }),
+    );
 }
 
 const erase = memberCommand(
@@ -133,5 +138,5 @@ export const usersCommand: Command = new Command('users')
   .addCommand(resetPassword)
   .addCommand(resetSecondFactor)
   .addCommand(suspensionCommand('suspend', 'hide a member, and keep them from signing in', true))
-  .addCommand(suspensionCommand('reinstate', 'end a suspension', false))
+  .addCommand(suspensionCommand('reinstate', 'end a suspension, or approve a sign-up', false))
   .addCommand(erase);

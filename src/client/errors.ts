@@ -10,6 +10,8 @@ export class KithError extends Error {
   readonly code: Failure['error']['code'] | undefined;
   /** The messages for each wrong field. */
   readonly details: Failure['error']['details'];
+  /** For a suspended member whose sign-in was refused. */
+  readonly appealToken: string | undefined;
   /** In seconds. */
   readonly retryAfter: number | undefined;
   /** Finds the request in the server's log. */
@@ -20,6 +22,7 @@ export class KithError extends Error {
     this.status = status;
     this.code = body?.error?.code;
     this.details = body?.error?.details;
+    this.appealToken = body?.error?.appealToken;
     this.retryAfter = Number(headers.get('Retry-After')) || undefined;
     this.requestId = headers.get('X-Request-Id') ?? undefined;
   }

@@ -14,6 +14,7 @@ import {
 } from '../projections/notifications/queries.ts';
 import { type AnyCommand, type Command, idFor, viewAs } from './engine/command.ts';
 import { changes, execute } from './engine/execute.ts';
+import { isWithinNewcomerLimit } from './moderation/newcomers.ts';
 
 export type Notice = Omit<Notification.NewNotification, 'notificationId' | 'context'> & {
   readonly context?: Notification.Context;
@@ -38,7 +39,8 @@ async function create(command: AnyCommand, draft: Notification.NewNotification):
 export async function notify(command: AnyCommand, notice: Notice): Promise<void> {
   if (notice.memberId === notice.senderId) return;
   const draft = { context: {}, ...notice, notificationId: notificationIdOf(notice) };
-  if (await isWelcome(command.view, draft)) await create(command, draft);
+  if ((await isWelcome(command.view, draft)) && (await isWithinNewcomerLimit(command, draft)))
+    await create(command, draft);
 }
 
 /** Deletes a notification, if it was made, so that clients that hold it hear that it has gone. */

@@ -17,8 +17,7 @@ import * as groups from './groups/events.ts';
 import * as licenses from './licenses/events.ts';
 import * as log from './log.ts';
 import * as media from './media.ts';
-import * as moderation from './moderation/moderation.ts';
-import * as reports from './moderation/report.ts';
+import * as moderation from './moderation/events.ts';
 import type { Writing } from './moderation/targets.ts';
 import * as mutes from './mutes/events.ts';
 import * as bulkRead from './notifications/bulk-read.ts';
@@ -69,7 +68,6 @@ export const eventSchemas = catalogue([
   media.events,
   pictures.events,
   moderation.events,
-  reports.events,
   story.events,
   storyResponse.events,
   chat.events,

@@ -25,6 +25,7 @@ const USES = [
   'Avatar',
   'Wallpaper',
   'Library',
+  'Evidence',
 ] as const;
 export type Use = (typeof USES)[number];
 

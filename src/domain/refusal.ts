@@ -13,6 +13,16 @@ export class Refusal extends Error {
   }
 }
 
+/** A suspended member's sign-in is refused, and they can appeal with the token. */
+export class Suspended extends Refusal {
+  readonly appealToken: string;
+
+  constructor(message: string, appealToken: string) {
+    super('FORBIDDEN', message);
+    this.appealToken = appealToken;
+  }
+}
+
 export const invalid = (field: string, message: string): Refusal =>
   new Refusal('VALIDATION_ERROR', `${field}: ${message}`, { [field]: [message] });
 export const unauthorized = (message: string): Refusal => new Refusal('UNAUTHORIZED', message);

@@ -10,6 +10,7 @@ export const splitPhrases = (text: string): string[] =>
   text.split(/[,;，；、،؛\t\r\n]/).flatMap((phrase) => phrase.trim() || []);
 
 const count = z.coerce.number('must be a whole number').int('must be a whole number').positive();
+const countOrZero = z.coerce.number('must be a whole number').int('must be a whole number').min(0);
 const flag = z.stringbool('must be true or false');
 const list = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
 const phrases = z.string().transform(splitPhrases);
@@ -22,6 +23,25 @@ const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
 const postgresAddress = addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database');
+
+export const REGISTRATION_MODES = ['open', 'approval', 'invite'] as const;
+
+/** Also as it is pasted: with `*.` or `@` in front, or as a whole address. */
+export const domain: z.ZodType<string, string> = z
+  .string()
+  .trim()
+  .transform((text) => URL.parse(`http://${text.replace(/^(\w+:\/\/|\*?\.|@)/, '')}`)?.hostname ?? '')
+  .transform((host) => host.replace(/\.$/, ''))
+  .refine((host) => /^[\w.-]{1,253}$/.test(host), 'must list domains, such as example.org');
+
+export const addressRange: z.ZodType<string, string> = z
+  .string()
+  .trim()
+  .refine(
+    (text) =>
+      z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).safeParse(text).success && !text.endsWith('/0'),
+    'must list addresses or ranges, such as 203.0.113.0/24',
+  );
 
 const masterKey = z
   .string()
@@ -47,6 +67,14 @@ const schema = z.object({
   TRUST_PROXY: z.string().default('loopback').transform(proxyTrust),
   CORS_ORIGINS: list.pipe(z.array(z.union([z.literal('*'), webAddress], 'must list origins'))).default([]),
   REGISTRATION_OPEN: flag.default(true),
+  REGISTRATION_MODE: z.string().toLowerCase().pipe(z.enum(REGISTRATION_MODES)).default('open'),
+  VERIFICATION_MAIL: flag.default(true),
+  MEMBERS_ONLY: flag.default(false),
+  NEWCOMER_HOURS: countOrZero.max(8760).default(24),
+  MINIMUM_AGE: countOrZero.max(100).default(13),
+  BLOCKED_EMAIL_DOMAINS: list.pipe(z.array(domain)).default([]),
+  BLOCKED_ADDRESS_RANGES: list.pipe(z.array(addressRange)).default([]),
+  BLOCKED_LINK_DOMAINS: list.pipe(z.array(domain)).default([]),
   MAINTENANCE_MODE: flag.default(false),
   SWAGGER_ENABLED: flag.default(true),
   LOG_LEVEL: z
@@ -111,7 +139,7 @@ const schema = z.object({
 
   CAMPAIGN_MAILS_PER_MINUTE: count.default(600),
   BACKUP_DIR: z.string().optional(),
-  BACKUP_EVERY_HOURS: z.coerce.number('must be a whole number').int().min(0).optional(),
+  BACKUP_EVERY_HOURS: countOrZero.optional(),
   BACKUPS_KEPT: count.default(7),
 
   AI_BASE_URL: webAddress.optional(),

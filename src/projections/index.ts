@@ -1,5 +1,6 @@
 import { requireUnique } from '../domain/unique.ts';
 import { accountsProjection } from './accounts/projection.ts';
+import { auditProjection } from './admin/audit.ts';
 import { eventIndexProjection } from './admin/event-index.ts';
 import { settingsProjection } from './admin/projection.ts';
 import { analyticsProjection } from './analytics/projection.ts';
@@ -59,6 +60,7 @@ const core: Projection[] = [
   assistantProjection,
   webhooksProjection,
   settingsProjection,
+  auditProjection,
 ];
 
 /** Each of these follows the core at its own pace, and can halt alone. */

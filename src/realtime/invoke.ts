@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { newCommand } from '../commands/engine/command.ts';
+import { fromClient } from '../commands/moderation/checks.ts';
 import { invalid, notFound } from '../domain/refusal.ts';
 import { requireOpenFor } from '../operations/admission.ts';
 import { requireKnownField } from '../wire/field-names.ts';
@@ -33,11 +34,13 @@ async function run(
   const args = parseInput(schema, withoutBlanks(Object.fromEntries(given), null), 'arguments');
   for (const [name, value] of given) requireKnownField(schema.shape[name], value);
 
-  const command = newCommand(services, connection.caller.id, {
-    commandId: requestId,
-    requestId,
-    impersonatorId: connection.caller.impersonatorId,
-  });
+  const command = fromClient(
+    newCommand(services, connection.caller.id, {
+      commandId: requestId,
+      requestId,
+      impersonatorId: connection.caller.impersonatorId,
+    }),
+  );
   return method.handle({
     args: args as never,
     command,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Refusal } from '../domain/refusal.ts';
+import { Refusal, Suspended } from '../domain/refusal.ts';
 import { RateLimited } from '../platform/cluster/rate-limits.ts';
 import { isOutage, isStorageFull, Unavailable } from '../platform/errors.ts';
 
@@ -19,6 +19,7 @@ const Problem = z.object({
   message: z.string(),
   details: z.record(z.string(), z.array(z.string())).optional(),
   retryAfter: z.int().optional(),
+  appealToken: z.string().optional().meta({ description: 'When a suspended member tries to sign in.' }),
 });
 export type Problem = z.output<typeof Problem>;
 
@@ -28,6 +29,8 @@ const OUTAGE_RETRY_SECONDS = 2;
 
 /** What the caller is told. Only errors that were worded for them keep their message. */
 export function problemOf(error: unknown): Problem {
+  if (error instanceof Suspended)
+    return { code: error.code, message: error.message, appealToken: error.appealToken };
   if (error instanceof Refusal) return { code: error.code, message: error.message, details: error.details };
   if (error instanceof RateLimited) {
     return { code: 'RATE_LIMIT_EXCEEDED', message: error.message, retryAfter: error.retryAfter };

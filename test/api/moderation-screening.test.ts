@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import sinon from 'sinon';
-import { befriend, feed, idsOf, notificationsOf, write } from '../support/actions.ts';
+import { befriend, comment, feed, idsOf, notificationsOf, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { formOf, jpeg } from '../support/media.ts';
@@ -15,7 +15,9 @@ describe('screening', () => {
   let admin;
   const kith = useService(async () => {
     endpoint = await startModerationEndpoint((text) =>
-      isEndpointBroken ? { hate: 'broken' } : { violence: text.includes('turnip') ? 0.7 : 0 },
+      isEndpointBroken
+        ? { hate: 'broken' }
+        : { violence: text.includes('turnip') ? 0.7 : 0, hate: text.includes('parsnip') ? 0.95 : 0 },
     );
     smtp = await startSmtp();
     return {
@@ -179,5 +181,41 @@ describe('screening', () => {
     );
     await dataOf(admin.post(`/api/Moderation/reports/${report.id}/action`, { action: 'hide' }));
     expect([...counts, await count()]).to.deep.equal([0, 0, 1, 0]);
+  });
+
+  it('refuses what is grave in comments, blogs, profiles, groups and events, and flags what is doubtful', async () => {
+    const [author, friend] = await friends();
+    const post = await write(author);
+    await kith.settled();
+    for (const text of ['I will kill you', 'parsnip']) {
+      const attempts = [
+        friend.post('/api/Comment', { postId: post.id, content: text }),
+        friend.post('/api/Blog', { title: 'Notes', content: text, status: 'Published' }),
+        friend.put('/api/Authentication/update-profile', { bio: text }),
+        friend.post('/api/Groups', { name: 'Club', description: text }),
+        friend.post('/api/Events', { title: text, startsAt: '2099-01-01', visibility: 'Public' }),
+      ];
+      expect(await Promise.all(attempts.map(statusOf)), text).to.deep.equal([400, 400, 400, 400, 400]);
+    }
+    const doubtful = await comment(friend, post, 'turnip');
+    await kith.settled();
+    expect((await alertFor(doubtful)).evidence.text).to.equal('turnip');
+
+    isEndpointBroken = true;
+    const slipped = await comment(friend, post, 'Mashed parsnip');
+    isEndpointBroken = false;
+    await kith.settled();
+    await kith.runWaitingJobs();
+    expect(idsOf(await dataOf(author.get(`/api/Comment/post/${post.id}`)))).to.deep.equal([doubtful.id]);
+    expect((await alertFor(slipped)).severity).to.equal('high');
+  });
+
+  it('takes a grave picture off a profile, and keeps it as evidence', async () => {
+    const member = await kith.member();
+    sinon.stub(kith.services.scorers.image, 'score').resolves({ score: 0.99, category: 'porn' });
+    await dataOf(member.post('/api/Authentication/avatar', formOf(['file', await jpeg()])));
+    await kith.settled();
+    expect((await dataOf(member.get('/api/Authentication/me'))).avatarUrl).to.equal(null);
+    expect((await alertFor(member)).evidence.media).to.have.length(1);
   });
 });

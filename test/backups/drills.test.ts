@@ -160,10 +160,11 @@ describe('a restored copy', function () {
     const file = await backUpThrough(kith, admin);
     await admin.get(`/api/admin/backup/${file}/download`);
     await dataOf(admin.delete(`/api/admin/backup/${file}`));
-    const { items } = await dataOf(admin.get('/api/admin/events?type=StaffActed'));
-    expect(items.map(({ data, metadata }) => [data.act, data.subject, metadata.actorId])).to.deep.equal([
-      ['backupDownloaded', file, admin.id],
-      ['backupDeleted', file, admin.id],
+    const acts = (await dataOf(admin.get('/api/admin/audit'))).slice(0, 3);
+    expect(acts.map(({ type, facts, actor }) => [type, facts.file, actor.id])).to.deep.equal([
+      ['BackupDeleted', file, admin.id],
+      ['BackupDownloaded', file, admin.id],
+      ['UpkeepFinished', file, admin.id],
     ]);
   });
 });

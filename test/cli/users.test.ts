@@ -77,14 +77,14 @@ describe('rescuing and removing accounts', function () {
         .to.include('reset-password?token=')
         .and.include('verify-email?token=');
       await kith.member('heir', { email: member.email });
-      const { items } = await dataOf(admin.get('/api/admin/events?type=StaffActed'));
+      const acts = await dataOf(admin.get(`/api/admin/audit?userId=${member.id}&sortOrder=asc`));
       expect(
-        items
-          .filter(({ data }) => data.subject === member.id)
-          .map(({ data, metadata }) => [data.act, metadata.actorId]),
+        acts
+          .filter(({ type }) => /^(Second|Password|Account)/.test(type))
+          .map(({ type, actor }) => [type, actor?.id]),
       ).to.deep.equal([
-        ['secondFactorRemoved', actorId()],
-        ['passwordWithdrawn', actorId()],
+        ['SecondFactorRemoved', actorId()],
+        ['PasswordWithdrawn', actorId()],
       ]);
     });
 

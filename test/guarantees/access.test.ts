@@ -43,7 +43,7 @@ const WITHOUT_TOKEN = [
   /^GET \/api\/Post\/{postId}$/,
   /^GET \/api\/Blog(\/(author|tag|slug))?(\/{\w+})?$/,
   /^GET .*(Sitemap|sitemap\.xml|robots\.txt)$/,
-  /^POST \/api\/(Contact|license\/validate)$/,
+  /^POST \/api\/(Contact|license\/validate|Moderation\/appeals)$/,
   / \/api\/EmailCampaign\/unsubscribe$/,
   new RegExp(`^GET /((app|${APP_SECTIONS.join('|')})(/{\\w+})?)?$`),
   /^GET \/(admin|api\/license\/public-key$)/,
@@ -52,7 +52,7 @@ const WITHOUT_TOKEN = [
 
 /** The same for the staff's areas: nothing under these paths is open to members. */
 const STAFF_AREAS =
-  /^\/(metrics|api\/(admin|ApplicationSettings|webhooks|license\/generation|Moderation\/(?!report$)))/;
+  /^\/(metrics|api\/(admin|ApplicationSettings|webhooks|license\/generation|Moderation\/(?!(report|sanctions|appeals)$)))/;
 
 const matches = (patterns, route) => patterns.some((pattern) => pattern.test(nameOf(route)));
 const gistOf = ({ status, error }) => `${status} ${error?.message}`;

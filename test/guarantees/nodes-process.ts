@@ -1,6 +1,7 @@
 import { startCli } from '../support/cli.ts';
 
 export const LIMITLESS = {
+  NEWCOMER_HOURS: '0',
   RATE_LIMIT_USER: '1000000',
   RATE_LIMIT_ANONYMOUS: '1000000',
   RATE_LIMIT_LOGIN: '1000000',

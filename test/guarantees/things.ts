@@ -73,6 +73,7 @@ export const PRIVATE = {
   },
   ticketId: ({ owner }) => idOf(owner.post('/api/tickets', { subject: 'Help', description: 'Please' })),
   assistantConversationId: ({ service, owner }) => startAssistantConversation(service, owner, 'Hello'),
+  invitationId: ({ owner }) => idOf(owner.post('/api/invitations', {})),
   mediaId: async ({ owner }) => idOf(owner.post('/api/media', formOf(['file', await jpeg()]))),
   async sessionId({ owner, service }) {
     const second = await service.logIn(owner);
@@ -124,6 +125,6 @@ export const isHeavy = ({ method, path }) =>
 export const isDisruptive = ({ method, path, access }) =>
   method !== 'GET' &&
   access !== 'public' &&
-  /\/(logout|close-account|[\w-]+-(password|2fa)|update-profile|impersonate|block|suspend|Privacy)$|\/admin\/users\//.test(
+  /\/(logout|close-account|[\w-]+-(password|2fa)|update-profile|impersonate|block|suspend|bulk|Privacy)$|\/admin\/users\//.test(
     path,
   );

@@ -7,22 +7,27 @@ import { formOf, jpeg } from './media.ts';
 
 // Fields that take no free text are marked by a value that nobody else has.
 const BIRTHDAY = '1907-03-29';
+const ADDRESS = '198.51.100.207';
 const TIME_ZONE = 'Pacific/Chatham';
 
-export const marksOf = (word) => new RegExp([word, BIRTHDAY, TIME_ZONE].join('|'), 'i');
+export const marksOf = (word) => new RegExp([word, BIRTHDAY, ADDRESS, TIME_ZONE].join('|'), 'i');
 
 /** A member who has put `word` into every personal field there is. Each text also says where it was put. */
 export async function markedMember(kith, word, model) {
   const at = (place) => `${word} ${place}`;
-  const newcomer = await kith.member('x', {
-    username: word,
-    email: `former.${word}@example.com`,
-    firstName: word,
-    lastName: word,
-    fullName: `${word} ${word}`,
-    dateOfBirth: BIRTHDAY,
-    timeZone: TIME_ZONE,
-  });
+  const newcomer = await kith.member(
+    'x',
+    {
+      username: word,
+      email: `former.${word}@example.com`,
+      firstName: word,
+      lastName: word,
+      fullName: `${word} ${word}`,
+      dateOfBirth: BIRTHDAY,
+      timeZone: TIME_ZONE,
+    },
+    { 'x-forwarded-for': ADDRESS },
+  );
   const [friend, acquaintance, admin] = [await kith.member(), await kith.member(), await kith.staff()];
   const email = `${word}@example.com`;
   await dataOf(admin.post(`/api/admin/users/${newcomer.id}/set-email`, { email }));
@@ -124,6 +129,20 @@ export async function markedMember(kith, word, model) {
     targetId: theirs.id,
     reason: at('report'),
   });
+  const warning = { action: 'warn', reason: at('warning') };
+  const aside = await write(member, 'An aside');
+  const complaint = await dataOf(
+    friend.post('/api/Moderation/report', { targetType: 'Post', targetId: aside.id, reason: 'Unkind' }),
+  );
+  await dataOf(admin.post(`/api/Moderation/reports/${complaint.id}/action`, warning));
+  const [{ id: sanctionId }] = await dataOf(member.get('/api/Moderation/sanctions'));
+  await post('/api/Moderation/appeals', { sanctionId, message: at('appeal') });
+  await dataOf(
+    admin.post(`/api/Moderation/appeals/${sanctionId}/decision`, {
+      decision: 'reject',
+      reason: at('refusal'),
+    }),
+  );
   await grantRole(newCommand(kith.services, undefined), { memberId: member.id, role: 'Admin' });
   await post(`/api/Moderation/reports/${report.id}/action`, { action: 'dismiss', note: at('note') });
 
@@ -156,6 +175,8 @@ export const EXPORTED = [
   'remark',
   'report',
   'note',
+  'warning',
+  'appeal',
   'ticket',
   'trouble',
   'follow-up',
@@ -174,6 +195,7 @@ export const OF_NO_MEMBER = [
   'CampaignEdited',
   'ContactMessageReceived',
   'ContactReplyWritten',
+  'EvidenceKept',
   'LicenseIssued',
   'WebhookRegistered',
   'WebhookChanged',

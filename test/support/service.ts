@@ -25,6 +25,8 @@ const ROOMY = {
   PORT: '0',
   // No test may reach for an address that it happens to write.
   LINK_PREVIEWS: 'false',
+  NEWCOMER_HOURS: '0',
+  VERIFICATION_MAIL: 'false',
   RATE_LIMIT_USER: '1000000',
   RATE_LIMIT_ANONYMOUS: '1000000',
   RATE_LIMIT_LOGIN: '1000000',
@@ -103,7 +105,7 @@ export class TestService {
   }
 
   /** A new member, signed in. Their username is the name with a number that makes it unique. */
-  async member(name = 'member', fields = {}) {
+  async member(name = 'member', fields = {}, headers = undefined) {
     const username = `${name}_${++this.#members}`;
     const identity = {
       username,
@@ -112,7 +114,7 @@ export class TestService {
       fullName: `${name} Test`,
       ...fields,
     };
-    const session = await dataOf(this.anonymous.post('/api/Authentication/register', identity));
+    const session = await dataOf(this.anonymous.post('/api/Authentication/register', identity, headers));
     const member = this.signedIn(session, identity);
     if (this.welcomesStrangers) await welcomeStrangers(member);
     return member;

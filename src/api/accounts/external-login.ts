@@ -12,7 +12,7 @@ import { UserSummary } from '../../wire/accounts.ts';
 import { displayName, email, flag, label, timeZone, username } from '../../wire/fields.ts';
 import { noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { idToken, nonce } from './fields.ts';
+import { idToken, inviteCode, nonce } from './fields.ts';
 import { presentSession, presentSignIn, SignIn } from './shapes.ts';
 
 const provider = label(100).toLowerCase();
@@ -56,6 +56,7 @@ export const externalLoginRoutes: Route[] = [
         idToken,
         nonce,
         ...aboutNewcomer,
+        inviteCode,
         username: username(settings.MAX_USERNAME_LENGTH).optional(),
       }),
     reply: ok(z.union([SignIn, Linked])),
@@ -67,7 +68,11 @@ export const externalLoginRoutes: Route[] = [
         return presentSession(call, { memberId: caller.id, linked: true as const, provider });
       }
       const outcome = await withIdToken(command, provider, body, (assertion) => {
-        const newcomer = { ...newcomerFrom(assertion, body), username: body.username };
+        const newcomer = {
+          ...newcomerFrom(assertion, body),
+          username: body.username,
+          inviteCode: body.inviteCode,
+        };
         return signInExternally(command, assertion, newcomer, device);
       });
       return presentSignIn(call, outcome);

@@ -4,6 +4,9 @@ import type { ViewContext } from '../../wire/context.ts';
 import { label, text } from '../../wire/fields.ts';
 
 export const token: z.ZodType<string> = label(200);
+export const inviteCode: z.ZodOptional<z.ZodType<string>> = label(200)
+  .optional()
+  .meta({ description: 'Needed where the site is by invitation.' });
 export const idToken: z.ZodType<string> = label(16_000);
 export const nonce: z.ZodOptional<z.ZodType<string>> = label(500)
   .optional()
@@ -24,6 +27,14 @@ export const code: z.ZodType<string> = z.preprocess(
   label(40),
 );
 
-export function requireBorn({ view }: ViewContext, dateOfBirth: string | null | undefined): void {
-  if (dateOfBirth && new Date(dateOfBirth) > view.now) throw invalid('dateOfBirth', 'This is in the future.');
+export function requireOldEnough(
+  { view, platform }: ViewContext,
+  dateOfBirth: string | null | undefined,
+): void {
+  if (!dateOfBirth) return;
+  const { MINIMUM_AGE } = platform.settings;
+  const birthday = new Date(dateOfBirth);
+  if (birthday > view.now) throw invalid('dateOfBirth', 'This is in the future.');
+  birthday.setUTCFullYear(birthday.getUTCFullYear() + MINIMUM_AGE);
+  if (birthday > view.now) throw invalid('dateOfBirth', `You must be at least ${MINIMUM_AGE} years old.`);
 }

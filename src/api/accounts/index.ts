@@ -1,6 +1,7 @@
 import type { Route } from '../http/route.ts';
 import { externalLoginRoutes } from './external-login.ts';
 import { impersonationRoutes } from './impersonation.ts';
+import { invitationRoutes } from './invitations.ts';
 import { pageRoutes } from './pages.ts';
 import { recoveryRoutes } from './recovery.ts';
 import { twoFactorRoutes } from './two-factor.ts';
@@ -11,4 +12,5 @@ export const accountRoutes: Route[] = [
   ...externalLoginRoutes,
   ...impersonationRoutes,
   ...pageRoutes,
+  ...invitationRoutes,
 ];

@@ -16,7 +16,7 @@ import {
 } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Call, type Route, route } from '../http/route.ts';
-import { requireBorn } from './fields.ts';
+import { requireOldEnough } from './fields.ts';
 
 const ONLY_WHAT_IS_SENT = 'Changes only the fields that are sent. Empty text clears one.';
 
@@ -116,7 +116,7 @@ export const memberRoutes: Route[] = [
       .partial(),
     reply: ok(OwnProfile),
     async handle(call) {
-      requireBorn(call, call.body.dateOfBirth);
+      requireOldEnough(call, call.body.dateOfBirth);
       await updateProfile(call.command, call.body);
       return ownProfile(call);
     },

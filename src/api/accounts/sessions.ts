@@ -10,11 +10,13 @@ import {
   startSession,
 } from '../../commands/accounts/sessions.ts';
 import { logIn } from '../../commands/accounts/sign-in.ts';
+import { awaitsApproval } from '../../commands/accounts/sign-ups.ts';
 import { completeNames } from '../../domain/accounts/member.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { generous, setApart } from '../../operations/admission.ts';
 import type { Bucket } from '../../platform/cluster/rate-limits.ts';
 import type { Settings } from '../../platform/settings.ts';
+import { presentUser, UserSummary } from '../../wire/accounts.ts';
 import {
   calendarDate,
   email,
@@ -31,7 +33,7 @@ import {
 } from '../../wire/fields.ts';
 import { created, done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
-import { requireBorn } from './fields.ts';
+import { inviteCode, requireOldEnough } from './fields.ts';
 import { presentSession, presentSignIn, Session, SignIn } from './shapes.ts';
 
 const SessionItem = z
@@ -55,7 +57,8 @@ export const likeLogin =
 export const sessionRoutes: Route[] = [
   route('POST /api/Authentication/register', {
     summary: 'Sign up',
-    description: 'Give `firstName` and `lastName`, or `fullName`.',
+    description:
+      'Give `firstName` and `lastName`, or `fullName`. Where sign-ups need approval, there is no session yet.',
     access: 'public',
     body: (settings) =>
       z.object({
@@ -67,14 +70,25 @@ export const sessionRoutes: Route[] = [
         fullName: nameOrBlank(200).optional(),
         dateOfBirth: calendarDate.optional(),
         timeZone: timeZone.optional(),
+        inviteCode,
       }),
-    reply: created(Session),
+    reply: created(z.union([Session, z.object({ awaitsApproval: z.literal(true), user: UserSummary })])),
     async handle(call) {
-      const { password, ...given } = call.body;
+      const { password, inviteCode, ...given } = call.body;
       const names = completeNames(given);
       if (names.fullName === '') throw invalid('fullName', 'Give firstName and lastName, or fullName.');
-      requireBorn(call, given.dateOfBirth);
-      const memberId = await register(call.command, { ...given, ...names }, await hashPassword(password));
+      requireOldEnough(call, given.dateOfBirth);
+      const arrival = { address: call.device.address, inviteCode };
+      const memberId = await register(
+        call.command,
+        { ...given, ...names },
+        await hashPassword(password),
+        arrival,
+      );
+      if (await awaitsApproval(call.command, memberId)) {
+        const card = { id: memberId, fullName: names.fullName, username: given.username, avatarId: null };
+        return { awaitsApproval: true as const, user: presentUser(call, card) };
+      }
       return presentSession(call, await startSession(call.command, memberId, call.device));
     },
   }),

@@ -1,4 +1,5 @@
 import type { Route } from '../http/route.ts';
+import { auditRoutes } from './audit.ts';
 import { backupRoutes } from './backups.ts';
 import { eventRoutes } from './events.ts';
 import { jobRoutes } from './jobs.ts';
@@ -12,5 +13,6 @@ export const adminRoutes: Route[] = [
   ...backupRoutes,
   ...projectionRoutes,
   ...eventRoutes,
+  ...auditRoutes,
   ...jobRoutes,
 ];

@@ -3,9 +3,10 @@ import { changeSettings, readLiveSettings, resetSettings } from '../../commands/
 import { value } from '../../domain/admin/settings.ts';
 import { type Offered, SETTING_NAMES } from '../../operations/admin/offered-settings.ts';
 import { generous } from '../../operations/admission.ts';
-import { splitPhrases } from '../../platform/settings.ts';
+import { REGISTRATION_MODES, splitPhrases } from '../../platform/settings.ts';
 import { listSettingChanges, type SettingChangeRow } from '../../projections/admin/queries.ts';
 import { presentUser, UserSummary } from '../../wire/accounts.ts';
+import { addressRanges, domains } from '../../wire/blocklists.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { choice, flag, label, storable, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { list } from '../http/lists.ts';
@@ -36,6 +37,13 @@ const phrases = z.preprocess(
 const wanted: { [Name in keyof Offered]: z.ZodType<Offered[Name]> } = {
   siteName: label(100).refine((name) => !/\p{Cc}/u.test(name), 'This must be one line of text.'),
   registrationOpen: flag,
+  registrationMode: choice(REGISTRATION_MODES),
+  membersOnly: flag,
+  newcomerHours: wholeNumber(0, 8760),
+  minimumAge: wholeNumber(0, 100),
+  blockedEmailDomains: domains,
+  blockedAddressRanges: addressRanges,
+  blockedLinkDomains: domains,
   maintenanceMode: flag,
   rateLimitUser: count,
   rateLimitAnonymous: count,
@@ -68,7 +76,8 @@ const wanted: { [Name in keyof Offered]: z.ZodType<Offered[Name]> } = {
 function shownAs(input: z.ZodType): z.ZodType {
   if (input === wanted.siteName) return z.string();
   if (input === flag) return z.boolean();
-  return input === phrases ? z.array(z.string()) : z.number();
+  if (input === wanted.registrationMode) return z.enum(REGISTRATION_MODES);
+  return [phrases, domains, addressRanges].some((each) => each === input) ? z.array(z.string()) : z.number();
 }
 
 const shown = Object.fromEntries(SETTING_NAMES.map((name) => [name, shownAs(wanted[name])])) as typeof wanted;

@@ -67,6 +67,8 @@ function sending(contentType: string, text: Iterable<string> | AsyncIterable<str
 }
 
 /** A crawler that runs the client's scripts needs the calls that fetch a post or a blog. */
+const NO_ROBOTS = 'User-agent: *\nDisallow: /\n';
+
 const robotsFile = (settings: Settings): string => `User-agent: *
 Allow: /api/Post/
 Allow: /api/Blog
@@ -79,7 +81,8 @@ export const sitemapRoutes = (limits: Limits = SITEMAP_LIMITS): Route[] => [
   route('GET /api/Sitemap', {
     summary: 'The index of the sitemap, or one of its parts',
     description: 'Lists only what can be read without a token.',
-    access: 'public',
+    access: 'optional',
+    readToken: () => undefined,
     aliases: ['GET /sitemap.xml', 'GET /api/Sitemap/sitemap.xml'],
     query: { part: partName.optional().meta({ description: 'As the index gives it.' }) },
     reply: written(XML_TYPE),
@@ -95,6 +98,7 @@ export const sitemapRoutes = (limits: Limits = SITEMAP_LIMITS): Route[] => [
     access: 'public',
     aliases: ['GET /robots.txt'],
     reply: written(TEXT_TYPE),
-    handle: ({ platform }) => sending(TEXT_TYPE, [robotsFile(platform.settings)]),
+    handle: ({ platform }) =>
+      sending(TEXT_TYPE, [platform.settings.MEMBERS_ONLY ? NO_ROBOTS : robotsFile(platform.settings)]),
   }),
 ];

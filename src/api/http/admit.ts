@@ -34,8 +34,10 @@ export async function admit(
     (known) => rateLimit?.(settings) ?? generalBucket(settings, known),
   );
   requireOpenFor(settings, caller, route.path);
-  if (access === 'public' || access === 'optional' || isScraper) return caller;
+  const isClosedToVisitors = settings.MEMBERS_ONLY && route.method === 'GET';
+  if (access === 'public' || (access === 'optional' && !isClosedToVisitors) || isScraper) return caller;
   if (!caller) throw unauthorized('Sign in, and send the token as "Authorization: Bearer <token>".');
-  if (!mayActAs(caller.roles, access)) throw forbidden(`This needs the ${access} role.`);
+  if (access !== 'optional' && !mayActAs(caller.roles, access))
+    throw forbidden(`This needs the ${access} role.`);
   return caller;
 }

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Request, Response } from 'express';
 import { newCommand } from '../../commands/engine/command.ts';
 import { type Attempt, answerOnce } from '../../commands/engine/idempotency.ts';
+import { fromClient } from '../../commands/moderation/checks.ts';
 import { Refusal } from '../../domain/refusal.ts';
 import type { Caller } from '../../operations/accounts/authentication.ts';
 import { clientAddress } from '../../operations/admission.ts';
@@ -60,7 +61,7 @@ async function run(
 
     const answer = async ({ commandId, ...retryable }: Attempt): Promise<Answer | Writer> => {
       const origin = { commandId, requestId, impersonatorId: caller?.impersonatorId };
-      const command = newCommand(services, caller?.id, origin, retryable);
+      const command = fromClient(newCommand(services, caller?.id, origin, retryable));
       const handleOn = async (db: Database): Promise<unknown> =>
         route.handle({
           params,

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { found } from '../../domain/refusal.ts';
 import { DAY, HOUR } from '../../platform/clock.ts';
+import { newcomerRule } from '../../projections/moderation/newcomer-queries.ts';
 import { findTag, findTags, listTaggedPosts, listTrends } from '../../projections/search/tag-queries.ts';
 import { presentEach } from '../../wire/context.ts';
 import { choice, label, timestamp } from '../../wire/fields.ts';
@@ -42,7 +43,8 @@ export const hashtagRoutes: Route[] = [
     access: 'User',
     query: { period: choice(['hour', 'day', 'week', 'month']).default('day') },
     reply: list(TrendingHashtag, { sortBy: ['growth'] }),
-    handle: ({ view, query, paging }) => listTrends(view, PERIODS_MS[query.period], paging),
+    handle: ({ view, query, paging, platform }) =>
+      listTrends(view, PERIODS_MS[query.period], newcomerRule(platform.settings, view.now), paging),
   }),
 
   route('GET /api/Hashtags/{tag}', {

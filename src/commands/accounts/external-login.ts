@@ -25,6 +25,7 @@ export interface Newcomer extends Partial<Member.Identity> {
   readonly isEmailVerified: boolean;
   /** What they are called at the provider. */
   readonly nickname?: string;
+  readonly inviteCode?: string;
 }
 
 const SUFFIX_DIGITS = 6;
@@ -84,14 +85,21 @@ function explainTakenEmail(error: unknown): never {
   throw new Refusal('CONFLICT', message, error.details);
 }
 
-async function signUp(command: AnyCommand, assertion: Assertion, newcomer: Newcomer): Promise<string> {
-  const { email, timeZone } = newcomer;
+async function signUp(
+  command: AnyCommand,
+  assertion: Assertion,
+  newcomer: Newcomer,
+  { address }: Device,
+): Promise<string> {
+  const { email, timeZone, inviteCode } = newcomer;
   if (!email) throw invalid('email', 'The ID token holds no email, so a new account needs one here.');
   const given = Member.completeNames(newcomer);
   const username = newcomer.username ?? (await inventUsername(command.services, { ...newcomer, ...given }));
   const names = given.fullName ? given : Member.completeNames({ fullName: username });
   const identity = { email, username, timeZone, ...names };
-  const memberId = await register(command, identity, identityClaim(assertion)).catch(explainTakenEmail);
+  const memberId = await register(command, identity, identityClaim(assertion), { address, inviteCode }).catch(
+    explainTakenEmail,
+  );
   if (newcomer.isEmailVerified) {
     // A command acts on a stream only once, and registering was that once.
     const verifying = stepOf(command, 'verification');
@@ -111,7 +119,7 @@ export async function signInExternally(
   const isMember =
     credentials && (await stateOf(services, Member.stream(credentials.memberId))) === 'registered';
   if (isMember) return signIn(command, credentials, device);
-  return startSession(command, await signUp(command, assertion, newcomer), device);
+  return startSession(command, await signUp(command, assertion, newcomer, device), device);
 }
 
 export async function linkProvider(command: AnyCommand, caller: Caller, assertion: Assertion): Promise<void> {

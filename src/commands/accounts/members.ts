@@ -1,5 +1,7 @@
 import * as Member from '../../domain/accounts/member.ts';
 import { requireNoImitation } from '../../domain/accounts/names.ts';
+import type { DomainEvent } from '../../domain/events.ts';
+import { mailboxTrait } from '../../domain/moderation/wave.ts';
 import { forbidden, invalid } from '../../domain/refusal.ts';
 import { raw } from '../../platform/postgres/database.ts';
 import type { Settings } from '../../platform/settings.ts';
@@ -13,18 +15,25 @@ import { type AnyCommand, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
 import { execute, requireWritable, stateOf } from '../engine/execute.ts';
 import { refuseListedWords } from '../engine/word-lists.ts';
+import { makesWave } from '../moderation/wave-detection.ts';
 import { freeIfAbandoned, requireClaim, requireNotKeptForOther } from './claims.ts';
+import { useInvitation } from './invite-codes.ts';
+import { type Arrival, arrivalOf } from './sign-ups.ts';
 
 export { hashPassword } from '../../vault/credentials.ts';
 
-/** Takes the hash of a password, or an identity at a sign-in provider. Gives the new member's id. */
+/**
+ * Takes the hash of a password, or an identity at a sign-in provider. Gives the new member's id.
+ * Only with an `arrival` do the sign-up mode and the newcomer limits apply.
+ */
 export async function register(
   command: AnyCommand,
   identity: Member.Identity,
   credential: string | Claim,
+  arrival?: Arrival,
 ): Promise<string> {
   if (!command.services.settings.REGISTRATION_OPEN) throw forbidden('Registration is closed.');
-  return createAccount(command, identity, credential);
+  return createAccount(command, identity, credential, arrival);
 }
 
 export async function requireFitNames(
@@ -41,6 +50,7 @@ export async function createAccount(
   command: AnyCommand,
   identity: Member.Identity,
   credential?: string | Claim,
+  arrival?: Arrival,
 ): Promise<string> {
   const isPassword = typeof credential === 'string';
   const memberId = idFor(command, 'member');
@@ -52,6 +62,12 @@ export async function createAccount(
   requireWritable(command.services);
   // Before the claims, which a refusal would leave held.
   await requireFitNames(command.services.settings, memberId, identity);
+  const arrived = arrival && (await arrivalOf(command, memberId, arrival));
+  const decide = (member: Member.State): DomainEvent[] =>
+    Member.register(member, memberId, identity).flatMap<DomainEvent>((event) =>
+      arrived ? [event, arrived] : event,
+    );
+  await command.check?.(decide('unknown'));
   // A claim's age tells whether its holder has crashed, so it is made now even for a member who joined long ago.
   const present = { ...command, now: command.services.clock.now() };
   await requireNotKeptForOther(present, identity.email, memberId);
@@ -60,7 +76,10 @@ export async function createAccount(
     for (const claim of claims) await requireClaim(present, tx, claim, memberId);
     await storePassword(tx, memberId, isPassword ? credential : null);
   });
-  await execute(command, Member.stream(memberId), (member) => Member.register(member, memberId, identity));
+  if (arrived?.data.invitationId) await useInvitation(command, arrived.data.invitationId, memberId);
+  await execute<Member.State, DomainEvent>(command, Member.stream(memberId), decide);
+  if (arrived && command.services.settings.NEWCOMER_HOURS > 0)
+    await makesWave(command, [mailboxTrait(identity.email)], { memberId });
   return memberId;
 }
 
@@ -86,7 +105,7 @@ export const memberContent: Content = content({
   type: 'Member',
   table: members,
   audience: (viewer, alias) => canSeeMember(viewer, raw(`${alias}.id`)),
-  text: ['full_name', 'bio'],
+  text: ['full_name', 'username', 'bio', 'location', 'work', 'education', 'website'],
   media: 'array[item.avatar_id, item.wallpaper_id]',
   isHidden: 'suspended',
   isGone: 'closed',

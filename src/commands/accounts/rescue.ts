@@ -58,7 +58,7 @@ export async function setEmail(command: AnyCommand, memberId: string, email: str
 export async function withdrawPassword(command: AnyCommand, memberId: string): Promise<string> {
   const { vault, db, settings } = command.services;
   await requireOther(command, memberId);
-  await recordAct(command, 'passwordWithdrawn', memberId);
+  await recordAct(command, { type: 'PasswordWithdrawn', data: { memberId } });
   await changeCredentials(command, { id: memberId }, 'passwordResetByAdmin', async (tx) => {
     await storePassword(tx, memberId, null);
     await releaseIdentities(tx, memberId);
@@ -72,19 +72,24 @@ export async function resetSecondFactor(command: AnyCommand, memberId: string): 
   await requireOther(command, memberId);
   if (!(await waysIn(command.services, memberId)).twoFactorEnabled)
     throw conflict('Two-factor sign-in is off.');
-  await recordAct(command, 'secondFactorRemoved', memberId);
+  await recordAct(command, { type: 'SecondFactorRemoved', data: { memberId } });
   await changeCredentials(command, { id: memberId }, 'twoFactorResetByAdmin', (tx) =>
     removeSecret(tx, memberId),
   );
 }
 
 /** The mail goes at once or not at all, since the address is about to be erased. Gives whether it went. */
-export async function eraseAccount(command: AnyCommand, memberId: string): Promise<boolean> {
+export async function eraseAccount(
+  command: AnyCommand,
+  memberId: string,
+  notice: 'erased' | 'declined' = 'erased',
+  reason?: string,
+): Promise<boolean> {
   const { mailer, settings, logger } = command.services;
   const to = (await requireOther(command, memberId)).emails.at(-1) ?? '';
   await resign(command, memberId);
   const wasTold = await mailer
-    .send({ id: idFor(command, 'erased'), to, ...noticeMail(settings, 'erased') })
+    .send({ id: idFor(command, 'erased'), to, ...noticeMail(settings, notice, { reason }) })
     .then(
       () => true,
       (error: unknown) => {
@@ -92,7 +97,7 @@ export async function eraseAccount(command: AnyCommand, memberId: string): Promi
         return false;
       },
     );
-  await recordAct(command, 'accountErased', memberId);
+  await recordAct(command, { type: 'AccountErased', data: { memberId } });
   await closeAccount(command, memberId);
   return wasTold;
 }

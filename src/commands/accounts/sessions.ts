@@ -1,6 +1,6 @@
 import * as Member from '../../domain/accounts/member.ts';
 import * as Visit from '../../domain/accounts/visits.ts';
-import { forbidden, notFound, unauthorized } from '../../domain/refusal.ts';
+import { notFound, unauthorized } from '../../domain/refusal.ts';
 import { later, SECOND } from '../../platform/clock.ts';
 import type { Topic } from '../../platform/cluster/bus.ts';
 import { isOutage } from '../../platform/errors.ts';
@@ -14,6 +14,7 @@ import * as Sessions from '../../vault/sessions.ts';
 import { type AnyCommand, idFor } from '../engine/command.ts';
 import { execute, stateOf } from '../engine/execute.ts';
 import { reportIncident } from './incidents.ts';
+import { liftIfDue, refusalFor } from './suspensions.ts';
 
 export type Device = Sessions.Device;
 
@@ -50,11 +51,11 @@ async function grantFor(
 ): Promise<Grant> {
   const { tokens, settings, db } = command.services;
   const { id: sessionId, memberId } = session;
-  if (!(await findOpenSession(db, { sessionId }))) {
+  if (!(await findOpenSession(db, { sessionId })) && !(await liftIfDue(command, memberId))) {
     await endSessions(command.services, { memberId, only: sessionId });
     const isMember = (await stateOf(command.services, Member.stream(memberId))) === 'registered';
     throw isMember
-      ? forbidden('This account is suspended.')
+      ? await refusalFor(command, memberId)
       : unauthorized('The email or the password is wrong.');
   }
   await noteVisit(command, memberId);

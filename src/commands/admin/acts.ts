@@ -10,16 +10,8 @@ type Actor = Pick<AnyCommand, 'origin' | 'now'> & {
 };
 
 /** Not through `execute`, which refuses while the read models are halted: a likely time to want a backup. */
-export async function recordAct(
-  { services, origin, now }: Actor,
-  act: Acts.Act,
-  subject?: string,
-): Promise<void> {
-  const id = derivedId(origin.commandId, act);
-  const record = await encode(
-    { type: 'StaffActed', data: { act, subject } },
-    { id, time: now, origin },
-    services.vault.keys,
-  );
+export async function recordAct({ services, origin, now }: Actor, act: Acts.Event): Promise<void> {
+  const id = derivedId(origin.commandId, act.type);
+  const record = await encode(act, { id, time: now, origin }, services.vault.keys);
   await services[WRITABLE_LOG].append(Acts.streamName(id), NO_STREAM, [record]);
 }

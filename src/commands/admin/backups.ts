@@ -56,13 +56,13 @@ export async function openBackup(
   name: string,
 ): Promise<BackupFile & { handle: FileHandle }> {
   const file = await requireBackup(command.services.settings, name);
-  await recordAct(command, 'backupDownloaded', file.name);
+  await recordAct(command, { type: 'BackupDownloaded', data: { file: file.name } });
   return { ...file, handle: await open(file.path) };
 }
 
 export async function deleteBackup(command: AnyCommand, name: string): Promise<void> {
   const file = await requireBackup(command.services.settings, name);
-  await recordAct(command, 'backupDeleted', file.name);
+  await recordAct(command, { type: 'BackupDeleted', data: { file: file.name } });
   await rm(file.path, { force: true });
 }
 

@@ -9,7 +9,7 @@ export async function retryJob(command: AnyCommand, jobId: string): Promise<void
   // A job that waits may have been put off on purpose.
   if (state !== 'Failed' && state !== 'Retrying')
     throw conflict('Only a job that has failed can be retried.');
-  await recordAct(command, 'jobRetried', `${name} ${jobId}`);
+  await recordAct(command, { type: 'JobRetried', data: { job: name, jobId } });
   await restartJob(db, jobId);
 }
 
@@ -17,6 +17,6 @@ export async function discardJob(command: AnyCommand, jobId: string): Promise<vo
   const { db } = command.services;
   const { state, name } = found(await findJob(db, jobId), 'Job');
   if (state !== 'Failed') throw conflict('Only a job that has used all of its attempts can be discarded.');
-  await recordAct(command, 'jobDiscarded', `${name} ${jobId}`);
+  await recordAct(command, { type: 'JobDiscarded', data: { job: name, jobId } });
   await removeJob(db, jobId);
 }

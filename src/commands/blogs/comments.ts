@@ -42,5 +42,6 @@ export const blogCommentContent: Content = content({
   belongsTo: isOwnOrOnOwn('blogs', 'blog_id'),
   text: ['content'],
   isGone: 'deleted',
+  context: `select 'Blog', item.blog_id`,
   discard: discardBlogComment,
 });

@@ -153,5 +153,7 @@ export const messageContent: Content = content({
   text: ['content'],
   media: 'item.media_ids',
   isGone: 'deleted',
+  context: `select 'Message', before.id from messages before where before.conversation_id = item.conversation_id
+    and before.sequence between item.sequence - 5 and item.sequence - 1 order by before.sequence`,
   discard: discardMessage,
 });

@@ -1,4 +1,4 @@
-import type { EventType, Origin, Recorded } from '../../domain/events.ts';
+import type { DomainEvent, EventType, Origin, Recorded } from '../../domain/events.ts';
 import { derivedId } from '../../domain/ids.ts';
 import type { Position } from '../../eventstore/store.ts';
 import { newId } from '../../platform/ids.ts';
@@ -22,6 +22,8 @@ export interface Command<Actor extends string | undefined = string> extends Retr
   readonly now: Date;
   /** The read models as the actor may see them. */
   readonly view: View;
+  /** May refuse what is about to be appended. Only a client's command has it. */
+  check?(events: readonly DomainEvent[]): Promise<void>;
 }
 
 /** A command that may have no member behind it: a sign-up, a reaction to an event, a job. */

@@ -50,7 +50,7 @@ export async function stateOf<State, Event>(
 }
 
 async function decideAndAppend<State, Event extends DomainEvent>(
-  { services, origin, now, since, beforeAppend }: AnyCommand,
+  { services, origin, now, since, beforeAppend, check }: AnyCommand,
   stream: Aggregate<State, Event>,
   loaded: Loaded<State>,
   decide: Decide<State, Event>,
@@ -67,6 +67,7 @@ async function decideAndAppend<State, Event extends DomainEvent>(
   const events = await decide(loaded);
   if (events.length === 0) return { state, events, position: endOf(loaded) };
   await refuseListedWords(services.settings, events, () => decode(tail.slice(-1), vault.keys));
+  await check?.(events);
   const revision = tail.at(-1)?.revision ?? NO_STREAM;
   const idAt = (index: number): string => derivedId(origin.commandId, stream.name, index);
   const [records] = await Promise.all([

@@ -1,104 +1,96 @@
 import * as Roles from '../../domain/accounts/roles.ts';
-import { derivedId } from '../../domain/ids.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
-import * as Report from '../../domain/moderation/report.ts';
-import { conflict, forbidden, found, invalid, notFound } from '../../domain/refusal.ts';
+import { conflict, forbidden, found, invalid } from '../../domain/refusal.ts';
 import type { Queryable } from '../../platform/postgres/database.ts';
-import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
-import { type CaseKind, requireCase } from '../../projections/moderation/queries.ts';
-import type { Subject } from '../../projections/moderation/subject-queries.ts';
+import { findOpenCaseId } from '../../projections/moderation/queries.ts';
+import type { Pointer, Subject } from '../../projections/moderation/subject-queries.ts';
 import { endSessions } from '../accounts/sessions.ts';
-import type { AnyCommand, Command } from '../engine/command.ts';
+import { approveMember, awaitsApproval } from '../accounts/sign-ups.ts';
+import { type AnyCommand, idFor } from '../engine/command.ts';
 import { execute, stateOf } from '../engine/execute.ts';
 import { contents } from '../index.ts';
 
-export type Pointer = Omit<Moderation.Target, 'ownerId'>;
+export type { Pointer };
 
 export function findSubject(db: Queryable, pointer: Pointer): Promise<Subject | undefined> {
   return contents[pointer.targetType].findSubject(db, { id: pointer.targetId });
 }
 
-/** A member can report each `occasion` once. Gives the report's id. */
-export async function fileReport(
-  command: Command,
-  target: Moderation.Target,
-  reason: string,
-  occasion: string = target.targetId,
-): Promise<string> {
-  const report = {
-    ...target,
-    reportId: derivedId('report', command.actorId, occasion),
-    reporterId: command.actorId,
-    reason,
-    groupId: (await findGroupItem(command.view.db, { id: target.targetId }))?.groupId,
-  };
-  await execute(command, Report.stream(report.reportId), (isFiled) => Report.file(isFiled, report));
-  return report.reportId;
+/** As it is now: no copy is kept of what others wrote. */
+export async function findContext(db: Queryable, pointer: Pointer): Promise<(Pointer & Subject)[]> {
+  const near = await contents[pointer.targetType].findContext(db, { id: pointer.targetId });
+  const subjects = await Promise.all(near.map((each) => findSubject(db, each)));
+  return near.flatMap((each, index) => (subjects[index] ? [{ ...each, ...subjects[index] }] : []));
 }
 
-export async function report(
-  command: Command,
-  { targetType, targetId }: Pointer,
-  reason: string,
-): Promise<string> {
-  if (!(await contents[targetType].isInReach(command.view, targetId))) throw notFound(targetType);
-  const { ownerId } = found(await findSubject(command.view.db, { targetType, targetId }), targetType);
-  if (ownerId === command.actorId)
-    throw invalid('targetId', 'You cannot report yourself or what you have made.');
-  return fileReport(command, { targetType, targetId, ownerId }, reason);
-}
-
-async function requireMaySuspend({ services, actorId }: AnyCommand, memberId: string): Promise<void> {
+export async function requireMayJudge(
+  { services, actorId }: AnyCommand,
+  ownerId: string,
+  action: Moderation.Action,
+): Promise<void> {
   if (!actorId) return;
-  if (memberId === actorId) throw forbidden('You cannot suspend or reinstate yourself.');
+  if (ownerId === actorId) throw forbidden('You cannot decide about yourself or what you have made.');
+  if (action !== 'suspend' && action !== 'reinstate') return;
   const grants = await stateOf(services, Roles.stream());
-  const isStaff = grants.some((grant) => grant.memberId === memberId);
+  const isStaff = grants.some((grant) => grant.memberId === ownerId);
   const isAdminActing = grants.some((grant) => grant.memberId === actorId && grant.role === 'Admin');
   if (isStaff && !isAdminActing) throw forbidden('Only an admin can suspend or reinstate staff.');
 }
 
-export type Ruling = Omit<Moderation.Decision, 'moderatorId'>;
+export interface Ruling extends Omit<Moderation.Decision, 'moderatorId'> {
+  /** What the member is told. The note is for the staff. */
+  readonly reason?: string;
+  readonly until?: Date;
+  readonly version?: number;
+}
 
-async function rule(
+export async function rule(
   command: AnyCommand,
   target: Moderation.Target,
   subject: Subject | undefined,
-  ruling: Ruling,
+  { reason, until, version, ...ruling }: Ruling,
 ): Promise<void> {
   const { action } = ruling;
   Moderation.requireFitting(target, action);
-  if (action === 'suspend' || action === 'reinstate') await requireMaySuspend(command, target.targetId);
-  if (action === 'delete') await contents[target.targetType].discard?.(command, target.targetId);
+  await requireMayJudge(command, target.ownerId, action);
+  if (action === 'warn' && !reason?.trim()) throw invalid('reason', 'A warning needs a reason.');
+  if (until && (action !== 'suspend' || until <= command.now))
+    throw invalid('until', 'This must be in the future, and is for a suspension only.');
 
   const heldRevision = subject?.screening === 'Approved' ? undefined : subject?.revision;
   const decision = { ...ruling, moderatorId: command.actorId ?? Moderation.OPERATOR_ID };
-  await execute(command, Moderation.stream(target), () => Moderation.act(target, decision, heldRevision));
+  const terms = {
+    sanctionId: idFor(command, `sanction ${target.targetId}`),
+    reason,
+    until: until?.toISOString(),
+  };
+  const changesNothing = subject
+    ? subject.isHidden && (action === 'hide' || action === 'suspend')
+    : action !== 'warn';
+  await execute(command, Moderation.stream(target), (state) => {
+    Moderation.requireCurrent(state, version);
+    return [
+      ...Moderation.act(target, decision, heldRevision),
+      ...(changesNothing ? [] : Moderation.sanction(target, action, terms)),
+    ];
+  });
+  if (action === 'delete') await contents[target.targetType].discard?.(command, target.targetId);
   if (action === 'suspend') await endSessions(command.services, { memberId: target.targetId });
 }
 
-export async function ruleOnCase(
-  command: Command,
-  kind: CaseKind,
-  caseId: string,
-  ruling: Ruling,
-): Promise<void> {
-  const { target_type, target_id, owner_id } = await requireCase(command.view.db, kind, caseId);
-  const target = { targetType: target_type, targetId: target_id, ownerId: owner_id };
-  const subject = await findSubject(command.view.db, target);
-  if (!subject && ruling.action !== 'dismiss' && ruling.action !== 'delete')
-    throw conflict('Its target has been deleted.');
-  await rule(command, target, subject, { ...ruling, caseId });
-}
-
-export async function setSuspended(
+/** It closes their open case too. To reinstate one who awaits approval is to approve them. */
+export async function ruleOnMember(
   command: AnyCommand,
   memberId: string,
-  isSuspended: boolean,
-  note?: string,
+  { action, reason, until }: Pick<Ruling, 'reason' | 'until'> & { action: 'warn' | 'suspend' | 'reinstate' },
 ): Promise<void> {
+  const { services } = command;
   const target = { targetType: 'Member', targetId: memberId, ownerId: memberId } as const;
-  const subject = found(await findSubject(command.view.db, target), 'Member');
-  if (subject.isHidden === isSuspended)
-    throw conflict(`This member is ${isSuspended ? 'already' : 'not'} suspended.`);
-  await rule(command, target, subject, { action: isSuspended ? 'suspend' : 'reinstate', note });
+  const subject = found(await findSubject(services.db, target), 'Member');
+  if (action !== 'warn' && subject.isHidden === (action === 'suspend'))
+    throw conflict(`This member is ${subject.isHidden ? 'already' : 'not'} suspended.`);
+  if (action === 'reinstate' && (await awaitsApproval(command, memberId)))
+    return approveMember(command, memberId);
+  const caseId = action === 'reinstate' ? undefined : await findOpenCaseId(services.db, memberId);
+  await rule(command, target, subject, { action, reason, until, caseId, note: reason });
 }

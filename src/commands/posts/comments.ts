@@ -82,5 +82,6 @@ export const commentContent: Content = content({
   text: ['content'],
   media: 'item.media_ids',
   isGone: 'deleted',
+  context: `values ('Post', item.post_id), ('Comment', item.parent_id)`,
   discard: discardComment,
 });

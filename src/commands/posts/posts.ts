@@ -176,7 +176,8 @@ export const postContent: Content = content({
   type: 'Post',
   table: posts,
   audience: canSeePost,
-  text: ['caption'],
+  text: ['caption', "link_preview ->> 'title'"],
   media: 'item.media_ids',
+  context: `select 'Post', item.shared_post_id`,
   discard: discardPost,
 });

@@ -11,7 +11,7 @@ import {
 } from '../../projections/strangers/queries.ts';
 import { type AnyCommand, type Command, idFor, storedEarlier } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
-import { fileReport } from '../moderation/moderation.ts';
+import { fileReport } from '../moderation/reports.ts';
 
 const QUOTED_IN_A_REPORT: Paging = { offset: 0, limit: 200, sortBy: 'createdAt', sortOrder: 'desc' };
 

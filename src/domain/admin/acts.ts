@@ -1,25 +1,28 @@
-import { z } from 'zod';
-import { type EventOf, event, notPersonal } from '../schema.ts';
+import { type EventOf, event, id, notPersonal } from '../schema.ts';
 
+/** For what an admin or the operator does to things that are not themselves in the log. */
 export const streamName = (actId: string): string => `staff-act-${actId}`;
 
-const act = z.enum([
-  'backupDownloaded',
-  'backupDeleted',
-  'jobRetried',
-  'jobDiscarded',
-  'masterKeyRotated',
-  'jwtSecretRotated',
-  'passwordWithdrawn',
-  'secondFactorRemoved',
-  'accountErased',
-]);
-export type Act = z.output<typeof act>;
+const backup = { file: notPersonal };
+const job = { job: notPersonal, jobId: notPersonal };
+const member = { memberId: id };
 
 export const events = {
-  StaffActed: event({
-    summary: 'An admin or the operator acted on a backup, a job, a key or an account, which `subject` names.',
-    facts: { act, subject: notPersonal.optional() },
+  BackupWritten: event({ summary: 'The operator wrote an archive at the command line.', facts: backup }),
+  BackupDownloaded: event({ summary: 'An admin downloaded an archive.', facts: backup }),
+  BackupDeleted: event({ summary: 'An admin deleted an archive.', facts: backup }),
+  JobRetried: event({ summary: 'An admin started a failed job again.', facts: job }),
+  JobDiscarded: event({ summary: 'An admin gave up a failed job.', facts: job }),
+  MasterKeyRotated: event({
+    summary: 'The operator moved to a new master key.',
+    facts: { keyId: notPersonal },
   }),
+  JwtSecretRotated: event({ summary: 'The operator replaced the secret that signs tokens.', facts: {} }),
+  PasswordWithdrawn: event({ summary: "The staff ended a member's password.", facts: member }),
+  SecondFactorRemoved: event({
+    summary: "The staff switched a member's two-factor sign-in off.",
+    facts: member,
+  }),
+  AccountErased: event({ summary: 'The staff erased an account. Its closing follows.', facts: member }),
 };
 export type Event = EventOf<typeof events>;

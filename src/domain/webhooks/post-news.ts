@@ -4,7 +4,7 @@ import type { Topic } from './webhook.ts';
 
 export type PostTopic = Extract<Topic, `post.${string}`>;
 
-export type PostHistory = readonly ((Post.Event | Moderation.Event) & {
+export type PostHistory = readonly ((Post.Event | Exclude<Moderation.Event, { type: 'WaveDecided' }>) & {
   readonly id: string;
   readonly revision: number;
 })[];

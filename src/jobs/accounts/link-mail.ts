@@ -49,6 +49,7 @@ export const sendLinkMail: Job<NonNullable<typeof LINK_MAIL_JOB.payload>> = {
   async run({ purpose, memberId }, command) {
     const { services } = command;
     const member = memberId && (await findAddressee(services.db, { id: memberId }));
+    if (member && purpose === 'verify-email' && member.email_verified) return;
     const token = member && (await issueUnlessFlooding(command, member.id, purpose));
     if (!token) return;
     let wasSent = false;

@@ -1,5 +1,5 @@
-import { execute } from '../../commands/engine/execute.ts';
 import { findSubject, type Pointer } from '../../commands/moderation/moderation.ts';
+import { recordFinding } from '../../commands/moderation/reports.ts';
 import { derivedId } from '../../domain/ids.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
 import { publicUrl } from '../../platform/settings.ts';
@@ -21,7 +21,7 @@ export const screenItem: Job<Pointer & { revision: number; authorId?: string }> 
     if (subject?.screening !== 'Pending' || subject.revision !== revision) return;
     const assessment = await assess(command.services, subject);
     const target = { ...pointer, ownerId: subject.ownerId };
-    await execute(command, Moderation.stream(target), (state) =>
+    await recordFinding(command, target, subject, (state) =>
       Moderation.screen(state, target, revision, assessment),
     );
   },
@@ -32,10 +32,10 @@ export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
   name: 'send-alert-mail',
   lane: 'mail',
   onRestore: 'drop',
-  async run({ alertId, adminId }, { services }) {
-    const { target_type, target_id, severity, reasons } = await requireCase(services.db, 'alert', alertId);
+  async run({ alertId, adminId }, { services, view }) {
+    const { target_type, target_id, owner_id, severity, reasons } = await requireCase(view, alertId);
     const admin = await findAddressee(services.db, { id: adminId });
-    if (!admin) return;
+    if (!admin || adminId === owner_id) return;
     await sendMail(services, {
       id: derivedId(alertId, adminId),
       to: admin.email,

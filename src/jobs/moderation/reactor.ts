@@ -3,6 +3,7 @@ import { viewAs } from '../../commands/engine/command.ts';
 import { findSubject, type Pointer } from '../../commands/moderation/moderation.ts';
 import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
+import { derivedId } from '../../domain/ids.ts';
 import type { Context } from '../../domain/notifications/notification.ts';
 import { job } from '../../platform/queue/queue.ts';
 import { adminIds } from '../../projections/accounts/queries.ts';
@@ -77,6 +78,9 @@ const handlers: ReactorHandlers = {
   MediaProcessed: onFileSettled,
   MediaFailed: onFileSettled,
   MediaDeleted: onFileSettled,
+  // A wave's first event is the one whose command made its id.
+  WaveNoticed: ({ data: { waveId }, metadata }, command) =>
+    waveId === derivedId(metadata.commandId, 'wave') && mailAdmins(command, waveId),
   ItemFlagged: ({ id }, command) => mailAdmins(command, id),
   async ItemScreened({ id, data }, command) {
     if (data.severity !== 'none') await mailAdmins(command, id);

@@ -1,12 +1,14 @@
-import { execute } from '../../commands/engine/execute.ts';
 import { fieldWithListedWord } from '../../commands/engine/word-lists.ts';
+import { findSubject } from '../../commands/moderation/moderation.ts';
+import { recordFinding } from '../../commands/moderation/reports.ts';
 import { onEach, type Recorded, writingIn } from '../../domain/events.ts';
+import { textIn } from '../../domain/moderation/approaches.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
 import { decode } from '../../eventstore/codec.ts';
 import type { Reactor, ReactorCommand } from '../engine/reactor.ts';
 
 async function flagListedWords(event: Recorded, command: ReactorCommand): Promise<void> {
-  const { settings, store, vault } = command.services;
+  const { settings, store, vault, db } = command.services;
   const earlier = async (): Promise<Recorded[]> =>
     event.revision === 0
       ? []
@@ -14,7 +16,8 @@ async function flagListedWords(event: Recorded, command: ReactorCommand): Promis
   const target = writingIn(event)?.target;
   if (!target || !(await fieldWithListedWord(settings, 'flag-list', event, earlier))) return;
   const score = settings.ContentModeration__MediumThreshold;
-  await execute(command, Moderation.stream(target), () =>
+  const subject = await findSubject(db, target);
+  await recordFinding(command, target, subject && { ...subject, text: textIn(event) }, () =>
     Moderation.flag(target, { severity: 'medium', score, reasons: ['flag-list'] }),
   );
 }

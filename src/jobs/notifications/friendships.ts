@@ -1,4 +1,5 @@
 import type { AnyCommand } from '../../commands/engine/command.ts';
+import { renewNewcomerLimit } from '../../commands/moderation/newcomers.ts';
 import { notify, retractNotice } from '../../commands/notifications.ts';
 import type { Pair } from '../../domain/friendships/relationship.ts';
 import { milestoneAt } from '../../domain/notifications/milestones.ts';
@@ -48,6 +49,7 @@ export const friendshipNotifications: ReactorHandlers = {
   FriendRequestAccepted: ({ data }, command) =>
     Promise.all([
       tellOther(command, 'FriendAccepted', data),
+      renewNewcomerLimit(command, data.memberId),
       celebrateTies(command, data.memberId, 'friends'),
       celebrateTies(command, data.otherId, 'friends'),
     ]),

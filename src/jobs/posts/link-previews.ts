@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { actingAs, type Command } from '../../commands/engine/command.ts';
 import { execute } from '../../commands/engine/execute.ts';
+import { wordListsOf } from '../../commands/engine/word-lists.ts';
 import { discardMedia, storeMedia } from '../../commands/media.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { blobKey } from '../../domain/media.ts';
+import { createListMatcher } from '../../domain/moderation/text-scoring/index.ts';
 import * as LinkPreview from '../../domain/posts/link-preview.ts';
 import { prepareScratch } from '../../platform/disk/scratch.ts';
 import type { PageSummary } from '../../platform/http/page-summary.ts';
@@ -16,6 +18,7 @@ import type { Services } from '../../services.ts';
 import type { Reactor, ReactorCommand } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
 import { scratchFolder } from '../media/local-copy.ts';
+import { assess, scoreImage } from '../moderation/assess.ts';
 
 /** From another post with the same address, or else from the address itself. */
 async function summaryOf({ db, blobs, outbound }: Services, url: string): Promise<PageSummary> {
@@ -26,6 +29,21 @@ async function summaryOf({ db, blobs, outbound }: Services, url: string): Promis
     imageId &&
     ((await blobs.read(blobKey(imageId, 'original'))) ?? (await blobs.read(blobKey(imageId, 'display'))));
   return { title, description, image: blob ? await buffer(blob.stream) : undefined };
+}
+
+/** The page can say anything, and is shown under the member's name. */
+async function isFitToShow(services: Services, { title, description }: PageSummary): Promise<boolean> {
+  const text = [title, description].filter(Boolean).join('\n');
+  if (services.settings.ContentModeration__Enabled)
+    return (await assess(services, { text, media: [] })).severity !== 'high';
+  return !createListMatcher(wordListsOf(services.settings))(text).includes('reject-list');
+}
+
+async function isFitImage(services: Services, path: string): Promise<boolean> {
+  const { ContentModeration__Enabled, ContentModeration__HighThreshold } = services.settings;
+  if (!ContentModeration__Enabled) return true;
+  const findings = await scoreImage(services, path).catch(() => undefined);
+  return findings?.every(({ score }) => score < ContentModeration__HighThreshold) ?? false;
 }
 
 /** Readers get the picture from Kith, so the other site learns nothing of them. */
@@ -42,6 +60,7 @@ async function storeImage(
   try {
     const file = { path: join(folder, 'image'), kind: type.kind, size: image.length };
     await writeFile(file.path, image, { mode: 0o600 });
+    if (!(await isFitImage(command.services, file.path))) return undefined;
     const holder = {
       use: 'LinkPreview',
       itemId: postId,
@@ -68,7 +87,8 @@ export const previewLink: Job<{ postId: string; authorId: string }> = {
     if (!url || url === before?.url) return;
 
     const imageId = await mutex.run(`link ${url}`, async () => {
-      const { image, ...words } = await summaryOf(command.services, url);
+      const page = await summaryOf(command.services, url);
+      const { image, ...words }: PageSummary = (await isFitToShow(command.services, page)) ? page : {};
       const data = { ...ids, url, ...words, imageId: await storeImage(command, postId, image) };
       await execute(command, LinkPreview.stream(postId), () => [{ type: 'LinkPreviewed' as const, data }]);
       return data.imageId;

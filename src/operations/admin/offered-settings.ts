@@ -5,6 +5,13 @@ import type { Settings } from '../../platform/settings.ts';
 const VARIABLES = {
   siteName: 'SITE_NAME',
   registrationOpen: 'REGISTRATION_OPEN',
+  registrationMode: 'REGISTRATION_MODE',
+  membersOnly: 'MEMBERS_ONLY',
+  newcomerHours: 'NEWCOMER_HOURS',
+  minimumAge: 'MINIMUM_AGE',
+  blockedEmailDomains: 'BLOCKED_EMAIL_DOMAINS',
+  blockedAddressRanges: 'BLOCKED_ADDRESS_RANGES',
+  blockedLinkDomains: 'BLOCKED_LINK_DOMAINS',
   maintenanceMode: 'MAINTENANCE_MODE',
   rateLimitUser: 'RATE_LIMIT_USER',
   rateLimitAnonymous: 'RATE_LIMIT_ANONYMOUS',

@@ -17,8 +17,8 @@ export interface Allowance {
 export class RateLimited extends Error {
   readonly retryAfter: number;
 
-  constructor({ secondsLeft }: Allowance) {
-    super(`Too many requests. Try again in ${secondsLeft} seconds.`);
+  constructor({ secondsLeft }: Allowance, cause = 'Too many requests.') {
+    super(`${cause} Try again in ${secondsLeft} seconds.`);
     this.retryAfter = secondsLeft;
   }
 }

@@ -7,7 +7,8 @@ import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { presenceHandlers } from './presence.ts';
-import { memberRoles, members } from './tables.ts';
+import { signUpHandlers } from './sign-ups.ts';
+import { invitations, memberRoles, members, signUps } from './tables.ts';
 
 type Values = Partial<Row<typeof members>>;
 
@@ -129,6 +130,10 @@ function handlers(closed: Set<string>): ProjectionHandlers {
 export const accountsProjection: Projection = {
   name: 'members',
   version: 2,
-  tables: [members, memberRoles],
-  on: async (events, tx) => [handlers(await closedAmong(tx, events.flatMap(subjectOf))), presenceHandlers],
+  tables: [members, memberRoles, signUps, invitations],
+  on: async (events, tx) => [
+    handlers(await closedAmong(tx, events.flatMap(subjectOf))),
+    presenceHandlers,
+    signUpHandlers,
+  ],
 };

@@ -1,5 +1,17 @@
 import type { StaffRole } from '../../domain/accounts/roles.ts';
-import { bigint, date, flag, nullable, oneOf, table, text, timestamp, uuid } from '../engine/table.ts';
+import {
+  bigint,
+  counter,
+  date,
+  flag,
+  integer,
+  nullable,
+  oneOf,
+  table,
+  text,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
 
 export const members = table({
   name: 'members',
@@ -26,6 +38,7 @@ export const members = table({
     avatar_id: nullable(uuid),
     wallpaper_id: nullable(uuid),
     email_verified: flag,
+    /** Out of sight, and kept from signing in. So is whoever awaits approval or has left. */
     suspended: flag,
     closed: flag,
     imported: flag,
@@ -59,4 +72,40 @@ export const memberRoles = table({
   columns: { member_id: uuid, role: oneOf<StaffRole>() },
   key: ['member_id', 'role'],
   owner: { column: 'member_id', purge: 'delete', exported: false },
+});
+
+export const signUps = table({
+  name: 'sign_ups',
+  description:
+    'A member who signed up by themselves, and so was a newcomer. Seeded and imported members have no row.',
+  columns: {
+    member_id: uuid,
+    created_at: timestamp,
+    is_waiting: flag,
+    trusted: flag,
+    wave_id: nullable(uuid),
+    invitation_id: nullable(uuid),
+    address: nullable(text),
+  },
+  key: ['member_id'],
+  indexes: ['(wave_id) where wave_id is not null'],
+  owner: { column: 'member_id', purge: 'delete', exported: { as: 'sign-up', select: 'address, created_at' } },
+});
+
+export const invitations = table({
+  name: 'invitations',
+  description: 'A code with which others can sign up.',
+  columns: {
+    id: uuid,
+    inviter_id: uuid,
+    max_uses: integer,
+    uses: counter,
+    is_withdrawn: flag,
+    expires_at: timestamp,
+    created_at: timestamp,
+    ordinal: bigint,
+  },
+  key: ['id'],
+  indexes: ['(inviter_id, ordinal)'],
+  owner: { column: 'inviter_id', purge: 'delete', exported: false },
 });

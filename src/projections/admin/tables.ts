@@ -1,5 +1,5 @@
 import type { Change } from '../../domain/admin/settings.ts';
-import { bigint, integer, json, table, text, timestamp, uuid, uuids } from '../engine/table.ts';
+import { bigint, integer, json, nullable, table, text, timestamp, uuid, uuids } from '../engine/table.ts';
 
 export const settingChanges = table({
   name: 'setting_changes',
@@ -24,4 +24,24 @@ export const indexedEvents = table({
   key: ['ordinal'],
   owner: 'none',
   indexes: ['using gin (ids)'],
+});
+
+export const auditLog = table({
+  name: 'audit_log',
+  description: 'An act of the staff. It has no actor if the operator or Kith itself did it.',
+  columns: {
+    id: uuid,
+    ordinal: bigint,
+    created_at: timestamp,
+    type: text,
+    actor_id: nullable(uuid),
+    /** The member whom it was done to. */
+    member_id: nullable(uuid),
+    facts: json<Record<string, unknown>>(),
+    /** Why they were impersonated. */
+    reason: nullable(text),
+  },
+  key: ['ordinal'],
+  indexes: ['(actor_id, ordinal)', '(member_id, ordinal)'],
+  owner: { column: 'member_id', purge: { set: 'reason = null' }, exported: false },
 });

@@ -72,8 +72,8 @@ export function countStanding(db: Database): Promise<Record<(typeof STANDING)[nu
       (select count(*) from groups) as groups,
       (select coalesce(sum(members_count), 0) from groups) as "groupMemberships",
       (select count(*) from calendar_events where not cancelled) as events,
-      (select count(*) from moderation_cases where kind = 'report' and closed_at is null) as "openReports",
-      (select count(*) from moderation_cases where kind = 'alert' and closed_at is null) as "openAlerts"`,
+      (select count(*) from moderation_cases where has_report and closed_at is null) as "openReports",
+      (select count(*) from moderation_cases where has_alert and closed_at is null) as "openAlerts"`,
   );
 }
 

@@ -41,8 +41,8 @@ const reportColumns = sql`r.id, item.*, ${cardOf(raw('item."authorId"'))} as aut
 
 /** Nobody is shown a report of their own writing. */
 const openReports = ({ viewerId }: View, groupId: string): Sql => sql`
-  group_reports r join moderation_cases c using (id), lateral (${itemWithId(raw('r.item_id'))}) item
-  where r.group_id = ${groupId} and c.closed_at is null and item."authorId" <> ${viewerId}`;
+  group_reports r join moderation_reports c using (id) join moderation_cases k on k.id = c.case_id, lateral (${itemWithId(raw('r.item_id'))}) item
+  where r.group_id = ${groupId} and k.closed_at is null and item."authorId" <> ${viewerId}`;
 
 export function listGroupReports(
   view: View,

@@ -48,6 +48,7 @@ const RULES: Record<Use, HolderRule> = {
   Avatar: picture('avatar_id'),
   Wallpaper: picture('wallpaper_id'),
   Library: (viewer, { itemId }) => sql`${itemId} = ${viewer.id}`,
+  Evidence: () => sql`false`,
 };
 
 export function canSeeMedia(viewer: Viewer, mediaAlias: string): Sql {

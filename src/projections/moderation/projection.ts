@@ -1,47 +1,20 @@
-import type { Recorded } from '../../domain/events.ts';
-import { SEVERITIES, type Target } from '../../domain/moderation/moderation.ts';
-import type { Numbered, Projection, ProjectionHandlers } from '../engine/projection.ts';
-import type { Rows } from '../engine/rows.ts';
-import type { Row } from '../engine/table.ts';
-import { cases, moderationLog } from './tables.ts';
+import type { Action, CaseType, Sanction } from '../../domain/moderation/moderation.ts';
+import { sql } from '../../platform/postgres/database.ts';
+import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
+import { caseHandlers } from './cases.ts';
+import { appeals, cases, evidence, moderationLog, reports, sanctions } from './tables.ts';
 
-function targetColumns(target: Target): Pick<Row<typeof cases>, 'target_type' | 'target_id' | 'owner_id'> {
+const LIFTED_BY: Partial<Record<Action, Sanction>> = { unhide: 'hide', reinstate: 'suspend' };
+
+function targetColumns<Type extends CaseType>(target: {
+  targetType: Type;
+  targetId: string;
+  ownerId: string;
+}): { target_type: Type; target_id: string; owner_id: string } {
   return { target_type: target.targetType, target_id: target.targetId, owner_id: target.ownerId };
 }
 
-function raiseAlert(
-  { id, data, time, ordinal }: Recorded<'ItemScreened' | 'ItemFlagged'> & Numbered,
-  rows: Rows,
-): void {
-  if (data.severity === 'none') return;
-  rows.put(cases, {
-    id,
-    kind: 'alert',
-    ...targetColumns(data),
-    severity: SEVERITIES.indexOf(data.severity),
-    score: data.score,
-    reasons: data.reasons,
-    created_at: time,
-    ordinal,
-  });
-}
-
 const handlers: ProjectionHandlers = {
-  ReportFiled({ data, time, ordinal }, rows) {
-    rows.put(cases, {
-      id: data.reportId,
-      kind: 'report',
-      ...targetColumns(data),
-      reporter_id: data.reporterId,
-      reason: data.reason,
-      severity: 0,
-      reasons: [],
-      created_at: time,
-      ordinal,
-    });
-  },
-  ItemScreened: raiseAlert,
-  ItemFlagged: raiseAlert,
   ModeratorActed({ id, data, time, ordinal }, rows) {
     const { moderatorId, action, caseId, note } = data;
     rows.put(moderationLog, {
@@ -54,13 +27,41 @@ const handlers: ProjectionHandlers = {
       created_at: time,
       ordinal,
     });
-    if (caseId) rows.patch(cases, { id: caseId }, { action, closed_at: time });
+    const lifted = LIFTED_BY[action];
+    if (lifted)
+      rows.run(
+        sql`update sanctions set is_lifted = true where target_id = ${data.targetId} and action = ${lifted}`,
+      );
+  },
+  WaveDecided({ id, data: { waveId, moderatorId, action }, time, ordinal }, rows) {
+    const wave = targetColumns({ targetType: 'Wave', targetId: waveId, ownerId: waveId });
+    rows.put(moderationLog, {
+      id,
+      moderator_id: moderatorId,
+      action,
+      ...wave,
+      case_id: waveId,
+      created_at: time,
+      ordinal,
+    });
+  },
+  SanctionIssued({ data, time, ordinal }, rows) {
+    const { sanctionId: id, action, reason, until } = data;
+    rows.put(sanctions, { id, ...targetColumns(data), action, reason, until, created_at: time, ordinal });
+  },
+  AppealFiled({ data, time, ordinal }, rows) {
+    const { sanctionId: id, action, message = '' } = data;
+    rows.put(appeals, { id, ...targetColumns(data), action, message, created_at: time, ordinal });
+  },
+  AppealDecided({ data: { sanctionId: id, outcome, answer = null }, time }, rows) {
+    rows.patch(appeals, { id }, { outcome, answer, decided_at: time });
+    if (outcome === 'Accepted') rows.patch(sanctions, { id }, { is_lifted: true });
   },
 };
 
 export const moderationProjection: Projection = {
   name: 'moderation',
-  version: 1,
-  tables: [cases, moderationLog],
-  on: [handlers],
+  version: 2,
+  tables: [cases, reports, evidence, moderationLog, sanctions, appeals],
+  on: [caseHandlers, handlers],
 };

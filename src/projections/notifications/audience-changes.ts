@@ -8,7 +8,8 @@ const EVERYONE = '00000000-0000-0000-0000-000000000000';
 
 // Any event is taken to hide or reveal notifications, unless it is known not to: leaving one out costs only time.
 // A change here needs a new projection version.
-const UNRELATED_AREAS = /^(Assistant|Call|Campaign|Contact|License|Notification|Stranger|Ticket|Webhook)/;
+const UNRELATED_AREAS =
+  /^(Appeal|Assistant|Call|Campaign|Contact|Evidence|Invitation|License|Notification|Stranger|Ticket|Wave|Webhook)/;
 const HARMLESS: readonly EventType[] = [
   'AnnouncementSpread',
   'BlogCommentAdded',
@@ -32,6 +33,7 @@ const HARMLESS: readonly EventType[] = [
   'MessageEdited',
   'MessageReactionChanged',
   'MessageSent',
+  'NewcomerArrived',
   'PollCreated',
   'PostCommentingChanged',
   'PostCreated',

@@ -57,7 +57,7 @@ const handlers: ProjectionHandlers = {
 
 export const notificationsProjection: Projection = {
   name: 'notifications',
-  version: 2,
+  version: 3,
   tables: [notifications, audienceChanges, preferences],
   on: [audienceChangeHandlers, handlers],
 };

@@ -28,9 +28,9 @@ export const commentHandlers: ProjectionHandlers = {
   CommentDeleted({ data: { commentId, postId, parentId, withReplies } }, rows) {
     rows.run(sql`
       with recursive thread as (
-        select id, hidden from comments where id = ${commentId} and not deleted
+        select id, hidden or by_suspended as hidden from comments where id = ${commentId} and not deleted
         union all
-        select reply.id, reply.hidden from thread join comments reply on reply.parent_id = thread.id and not reply.deleted
+        select reply.id, reply.hidden or reply.by_suspended from thread join comments reply on reply.parent_id = thread.id and not reply.deleted
         where ${withReplies}
       ),
       emptied as (
@@ -51,7 +51,8 @@ export function setCommentHidden(rows: Rows, commentId: string, hidden: boolean)
   rows.run(sql`
     with changed as (
       update comments set hidden = ${hidden} where id = ${commentId} and not deleted and hidden <> ${hidden}
-      returning post_id, parent_id),
-    parent as (update comments set reply_count = reply_count + ${change} where id = (select parent_id from changed))
-    update posts set comment_count = comment_count + ${change} where id = (select post_id from changed)`);
+      returning post_id, parent_id, by_suspended),
+    counted as (select * from changed where not by_suspended),
+    parent as (update comments set reply_count = reply_count + ${change} where id = (select parent_id from counted))
+    update posts set comment_count = comment_count + ${change} where id = (select post_id from counted)`);
 }

@@ -1,5 +1,5 @@
 import type { Recorded } from '../../domain/events.ts';
-import { sql } from '../../platform/postgres/database.ts';
+import { type Sql, sql } from '../../platform/postgres/database.ts';
 import { isCleared } from '../audience.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
@@ -24,9 +24,11 @@ function contentOf({
   };
 }
 
+export const isShownShare: Sql = sql`visibility in ('Public', 'Friends') and ${isCleared('posts')}`;
+
 /** Brings a share's part in its original's count up to date. One that others cannot see must not be hinted at. */
 export function recountShare(rows: Rows, postId: string, { isDeleted = false } = {}): void {
-  const counts = sql`(not ${isDeleted} and visibility in ('Public', 'Friends') and ${isCleared('posts')})`;
+  const counts = sql`(not ${isDeleted} and not by_suspended and ${isShownShare})`;
   rows.run(sql`
     with changed as (
       update posts set is_counted_share = not is_counted_share

@@ -4,6 +4,7 @@ import { commentHandlers, setCommentHidden } from './comments.ts';
 import { controlHandlers } from './controls.ts';
 import { postHandlers, recountShare } from './posts.ts';
 import { reactionHandlers } from './reactions.ts';
+import { recountFor } from './suspensions.ts';
 import {
   authorTotals,
   commentRules,
@@ -21,6 +22,7 @@ const afterModeration: ProjectionHandlers = {
     if (targetType === 'Post') recountShare(rows, targetId);
   },
   ModeratorActed({ data: { targetType, targetId, action } }, rows) {
+    if (action === 'suspend' || action === 'reinstate') recountFor(rows, targetId, action === 'suspend');
     if (action !== 'hide' && action !== 'unhide') return;
     if (targetType === 'Comment') setCommentHidden(rows, targetId, action === 'hide');
     if (targetType === 'Post') recountShare(rows, targetId);

@@ -55,6 +55,8 @@ export const posts = table({
     visibility: oneOf<Audience>(),
     shared_post_id: nullable(uuid),
     is_counted_share: flag,
+    /** Kept for shares alone. */
+    by_suspended: flag,
     is_pinned: flag,
     edited_at: nullable(timestamp),
     caption: text,
@@ -102,6 +104,7 @@ export const comments = table({
     reply_count: counter,
     deleted: flag,
     ...hideable,
+    by_suspended: flag,
     parent_id: nullable(uuid),
     deleted_with: nullable(uuid),
     edited_at: nullable(timestamp),
@@ -142,6 +145,7 @@ export const reactions = table({
     member_id: uuid,
     created_at: timestamp,
     ordinal: bigint,
+    by_suspended: flag,
     reaction: oneOf<Reaction>(),
   },
   notes: {

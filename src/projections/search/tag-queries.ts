@@ -2,6 +2,7 @@ import { canonicalTag } from '../../domain/posts/tags.ts';
 import { foldTag, rankTags, type TagCount } from '../../domain/search/tags.ts';
 import { empty, onlyRow, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { canSeePost, type View, viewerOf } from '../audience.ts';
+import { countsInTrends, type NewcomerRule } from '../moderation/newcomer-queries.ts';
 import { type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
 import { withTagPrefix } from './lexemes.ts';
@@ -110,8 +111,14 @@ export interface Trend extends TagCount {
 }
 
 /** Tags that more members have used in the last period than in the one before, in posts that anyone may see. */
-export async function listTrends(view: View, periodMs: number, paging: Paging): Promise<Slice<Trend>> {
-  const isPublic = sql`and ${canSeePost(viewerOf({ ...view, viewerId: null }), 'p')}`;
+export async function listTrends(
+  view: View,
+  periodMs: number,
+  newcomers: NewcomerRule | undefined,
+  paging: Paging,
+): Promise<Slice<Trend>> {
+  const isPublic = sql`and ${canSeePost(viewerOf({ ...view, viewerId: null }), 'p')}
+    and ${countsInTrends(raw('p.author_id'), newcomers)}`;
   const periodsAgo = (count: number): Date => new Date(view.now.getTime() - count * periodMs);
   const tally = (during: Sql): Sql => sql`(
     select tag, count(*) as posts, count(distinct author_id) as authors

@@ -48,7 +48,7 @@ export async function findWait({ db, viewerId, now }: View): Promise<WaitRow | u
 }
 
 const hasReported = (reporterId: Sql, memberId: Sql): Sql =>
-  sql`exists (select from moderation_cases filed where filed.target_id = ${memberId} and filed.reporter_id = ${reporterId})`;
+  sql`exists (select from moderation_reports filed where filed.target_id = ${memberId} and filed.reporter_id = ${reporterId})`;
 
 /** Of those whom the viewer may meet, the one whose wait is nearest to running out. */
 export async function findCandidateId(
