@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import pMap from 'p-map';
-import { DAY, HOUR } from '../../src/platform/clock.ts';
+import { DAY } from '../../src/platform/clock.ts';
 import { befriend, comment, like, notificationsOf, write } from '../support/actions.ts';
 import { tell } from '../support/chat.ts';
 import { dataOf, statusOf } from '../support/client.ts';
@@ -21,7 +21,7 @@ describe('newcomers, under the default settings', () => {
   before(async () => {
     [admin, moderator] = [await kith.staff(), await kith.staff('Moderator')];
   });
-  beforeEach(() => kith.clock.advance(2 * HOUR));
+  beforeEach(() => kith.clock.advance(3 * DAY));
 
   const many = (size, work) => pMap([...Array(size).keys()], work, { concurrency: 25 });
   const from = (address) => ({ 'x-forwarded-for': address });

@@ -20,7 +20,8 @@ const textScorer = perSettings((settings) => createTextScorer(wordListsOf(settin
 
 export const applyRules = ({ settings }: Services, text: string): Finding => textScorer(settings)(text);
 
-const cacheKey = ({ signer }: Services, text: string): string => `screened ${signer.sign('screened text', text)}`;
+const cacheKey = ({ signer }: Services, text: string): string =>
+  `screened ${signer.sign('screened text', text)}`;
 
 export async function askEndpoint(services: Services, text: string): Promise<Finding[]> {
   const { scorers, settings, cache } = services;

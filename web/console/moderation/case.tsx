@@ -18,6 +18,7 @@ export interface Ruling {
 
 export const ACTIONS: Record<Action, { label: string; done: string; isGrave?: boolean }> = {
   dismiss: { label: 'Dismiss', done: 'Dismissed' },
+  warn: { label: 'Warn', done: 'Warned' },
   hide: { label: 'Hide', done: 'Hidden' },
   unhide: { label: 'Unhide', done: 'Shown' },
   delete: { label: 'Delete', done: 'Deleted', isGrave: true },
