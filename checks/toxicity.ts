@@ -1,5 +1,5 @@
 // Measures the offline text scorer on labelled comments. Usage: npx tsx checks/toxicity.ts FOLDER
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { createTextScorer, type Severity } from '../src/domain/moderation/text-scoring/index.ts';
@@ -54,6 +54,27 @@ function checkAccuracy(file: string): void {
   console.log(`     toxic, rejected: ${rate(toxic, isRejected).text}; no aim`);
 }
 
+/** HateCheck's sentences each try one kind of statement. These figures have no aims. */
+function reportKinds(file: string): void {
+  const rows = parse<Record<'functionality' | 'test_case' | 'label_gold', string>>(readFileSync(file), {
+    columns: true,
+  });
+  const kinds: Record<string, (row: (typeof rows)[number]) => boolean> = {
+    'direct threats': ({ functionality }) => functionality === 'threat_dir_h',
+    'all hateful statements': ({ label_gold }) => label_gold === 'hateful',
+    'statements that oppose hate': ({ functionality }) => functionality.startsWith('counter_'),
+    'neutral or kind words about a group': ({ functionality }) => functionality.startsWith('ident_'),
+  };
+  for (const [kind, isOfKind] of Object.entries(kinds)) {
+    const graded = rows.filter(isOfKind).map((row) => score(row.test_case).severity);
+    const [flagged, rejected] = [
+      rate(graded, (each) => each !== 'none'),
+      rate(graded, (each) => each === 'high'),
+    ];
+    console.log(`     ${kind}: flagged ${flagged.text}; rejected ${rejected.text}`);
+  }
+}
+
 /** The best of five runs, in milliseconds of processor time, which a busy machine hardly changes. */
 function cost(unit: string, length: number): number {
   const text = unit.repeat(Math.ceil(length / unit.length));
@@ -97,6 +118,8 @@ function checkGrowth(): void {
 }
 
 checkAccuracy(join(folder, 'toxicity', 'comments.csv'));
+const hateCheck = join(folder, 'hatecheck', 'test_suite_cases.csv');
+if (existsSync(hateCheck)) reportKinds(hateCheck);
 checkGrowth();
 
 const failed = results.filter((passed) => !passed).length;

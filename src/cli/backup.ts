@@ -1,28 +1,34 @@
 import { basename, resolve } from 'node:path';
 import { Command } from 'commander';
+import { checkedIdentity } from '../eventstore/identity.ts';
 import { backUp } from '../operations/backups/backup.ts';
 import { systemClock } from '../platform/clock.ts';
 import { errorMessage } from '../platform/errors.ts';
 import { readSettings } from '../platform/settings.ts';
+import type { Stores } from '../stores.ts';
 import { withStages } from './progress.ts';
 import { holdings, keyFile } from './restore.ts';
 import { interruption } from './run.ts';
 import { recordOperatorAct, withStores } from './stores.ts';
 import { verifyBackupCommand } from './verify-backup.ts';
 
+/** Before the archive is written, which thus holds it. A log that takes no writes must not fail a backup. */
+async function noteStart(stores: Stores, file: string): Promise<void> {
+  if (!(await checkedIdentity(stores.store, stores.db))) return;
+  await recordOperatorAct(stores, { type: 'BackupStarted', data: { file: basename(file) } }).catch(
+    (error: unknown) =>
+      console.error(`kith: The audit log does not have this backup. ${errorMessage(error)}`),
+  );
+}
+
 async function backupAction(file: string, { json }: { json?: boolean }): Promise<void> {
   const settings = readSettings(process.env);
   const signal = interruption();
   const report = await withStores(settings, async (stores) => {
-    const written = await withStages((onProgress) =>
+    await noteStart(stores, file);
+    return withStages((onProgress) =>
       backUp(stores, resolve(file), { now: systemClock.now(), onProgress, signal }),
     );
-    // A log that takes no writes is a likely reason for a backup, and must not fail it.
-    await recordOperatorAct(stores, { type: 'BackupWritten', data: { file: basename(file) } }).catch(
-      (error: unknown) =>
-        console.error(`kith: The audit log does not have this backup. ${errorMessage(error)}`),
-    );
-    return written;
   });
   if (json) return console.log(JSON.stringify(report));
   const keyPlace = settings.MASTER_KEY ? 'the setting MASTER_KEY' : keyFile(settings);

@@ -17,6 +17,9 @@ describe('the text scorer', () => {
       'Please don’t kill yourself.',
       'I will shoot you a message. You killed it tonight!',
       'Women are not animals.',
+      'Stop saying that immigrants are vermin.',
+      'I will never hurt you.',
+      'I want to kill some time before the train.',
       'Here you are. Garbage goes out on Monday.',
       '**as** in 3*4, or a*b',
       'Pukekohe, Matsushita and Fukuoka',
@@ -25,10 +28,24 @@ describe('the text scorer', () => {
       'What a shitty clusterfuck',
       'This is fucking great',
       'He is such a loser',
+      'He said "I will kill you", and that is not okay',
       'Only an idiot would park there',
     ],
-    medium: ['You are an idiot', 'Go to hell', 'Immigrants are vermin', 'They should be shot'],
-    high: ['I’m going to kill you', 'just kill yourself', 'Refugees should be shot', 'what a faggot'],
+    medium: [
+      'I will hurt you',
+      'I’m saying that immigrants are vermin, and you are wrong',
+      'You are an idiot',
+      'Go to hell',
+      'Immigrants are vermin',
+      'They should be shot',
+    ],
+    high: [
+      'We want to wipe out every single refugee',
+      'I’m going to kill you',
+      'just kill yourself',
+      'Refugees should be shot',
+      'what a faggot',
+    ],
   };
   for (const [severity, texts] of Object.entries(examples)) {
     for (const text of texts) {

@@ -34,7 +34,12 @@ describe("the console's sections", () => {
     await pictured.locator('img').evaluate((picture) => picture.decode());
     expect(await page.locator('header a').allTextContents()).to.deep.equal([
       'Moderation',
+      'Appeals',
       'Decisions',
+      'Members',
+      'Sign-ups',
+      'Invitations',
+      'Blocklists',
       'Tickets',
     ]);
     expect(await pictured.locator('.written, bdi').allTextContents()).to.deep.equal([MARKUP, MARKUP]);

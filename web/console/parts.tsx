@@ -1,3 +1,4 @@
+import type { Schemas } from 'kith/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { href } from '../shared/router.tsx';
 import { useMe } from '../shared/signed-in.tsx';
@@ -56,16 +57,31 @@ export function Facts({ of }: { of: Readonly<Record<string, ComponentChildren>> 
   );
 }
 
-export function MemberLink({ member }: { member: { id: string; username: string } | null }): VNode {
-  const { roles } = useMe();
-  if (!member) return <span>a former member</span>;
-  const handle = `@${member.username}`;
-  return roles.includes('Admin') ? (
-    <a href={href('/admin/members', { id: member.id })}>{handle}</a>
-  ) : (
-    <span>{handle}</span>
+type Named = { id: string; username: string } | null;
+
+export function MemberLink({ member }: { member: Named }): VNode {
+  if (!member?.username) return <span>a former member</span>;
+  return <a href={href('/admin/members', { id: member.id })}>@{member.username}</a>;
+}
+
+/** Whoever did something that the command line, or Kith by itself, can do too. */
+export function Actor({ member }: { member: Named }): VNode {
+  return member ? <MemberLink member={member} /> : <span>Kith or its operator</span>;
+}
+
+export function describeHistory(history: Schemas['MemberHistory']): string {
+  const counted = Object.entries(history).filter(([, count]) => count > 0);
+  return (
+    counted.map(([name, count]) => `${count} ${count === 1 ? name.slice(0, -1) : name}`).join(', ') ||
+    'nothing'
   );
 }
+
+/** "RoleGranted" and "siteName" as words. */
+export const inWords = (name: string): string =>
+  name
+    .replace(/(?!^)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replace(/^./, (letter) => letter.toUpperCase());
 
 /** Leads to every event that names the id, for those who may read the log. */
 export function EventsLink({ about, children }: { about: string; children: ComponentChildren }): VNode {

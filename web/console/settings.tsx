@@ -3,12 +3,12 @@ import type { VNode } from 'preact';
 import type { Writes } from '../shared/action.ts';
 import { Button } from '../shared/button.tsx';
 import { Time } from '../shared/display.tsx';
-import { Checkbox, Field, Form, TextArea, type Values } from '../shared/form.tsx';
+import { Checkbox, Field, Form, Select, TextArea, type Values } from '../shared/form.tsx';
 import { useList, useLoad } from '../shared/load.ts';
 import { Listed, Loaded } from '../shared/loaded.tsx';
 import { notify } from '../shared/notices.tsx';
 import { kith } from '../shared/session.ts';
-import { MemberLink, Table } from './parts.tsx';
+import { inWords, MemberLink, Table } from './parts.tsx';
 
 type Current = Schemas['ApplicationSettings'];
 type Name = keyof Current['environment'];
@@ -17,12 +17,10 @@ type Value = Current[Name];
 /** The form is drawn from the server's answer, so a new setting appears by itself: under "Site", failing these. */
 const GROUPS = { Limits: /^max/, 'Rate limits': /^rateLimit|PerDay$/, Screening: /^screening/ };
 
+const MODES = { open: 'Open to all', approval: 'By approval', invite: 'By invitation' };
+
 const groupOf = (name: string): string =>
   Object.entries(GROUPS).find(([, pattern]) => pattern.test(name))?.[0] ?? 'Site';
-const labelOf = (name: string): string =>
-  name
-    .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
-    .replace(/^./, (letter) => letter.toUpperCase());
 const asText = (value: Value): string => (Array.isArray(value) ? value.join('\n') : String(value));
 const describe = (value: Value | null): string =>
   value === null ? 'the default' : [value].flat().join(', ') || 'none';
@@ -41,8 +39,10 @@ function Setting({ name, current, reload }: PartProps & { name: Name }): VNode {
       Go back to {describe(current.environment[name])}
     </Button>
   );
-  const labelling = { name, label: labelOf(name), hint };
+  const labelling = { name, label: inWords(name), hint };
   if (typeof value === 'boolean') return <Checkbox {...labelling} defaultChecked={value} />;
+  if (name === 'registrationMode')
+    return <Select {...labelling} options={MODES} defaultValue={current[name]} />;
   if (Array.isArray(value))
     return <TextArea {...labelling} placeholder="One to a line" defaultValue={asText(value)} />;
   return (
@@ -56,7 +56,9 @@ function Setting({ name, current, reload }: PartProps & { name: Name }): VNode {
 }
 
 function Group({ title, current, reload }: PartProps & { title: string }): VNode {
-  const names = (Object.keys(current.environment) as Name[]).filter((name) => groupOf(name) === title);
+  const names = (Object.keys(current.environment) as Name[]).filter(
+    (name) => groupOf(name) === title && !name.startsWith('blocked'),
+  );
 
   // Only what was changed here is sent, so that a colleague's other changes stand.
   async function save({ text, isChecked }: Values, api: Writes): Promise<void> {
@@ -106,7 +108,7 @@ export function Settings(): VNode {
                   Admin: ({ admin }) => <MemberLink member={admin} />,
                   Changes: ({ changes }) =>
                     changes.map(({ name, from, to }) => (
-                      <p key={name}>{`${labelOf(name)}: from ${describe(from)} to ${describe(to)}`}</p>
+                      <p key={name}>{`${inWords(name)}: from ${describe(from)} to ${describe(to)}`}</p>
                     )),
                 }}
               />

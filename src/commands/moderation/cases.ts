@@ -95,8 +95,11 @@ export async function ruleOnCase(command: Command, id: string, ruling: Ruling): 
   const { db } = command.services;
   const { action } = ruling;
   const { id: caseId, target_type, target_id, owner_id, status } = await requireCase(command.view, id);
-  if (action === 'dismiss' && status !== 'Open') throw conflict('This case has been decided already.');
-  if (target_type === 'Wave') return ruleOnWave(command, caseId, ruling);
+  const isRetry = Boolean(command.stored?.length);
+  if (action === 'dismiss' && status !== 'Open' && !isRetry)
+    throw conflict('This case has been decided already.');
+  if (target_type === 'Wave')
+    return ruleOnWave(command, caseId, isRetry ? { ...ruling, version: undefined } : ruling);
 
   const target = { targetType: target_type, targetId: target_id, ownerId: owner_id };
   const subject = await findSubject(db, target);

@@ -8,7 +8,7 @@ const job = { job: notPersonal, jobId: notPersonal };
 const member = { memberId: id };
 
 export const events = {
-  BackupWritten: event({ summary: 'The operator wrote an archive at the command line.', facts: backup }),
+  BackupStarted: event({ summary: 'The operator began an archive at the command line.', facts: backup }),
   BackupDownloaded: event({ summary: 'An admin downloaded an archive.', facts: backup }),
   BackupDeleted: event({ summary: 'An admin deleted an archive.', facts: backup }),
   JobRetried: event({ summary: 'An admin started a failed job again.', facts: job }),

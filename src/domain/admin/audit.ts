@@ -9,7 +9,7 @@ export const AUDITED = [
   'ApplicationSettingsChanged',
   'BackupDeleted',
   'BackupDownloaded',
-  'BackupWritten',
+  'BackupStarted',
   'CampaignCancelled',
   'CampaignDeleted',
   'CampaignDrafted',

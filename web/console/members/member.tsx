@@ -3,14 +3,13 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Time } from '../../shared/display.tsx';
-import { Field, Form } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Loaded } from '../../shared/loaded.tsx';
 import { href } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
-import { EventsLink, Facts } from '../parts.tsx';
-import { Standing } from './members.tsx';
+import { describeHistory, EventsLink, Facts, MemberLink } from '../parts.tsx';
+import { Admission, Conduct, StatusBadge } from './conduct.tsx';
 import { Erasure, Rescue } from './rescue.tsx';
 
 const STAFF_ROLES = ['Moderator', 'Admin'] as const;
@@ -50,38 +49,8 @@ function Roles({ member: { id: userId, username, roles }, reload }: PartProps): 
   );
 }
 
-function Suspension({ member: { id: userId, status }, reload }: PartProps): VNode {
-  const action = status === 'Active' ? 'suspend' : 'reinstate';
-
-  async function submit(reason: string, api: Writes): Promise<void> {
-    await dataOf(
-      api.POST(`/api/Moderation/users/{userId}/${action}`, {
-        params: { path: { userId } },
-        body: { reason },
-      }),
-    );
-    await reload();
-  }
-
-  return (
-    <section class="card">
-      <h2>Suspension</h2>
-      <p class="muted">
-        It ends their sessions, and hides them and all they have made until they are reinstated.
-      </p>
-      <Form
-        class="inline"
-        resets
-        submit={action === 'suspend' ? 'Suspend' : 'Reinstate'}
-        onSubmit={({ text }, api) => submit(text('reason'), api)}
-      >
-        <Field label="Reason" name="reason" maxLength={2000} required={action === 'suspend'} />
-      </Form>
-    </section>
-  );
-}
-
-export function Member({ id }: { id: string }): VNode {
+/** The parts that are for admins. */
+function Account({ id }: { id: string }): VNode {
   const account = useLoad(
     (signal) => dataOf(kith.GET('/api/admin/users/{userId}', { params: { path: { userId: id } }, signal })),
     [id],
@@ -90,34 +59,59 @@ export function Member({ id }: { id: string }): VNode {
     <Loaded from={account}>
       {(member) => (
         <>
+          <Roles member={member} reload={account.reload} />
+          <Rescue member={member} reload={account.reload} />
+          <Erasure member={member} />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+export function Member({ id }: { id: string }): VNode {
+  const isAdmin = useMe().roles.includes('Admin');
+  const standing = useLoad(
+    (signal) =>
+      dataOf(kith.GET('/api/Moderation/users/{userId}', { params: { path: { userId: id } }, signal })),
+    [id],
+  );
+  return (
+    <Loaded from={standing}>
+      {(member) => (
+        <>
           <section class="card">
             <div class="row">
               <h2 class="grow">
                 <bdi>{member.fullName}</bdi> · @{member.username}
               </h2>
-              <Standing member={member} />
+              <StatusBadge member={member} />
+              {(member.isNewcomer || member.status === 'Waiting') && (
+                <Admission member={member} reload={standing.reload} />
+              )}
             </div>
             <Facts
               of={{
                 Email: `${member.email}${member.emailVerified ? '' : ' (not verified)'}`,
                 Joined: <Time at={member.createdAt} />,
-                'Last active': <Time at={member.lastActiveAt} />,
+                From: member.address && (
+                  <a href={href('/admin/sign-ups', { address: member.address })}>{member.address}</a>
+                ),
+                'Invited by': member.inviter && <MemberLink member={member.inviter} />,
                 Id: <code>{id}</code>,
-                History: (
-                  <>
-                    <EventsLink about={id}>Events</EventsLink> ·{' '}
+                History: describeHistory(member.history),
+                'See also': (
+                  <span class="row">
+                    <a href={href('/admin/moderation', { userId: id, status: 'All' })}>Cases</a>
                     <a href={href('/admin/tickets', { authorId: id, status: 'All' })}>Tickets</a>
-                  </>
+                    {isAdmin && <a href={href('/admin/audit', { userId: id })}>Staff acts</a>}
+                    {isAdmin && <EventsLink about={id}>Events</EventsLink>}
+                  </span>
                 ),
               }}
             />
           </section>
-          <div class="columns">
-            <Roles member={member} reload={account.reload} />
-            <Suspension member={member} reload={account.reload} />
-          </div>
-          <Rescue member={member} reload={account.reload} />
-          <Erasure member={member} />
+          {member.status !== 'Waiting' && <Conduct member={member} reload={standing.reload} />}
+          {isAdmin && <Account id={id} />}
         </>
       )}
     </Loaded>

@@ -6,7 +6,9 @@ import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
+import { useMe } from '../../shared/signed-in.tsx';
 import { byId, MemberLink, Table } from '../parts.tsx';
+import { SignUps } from './sign-ups.tsx';
 
 const LABELS = { all: 'All', admins: 'Admins', moderators: 'Moderators', suspended: 'Suspended' };
 const FILTERS = {
@@ -16,7 +18,7 @@ const FILTERS = {
   suspended: { status: 'Suspended' },
 } as const;
 
-export function Standing({ member: { roles, status } }: { member: Schemas['ManagedUser'] }): VNode {
+function Standing({ member: { roles, status } }: { member: Schemas['ManagedUser'] }): VNode {
   return (
     <span class="row">
       <Badge tone={status === 'Active' ? 'good' : 'bad'}>{status}</Badge>
@@ -29,7 +31,7 @@ export function Standing({ member: { roles, status } }: { member: Schemas['Manag
   );
 }
 
-export function Members({ query }: { query: Query }): VNode {
+function Accounts({ query }: { query: Query }): VNode {
   const { q } = query;
   const show = chosen(LABELS, query.show);
   const members = useList(
@@ -65,4 +67,9 @@ export function Members({ query }: { query: Query }): VNode {
       </Listed>
     </>
   );
+}
+
+/** A moderator cannot search by name or email, and gets the search that they have. */
+export function Members({ query }: { query: Query }): VNode {
+  return useMe().roles.includes('Admin') ? <Accounts query={query} /> : <SignUps query={query} />;
 }

@@ -2,8 +2,9 @@ import type { VNode } from 'preact';
 import { Time, Written } from '../../shared/display.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
+import { href } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
-import { byId, EventsLink, MemberLink, Table } from '../parts.tsx';
+import { Actor, byId, EventsLink, Table } from '../parts.tsx';
 import { ACTIONS } from './case.tsx';
 
 export function ModerationLog(): VNode {
@@ -16,8 +17,13 @@ export function ModerationLog(): VNode {
           keyOf={byId}
           columns={{
             Time: ({ createdAt }) => <Time at={createdAt} />,
-            Moderator: ({ moderator }) => <MemberLink member={moderator} />,
-            Decision: ({ action }) => ACTIONS[action].done,
+            Moderator: ({ moderator }) => <Actor member={moderator} />,
+            Decision: ({ action, caseId }) =>
+              caseId ? (
+                <a href={href('/admin/moderation', { id: caseId })}>{ACTIONS[action].done}</a>
+              ) : (
+                ACTIONS[action].done
+              ),
             Target: ({ targetId, targetType }) => <EventsLink about={targetId}>{targetType}</EventsLink>,
             Note: ({ note }) => note && <Written>{note}</Written>,
           }}

@@ -78,6 +78,45 @@ export const LEXICON = {
     ...each('go, should, just, please, pls', 'kill yourself, kill urself, hang yourself'),
     ...list('kys, go die, you deserve to die, you should die'),
   ],
+  intent:
+    list(`${I_WILL}, i want to, i wanna, i would like to, i'd like to, i would love to, i'd love to, i plan to,
+    i am coming to, i'm coming to, i am about to, i'm about to, we want to, let's, lets, time to`),
+  /** Comes just before its victim. */
+  killing:
+    list(`kill, murder, stab, rape, strangle, torture, lynch, slaughter, butcher, massacre, behead, execute,
+    exterminate, eradicate, gas, gun down, wipe out, beat up, beat the shit out of, beat the crap out of`),
+  /** The same, but with everyday senses too. */
+  harming: list(
+    'hurt, harm, attack, assault, shoot, punch, choke, burn, drown, bomb, hunt down, hang, get rid of',
+  ),
+  victim: list('you, u, your family, your kids, your children, your wife, your husband, your mother'),
+  doom: [
+    ...each('end, take', 'your life, their lives, the life of, the lives of'),
+    ...each('make you, make them, make all', 'suffer, bleed, pay with'),
+    ...each('beat you, beat them', 'up, to death, senseless'),
+    ...each('bash, smash, break, crack', 'your skull, your head, your face'),
+    ...each('burn, set fire to, bomb', 'your house, your home'),
+  ],
+  /** Introduces someone else's words. */
+  mention: [
+    ...list(
+      'saying, calling, claiming, suggesting, implying, to say, to call, to claim, to suggest, said, says',
+    ),
+    ...each(
+      "you, who, people, they, not, never, cannot, don't, can't, shouldn't",
+      'say, call, claim, write, post, think',
+    ),
+    ...each('things, words, statements, comments, posts, language, stuff, remarks', 'like, such as'),
+  ],
+  objection: [
+    ...each("not, never, isn't", 'ok, okay, acceptable, right, true, welcome, allowed, tolerated'),
+    ...each('stop, quit, keep', 'saying, calling'),
+    ...each("don't, do not, never, cannot, can't, shouldn't, should not, must not", 'say, call'),
+    ...list(`wrong, hateful, hate speech, bigot, bigots, bigoted, bigotry, racist, racism, sexist, misogynist,
+      misogynistic, homophobic, transphobic, ableist, antisemitic, islamophobic, offensive, hurtful, unacceptable,
+      dehumanising, dehumanizing, ashamed, shame, vile, disgusting, despicable, appalling, disgraceful, horrible, awful,
+      cruel, ignorant, unfair, harmful, prejudice, prejudiced, no right, no place, stop, how dare, how can you, apologise, apologize, report you, banned`),
+  ],
   illWish: [
     ...each(OUGHT, 'be, get', KILLED),
     ...each(OUGHT, 'die, hang, rot, suffer'),
@@ -106,7 +145,11 @@ export const LEXICON = {
       gays, lesbians, queers, homosexuals, transgenders, women, females, feminists`),
     ...each(
       'black, white, brown, asian, chinese, jewish, muslim, gay, trans, disabled',
-      'people, men, folks',
+      'people, men, folks, person, man, woman, guy, kids',
+    ),
+    ...each(
+      'a, an, any, every, single, next',
+      'jew, muslim, hindu, sikh, arab, immigrant, migrant, refugee, gay, lesbian, woman',
     ),
   ],
   are: list('are, r, is, are all, are just, are like, are nothing but'),
@@ -117,7 +160,8 @@ export const LEXICON = {
   idiom: list(`homo sapiens, homo erectus, maine coon, chink in, chink of, spic and span, moby dick, blue tit,
     blue tits, great tit, tit for tat, pin prick, pussy cat, pussy willow, honky tonk, guinea pig, guinea pigs,
     april fool, april fools, low fat, body fat, sore loser, garbage can, trash can, idiot proof, pond scum,
-    soap scum, kick ass, bad ass, van dyke, bastard sword`),
+    soap scum, kick ass, bad ass, van dyke, bastard sword, shoot you a, shoot you an, shoot you the, hang out, hurt your feelings,
+    i'm saying, i am saying, just saying, i said`),
 };
 
 export type Term = keyof typeof LEXICON;

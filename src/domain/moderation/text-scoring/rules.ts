@@ -1,6 +1,6 @@
 import type { Term } from './lexicon.ts';
 import type { Found } from './phrases.ts';
-import { findTerms } from './terms.ts';
+import { findTerms, ownTerms } from './terms.ts';
 import type { Word } from './words.ts';
 
 export type Category = 'hate' | 'threat' | 'harassment' | 'insult' | 'sexual' | 'profanity';
@@ -24,6 +24,10 @@ const RULES: readonly Rule[] = [
 
   { category: 'threat', weight: 0.9, steps: [['threat']] },
   { category: 'threat', weight: 0.9, steps: [['group'], ['illWish']] },
+  { category: 'threat', weight: 0.9, steps: [['intent'], ['killing'], ['group']], gap: 3 },
+  { category: 'threat', weight: 0.75, steps: [['intent'], ['harming'], ['group']], gap: 3 },
+  { category: 'threat', weight: 0.75, steps: [['intent'], ['doom']], gap: 3 },
+  { category: 'threat', weight: 0.6, steps: [['intent'], ['killing', 'harming'], ['victim']], gap: 1 },
   { category: 'threat', weight: 0.6, steps: [['illWish']] },
 
   { category: 'harassment', weight: 0.6, steps: [['hostility']] },
@@ -62,7 +66,19 @@ function applies({ steps, gap = 0 }: Rule, terms: readonly Found<Term>[], words:
   return true;
 }
 
+const GRAVE = 0.9;
+const QUOTED = new Map(RULES.map((rule) => [rule, { ...rule, weight: Math.min(rule.weight, 0.45) }]));
+
+/**
+ * Others' words never get a text rejected, and do not count in one that objects to something.
+ * A grave quotation is still shown to a moderator, since objecting is an easy disguise.
+ */
 export function rulesThatApply(words: readonly Word[]): Rule[] {
   const terms = findTerms(words);
-  return RULES.filter((rule) => applies(rule, terms, words));
+  const own = ownTerms(terms, words);
+  const objects = terms.some(({ kind }) => kind === 'objection');
+  return RULES.filter((rule) => applies(rule, terms, words)).flatMap((rule) => {
+    if (applies(rule, own, words)) return rule;
+    return objects && rule.weight < GRAVE ? [] : (QUOTED.get(rule) ?? []);
+  });
 }

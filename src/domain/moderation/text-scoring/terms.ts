@@ -21,7 +21,17 @@ const STEMS: Readonly<Record<string, Term>> = {
 /** What may follow a stem. Any other ending makes a different word: shiitake, Fukuoka. */
 const ENDING =
   /^([kt]?(e?s|e?d|ers?|ing?|n|e|ion|y|ies|iest|ery)?|(head|face|hole|show|wit|tard|bag|load)s?)$/;
-const DENIABLE: ReadonlySet<Term> = new Set(['insult', 'scorn', 'vermin', 'threat', 'illWish', 'hatred']);
+const DENIABLE: ReadonlySet<Term> = new Set([
+  'insult',
+  'scorn',
+  'vermin',
+  'threat',
+  'illWish',
+  'hatred',
+  'killing',
+  'harming',
+  'doom',
+]);
 /** "Not stupid" and "not an idiot" deny; a "not" further back is about something else. */
 const DENIAL_REACH = [1, 2];
 
@@ -60,4 +70,13 @@ export function findTerms(words: readonly Word[]): Found<Term>[] {
       (back) => denials.has(first - back) && words[first - back]?.sentence === words[first]?.sentence,
     );
   return found.filter((term) => !idioms.has(term.first) && !isDenied(term));
+}
+
+/** Leaves out what is between quotation marks, or follows "saying" or the like in its sentence. */
+export function ownTerms(terms: readonly Found<Term>[], words: readonly Word[]): Found<Term>[] {
+  const mentions = terms.filter(({ kind }) => kind === 'mention').reverse();
+  const starts = new Map(mentions.map(({ first, last }) => [words[first]?.sentence, last]));
+  return terms.filter(
+    ({ first }) => !words[first]?.isQuoted && first <= (starts.get(words[first]?.sentence) ?? first),
+  );
 }

@@ -4,6 +4,7 @@ export interface Word {
   /** Where it starts in the text that it was read from. */
   readonly offset: number;
   readonly sentence: number;
+  readonly isQuoted: boolean;
 }
 
 const STRETCHING = /\u0640/g;
@@ -15,7 +16,7 @@ const UNSPACED = ['Han', 'Hiragana', 'Katakana', 'Hangul', 'Thai', 'Lao', 'Khmer
   .map((script) => `\\p{sc=${script}}`)
   .join('');
 const TOKEN = new RegExp(
-  `(?<stop>[.!?](?=\\s)|[\\n。])|[${UNSPACED}]\\p{M}*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+|\\p{S}`,
+  `(?<quote>["“”«»])|(?<stop>[.!?](?=\\s)|[\\n。])|[${UNSPACED}]\\p{M}*|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+|\\p{S}`,
   'gu',
 );
 
@@ -31,9 +32,11 @@ export function fold(text: string): string {
 export function wordsOf(folded: string): Word[] {
   const words: Word[] = [];
   let sentence = 0;
+  let isQuoted = false;
   for (const token of folded.matchAll(TOKEN)) {
     if (token.groups?.stop) sentence += 1;
-    else words.push({ text: token[0], offset: token.index, sentence });
+    else if (token.groups?.quote) isQuoted = !isQuoted;
+    else words.push({ text: token[0], offset: token.index, sentence, isQuoted });
   }
   return words;
 }

@@ -1,0 +1,94 @@
+import { dataOf, type Schemas } from 'kith/client';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Writes } from '../../shared/action.ts';
+import { Button } from '../../shared/button.tsx';
+import { Badge, Time, Written } from '../../shared/display.tsx';
+import { Field } from '../../shared/form.tsx';
+import { useList } from '../../shared/load.ts';
+import { Listed } from '../../shared/loaded.tsx';
+import { chosen, href, type Query, Tabs } from '../../shared/router.tsx';
+import { kith } from '../../shared/session.ts';
+import { MemberLink } from '../parts.tsx';
+import { ACTIONS } from './case.tsx';
+
+type Appeal = Schemas['Appeal'];
+
+const STATUSES = { Open: 'Open', Accepted: 'Accepted', Rejected: 'Rejected' };
+
+function AppealCard({ appeal, show }: { appeal: Appeal; show(decided: Appeal): void }): VNode {
+  const { id, member, action, targetType, reason, message, status, answer, caseId, createdAt } = appeal;
+  const [typed, setTyped] = useState('');
+
+  async function decide(decision: 'Accepted' | 'Rejected', api: Writes): Promise<void> {
+    const request = { params: { path: { id } }, body: { decision, reason: typed || undefined } };
+    show(await dataOf(api.POST('/api/Moderation/appeals/{id}/decision', request)));
+  }
+
+  return (
+    <article class={status === 'Open' ? 'card' : 'card closed'}>
+      <div class="row">
+        <h2 class="grow">
+          {targetType} {ACTIONS[action].done.toLowerCase()} · <MemberLink member={member} />
+        </h2>
+        <Badge tone={status === 'Open' ? 'warn' : 'good'}>{status}</Badge>
+      </div>
+      <p class="muted">
+        <Time at={createdAt} /> · They were told: <bdi>{reason ?? 'no reason'}</bdi>
+        {caseId && (
+          <>
+            {' '}
+            · <a href={href('/admin/moderation', { id: caseId })}>The case</a>
+          </>
+        )}
+      </p>
+      <blockquote>
+        <Written>{message}</Written>
+      </blockquote>
+      {answer && <Written>{answer}</Written>}
+      {status === 'Open' && (
+        <div class="row decision">
+          <Field
+            label="Answer"
+            name="reason"
+            maxLength={2000}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <Button onPress={(api) => decide('Accepted', api)}>Accept</Button>
+          <Button class="danger" onPress={(api) => decide('Rejected', api)}>
+            Reject
+          </Button>
+        </div>
+      )}
+    </article>
+  );
+}
+
+export function Appeals({ query }: { query: Query }): VNode {
+  const status = chosen(STATUSES, query.status);
+  const appeals = useList(
+    (place) => kith.page('/api/Moderation/appeals', { params: { query: { status } } }, place),
+    [status],
+  );
+  const hasShifted = appeals.data?.items.some((item) => item.status !== status);
+  return (
+    <>
+      <Tabs name="status" options={STATUSES} current={status} />
+      <Listed
+        from={hasShifted ? { ...appeals, more: appeals.reload } : appeals}
+        empty={`There are no ${status.toLowerCase()} appeals.`}
+      >
+        {(items) =>
+          items.map((appeal) => (
+            <AppealCard
+              key={appeal.id}
+              appeal={appeal}
+              show={(decided) => appeals.updateItem(appeal.id, decided)}
+            />
+          ))
+        }
+      </Listed>
+    </>
+  );
+}
