@@ -129,6 +129,7 @@ export const MAY_SHOW = {
   ...GROUPS_MAY_SHOW,
   '/api/Comment/{commentId}/replies': ({ model, viewer }, thing, secret) =>
     !secret && model.isPlaceholder(viewer, thing),
+  '/api/Moderation/sanctions': ({ viewer }, thing, secret) => thing.author === viewer && secret === thing.id,
   '/api/Mute/words': ({ viewer }, _thing, secret) => secret === viewer?.mutedWord,
   '/api/Friendship/blocked': ownBlocks,
   '/api/Friendship/relationship-status': ownBlocks,

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { mayActAs, stream as rolesStream } from '../../domain/accounts/roles.ts';
 import * as Moderation from '../../domain/moderation/moderation.ts';
-import { conflict, forbidden, Refusal } from '../../domain/refusal.ts';
+import { conflict, forbidden, invalid, Refusal } from '../../domain/refusal.ts';
 import { hasAccount } from '../../projections/accounts/queries.ts';
 import { idsOfSpentWaves, memberIdsOfWave } from '../../projections/moderation/newcomer-queries.ts';
 import { requireCase } from '../../projections/moderation/queries.ts';
@@ -81,10 +81,11 @@ export async function actInBulk(
 async function ruleOnWave(
   command: Command,
   waveId: string,
-  { action, reason, version }: Ruling,
+  { action, reason, version, until }: Ruling,
 ): Promise<void> {
   const { services } = command;
   Moderation.requireFitting({ targetType: 'Wave' }, action);
+  if (until) throw invalid('until', 'A wave is suspended with no end.');
   Moderation.requireCurrent(await stateOf(services, Moderation.stream({ targetId: waveId })), version);
   const forEach = BULK_ACTIONS.find((each) => each === (action === 'delete' ? 'erase' : action));
   if (forEach) await actOnEach(command, await memberIdsOfWave(services.db, waveId), forEach, reason);
