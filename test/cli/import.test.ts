@@ -16,7 +16,12 @@ describe('kith import', () => {
   let smtp;
   const kith = useService(async () => {
     smtp = await startSmtp();
-    return { SMTP_URL: smtp.url, PUBLIC_URL: 'https://kith.example', ContentModeration__Enabled: 'true' };
+    return {
+      SMTP_URL: smtp.url,
+      PUBLIC_URL: 'https://kith.example',
+      ContentModeration__Enabled: 'true',
+      NEWCOMER_HOURS: '24',
+    };
   });
   after(() => smtp.stop());
 
@@ -192,6 +197,25 @@ describe('kith import', () => {
       'For friends',
       'Older #Moved',
     ]);
+  });
+
+  it('does not take its members for newcomers, though they joined just now', async () => {
+    const links = Array.from({ length: 8 }, (_, n) => `https://example.org/${n}`).join(' ');
+    const { stdout, stderr } = await runImport({
+      members: ['email,username,joined_at', `new@example.com,just_in,${recently}`],
+      posts: ['email,text,created_at,visibility', `new@example.com,${links},${recently},Public`],
+    });
+    expect(stdout, stderr).to.include('Imported 1 post.');
+    await invite('new@example.com');
+    await choosePassword(
+      /token=(\S+)/.exec(smtp.received.find(({ text }) => text.includes('is just_in.')).text)[1],
+    );
+
+    const posting = (member) => member.post(`/api/Post/users/${member.id}`, { caption: links });
+    expect(
+      (await posting(await kith.logIn({ email: 'new@example.com', password: PASSWORD }))).status,
+    ).to.equal(201);
+    expect((await posting(host)).body.error.message).to.include('A new account');
   });
 
   it('adds nothing twice, and brings back nothing that members have removed', async () => {
