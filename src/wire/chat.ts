@@ -4,6 +4,7 @@ import type { MessageInput } from '../domain/chat/message.ts';
 import { MESSAGE_TYPES } from '../domain/chat/message.ts';
 import { REACTIONS } from '../domain/posts/reaction.ts';
 import type { Settings } from '../platform/settings.ts';
+import { beginningOf } from '../platform/text/beginning.ts';
 import {
   type ConversationRow,
   type Detail,
@@ -61,6 +62,8 @@ export const Message = z
   })
   .meta({ id: 'Message' });
 
+const QUOTED_CHARACTERS = 200;
+
 export function presentMessage(context: ViewContext, message: MessageRow): z.output<typeof Message> {
   const { sender, replyTo } = message;
   return {
@@ -68,7 +71,11 @@ export function presentMessage(context: ViewContext, message: MessageRow): z.out
     senderId: sender.id,
     sender: presentUser(context, sender),
     media: presentAllMedia(context, message.media),
-    replyTo: replyTo && { ...replyTo, sender: presentUser(context, replyTo.sender) },
+    replyTo: replyTo && {
+      ...replyTo,
+      content: beginningOf(replyTo.content, QUOTED_CHARACTERS),
+      sender: presentUser(context, replyTo.sender),
+    },
     reactions: message.reactions ?? [],
     clientMessageId: sender.id === context.view.viewerId ? message.clientMessageId : null,
   };

@@ -58,6 +58,14 @@ export function label(most: number): z.ZodString {
   return filled(upTo(most, storable.trim()));
 }
 
+/** A label that others pick things by, so that some of it must show. */
+export function heading(most: number): z.ZodString {
+  return label(most).refine(
+    (value) => value === '' || cleanName(value) !== '',
+    'This needs a character that can be seen.',
+  );
+}
+
 /** What someone or something is called. It may be left empty, but not made of what cannot be seen. */
 export function nameOrBlank(most: number): z.ZodString {
   return text(most)
@@ -214,7 +222,14 @@ export const timeOfDay: z.ZodType<string> = z
   .transform((time) => time.replace(/^(\d):/, '0$1:').slice(0, 5));
 
 export const dateOrTime = z
-  .union([z.iso.date(), z.iso.datetime({ offset: true, local: true })], required('an ISO 8601 date or time'))
+  .union(
+    [
+      z.iso.date(),
+      z.iso.datetime({ offset: true, local: true }),
+      z.iso.datetime({ offset: true, precision: z.TimePrecision.Minute }),
+    ],
+    required('an ISO 8601 date or time'),
+  )
   .refine((value) => value >= '1900' && value < '9999', 'This date is out of range.');
 
 /** A time of day, if there is one, is dropped. */

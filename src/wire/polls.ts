@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { FEWEST_OPTIONS, MOST_OPTIONS, type NewPoll } from '../domain/polls/poll.ts';
-import { flag, instant, jsonInForms, label, timestamp } from './fields.ts';
+import { flag, heading, instant, jsonInForms, timestamp } from './fields.ts';
 
 const COUNT = `A poll has ${FEWEST_OPTIONS} to ${MOST_OPTIONS} options.`;
 
 export const newPoll: z.ZodType<NewPoll> = jsonInForms(
   z.object({
-    options: z.array(label(200), COUNT).min(FEWEST_OPTIONS, COUNT).max(MOST_OPTIONS, COUNT),
+    options: z.array(heading(200), COUNT).min(FEWEST_OPTIONS, COUNT).max(MOST_OPTIONS, COUNT),
     isMultiple: flag.default(false),
     closesAt: instant.optional(),
   }),

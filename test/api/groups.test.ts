@@ -111,7 +111,7 @@ describe('groups', () => {
     const counts = await Promise.all(
       [cat, dan, eve].map(async (each) => (await told(each, 'GroupPostCreated')).length),
     );
-    expect(counts).to.deep.equal([1, 1, 0]);
+    expect(counts).to.deep.equal([0, 1, 0]);
     const later = await postIn(ann, group);
     await dataOf(ann.post(groupPath(group, `/posts/${post.id}/pin`)));
     expect(idsOf(await read(cat, group, '/posts'))).to.deep.equal([post.id, later.id]);

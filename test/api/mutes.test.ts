@@ -81,6 +81,7 @@ describe('mutes', () => {
     ];
     const kept = ['A catalogue', 'Score the final', 'Izmir by sea', '#a1b', '京都の東'];
     for (const caption of [...muted, ...kept]) await write(bob, caption);
+    await write(bob, 'Which pet?', { poll: { options: ['A dog', 'A cat'] } });
     await write(ann, 'My cat');
     const words = ['cat', 'Final Score', '#izmir', '#a_b', '東京', 'выборы', 'क्रिकेट'];
     expect(await dataOf(ann.put('/api/Mute/words', { words: [...words, ' CAT '] }))).to.deep.equal({ words });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect } from 'chai';
 import { firstLinkIn } from '../../src/domain/posts/link-preview.ts';
-import { write } from '../support/actions.ts';
+import { feed, follow, idsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { isUpright, jpeg } from '../support/media.ts';
 import { useService } from '../support/service.ts';
@@ -55,6 +55,18 @@ describe('link previews', () => {
     expect(asked).to.deep.equal(['/moved', '/page', '/picture']);
     await dataOf(ann.put(`/api/Post/${posts[0].id}`, { caption: 'Never mind' }));
     expect(await previewOf(posts[0])).to.equal(null);
+    expect((await kith.anonymous.get(preview.imageUrl)).status).to.equal(404);
+  });
+
+  it('count among the words that can be muted, for as long as the link stands', async () => {
+    const bob = await kith.member();
+    await follow(bob, ann);
+    await dataOf(bob.put('/api/Mute/words', { words: ['cafe'] }));
+    const post = await write(ann, at('/page'));
+    const isInFeed = () => kith.settled().then(async () => idsOf(await feed(bob)).includes(post.id));
+    expect(await isInFeed()).to.equal(false);
+    await dataOf(ann.put(`/api/Post/${post.id}`, { caption: 'Never mind' }));
+    expect(await isInFeed()).to.equal(true);
   });
 
   it('stop at a page without end and at a loop of redirects', async () => {

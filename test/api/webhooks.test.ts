@@ -82,7 +82,7 @@ describe('webhooks', () => {
     await sent(befriend(cat, ann));
     await sent(groupOf(ann, [], { privacy: 'Public' }));
     const picnic = await sent(plan(ann));
-    await sent(dataOf(ann.put(eventPath(picnic), { title: 'Supper' })));
+    await sent(dataOf(ann.put(eventPath(picnic), { title: 'Supper', startsAt: '2090-01-01T19:00Z' })));
     await sent(dataOf(ann.post(eventPath(picnic, '/cancel'))));
 
     const data = Object.fromEntries(received.map((each) => [each.event, each.data]));

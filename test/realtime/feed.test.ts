@@ -2,6 +2,7 @@ import { expect } from 'chai';
 import { befriend, block, comment, follow, like, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
+import { groupOf, groupPath } from '../support/groups.ts';
 import { connect } from '../support/hubs.ts';
 import { useService } from '../support/service.ts';
 
@@ -19,6 +20,22 @@ describe('the feed hub', () => {
     await Promise.all(visibilities.map((visibility) => write(author, 'New', { visibility })));
     await eventually(() => expect(hubs.map(countOn)).to.eql([0, 2, 0, 5]));
     expect(hubs[3].all('NewPosts').length).to.be.below(5);
+  });
+
+  it("tells of a group's post when it is approved, poll and all, and of an approved edit only its watchers", async () => {
+    const [owner, author, reader] = await kith.members('owner', 'author', 'reader');
+    const group = await groupOf(owner, [author, reader], { postsNeedApproval: true });
+    const post = await write(author, 'Which?', { groupId: group.id, poll: { options: ['This', 'That'] } });
+    const approve = () => dataOf(owner.post(groupPath(group, `/posts/${post.id}/approve`)));
+    const [hub] = await open(reader);
+    await approve();
+    await hub.heard('NewPosts');
+    await hub.invoke('WatchPosts', [post.id]);
+    await dataOf(author.put(`/api/Post/${post.id}`, { caption: 'Which one?' }));
+    await hub.heard('PostChanged', ({ isDeleted }) => isDeleted);
+    await approve();
+    await hub.heard('PostChanged', ({ caption }) => caption === 'Which one?');
+    expect(countOn(hub)).to.equal(1);
   });
 
   it('answers a watch with how each post stands, and tells of votes', async () => {

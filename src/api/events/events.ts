@@ -14,6 +14,7 @@ import {
   flag,
   guid,
   guids,
+  heading,
   id,
   instant,
   label,
@@ -34,7 +35,7 @@ const time = dateOrTime.meta({
   description: "ISO 8601. Without an offset it is read in the event's time zone.",
 });
 const fields = {
-  title: label(200),
+  title: heading(200),
   description: text(5000),
   startsAt: time,
   endsAt: time,

@@ -8,7 +8,7 @@ import { listContributions } from '../../projections/groups/moderation-queries.t
 import { listGroupPosts, listGroups } from '../../projections/groups/queries.ts';
 import { presentEach } from '../../wire/context.ts';
 import { decidesAudience } from '../../wire/field-names.ts';
-import { choice, flag, id, label, text, timestamp } from '../../wire/fields.ts';
+import { choice, displayName, flag, id, label, text, timestamp } from '../../wire/fields.ts';
 import { Group, presentGroup } from '../../wire/groups.ts';
 import { Post, presentPost } from '../../wire/posts.ts';
 import { list } from '../http/lists.ts';
@@ -16,7 +16,7 @@ import { created, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 
 const fields = {
-  name: label(100),
+  name: displayName(100),
   description: text(5000),
   rules: text(5000),
   privacy: decidesAudience(choice(PRIVACIES)),

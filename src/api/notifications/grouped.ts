@@ -26,7 +26,9 @@ const Group = z
     actionData: z.string(),
     notificationIds: z.array(id),
     isRead: z.boolean(),
-    isPending: z.boolean().meta({ description: 'It is a friend request that still awaits an answer.' }),
+    isPending: z
+      .boolean()
+      .meta({ description: 'It is a request or an invitation that still awaits an answer.' }),
     friendshipId: z.int().nullable(),
     createdAt: timestamp,
   })
@@ -34,7 +36,7 @@ const Group = z
 
 function presentGroup(
   context: ViewContext,
-  { notifications, excerpt, mediaId }: NotificationGroup,
+  { notifications, excerpt, mediaId, isPending }: NotificationGroup,
 ): z.output<typeof Group> {
   const [newest] = notifications;
   const everySender = notifications.flatMap(({ sender }) => sender ?? []);
@@ -47,7 +49,7 @@ function presentGroup(
     ...newest,
     sender,
   });
-  const { friendshipId, outcome } = newest.context;
+  const { friendshipId } = newest.context;
   return {
     ...{ id, type, title, message, actionUrl, actionData, createdAt, excerpt },
     senders: presentUsers(context, senders.slice(0, SENDERS_SHOWN)),
@@ -55,7 +57,7 @@ function presentGroup(
     thumbnailUrl: mediaId && mediaUrl(context, mediaId, 'thumbnail'),
     notificationIds: notifications.map((each) => each.id),
     isRead: notifications.every(({ status }) => status !== 'Unread'),
-    isPending: type === 'FriendRequest' && friendshipId !== undefined && !outcome,
+    isPending,
     friendshipId: friendshipId === undefined ? null : Number(friendshipId),
   };
 }

@@ -111,7 +111,9 @@ export async function editPost(command: Command, postId: string, input: Partial<
   if ((await requirePost(command.view, postId)).author_id !== command.actorId)
     throw forbidden('Only its author can change a post.');
   const before = await stateOf(command.services, Post.stream(postId));
-  const group = before?.ids.groupId ? await requireWriter(command, before.ids.groupId) : undefined;
+  const isRewritten = caption !== undefined || taggedUserIds || mediaIds;
+  const group =
+    isRewritten && before?.ids.groupId ? await requireWriter(command, before.ids.groupId) : undefined;
   const changes = {
     ...(visibility && { visibility }),
     ...(taggedUserIds && { taggedIds: await requireTaggable(command, taggedUserIds, postId) }),

@@ -8,7 +8,7 @@ import { RefusedAddress } from '../../platform/http/outbound.ts';
 import { requireWebhook, type WebhookRow } from '../../projections/webhooks/queries.ts';
 import type { Services } from '../../services.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
-import { execute, requireWritable } from '../engine/execute.ts';
+import { execute, requireWritable, stateOf } from '../engine/execute.ts';
 
 const TIMEOUT_MS = 15 * SECOND;
 const GONE = 410;
@@ -78,7 +78,7 @@ async function attemptDelivery(
   return attempt;
 }
 
-/** Sends nothing if the webhook no longer wants it, or the public can no longer see it. */
+/** Sends nothing if this attempt has been made, the webhook no longer wants it, or the public can no longer see it. */
 export async function deliver(
   command: AnyCommand,
   delivery: WebhookDelivery,
@@ -86,6 +86,7 @@ export async function deliver(
   const { webhookId, deliveryId, attempt, timestamp, happening: webhookEvent } = delivery;
   const webhook = await requireWebhook(command.view.db, webhookId);
   if (webhook.status !== 'active' || !webhook.topics.includes(webhookEvent.topic)) return undefined;
+  if ((await stateOf(command.services, Delivery.stream(deliveryId))) >= attempt) return undefined;
   const label = { deliveryId, topic: webhookEvent.topic, attempt, isTest: false };
   return attemptDelivery(command, webhook, label, {
     timestamp,

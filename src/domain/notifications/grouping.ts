@@ -11,6 +11,8 @@ const GROUPED: readonly NotificationType[] = [
   'StoryReacted',
   'UserFollowed',
   'FriendAccepted',
+  'GroupJoined',
+  'GroupPostCreated',
 ];
 
 interface Groupable {
@@ -22,8 +24,8 @@ interface Groupable {
 
 function likeness({ id, type, context, custom }: Groupable): string {
   if (custom || !GROUPED.includes(type)) return id;
-  const { kind, postId, commentId, storyId } = context;
-  return [type, kind, postId, type === 'PostLiked' && commentId, storyId].join();
+  const { kind, groupId, postId, commentId, storyId, conversationId } = context;
+  return [type, kind, groupId ?? postId, type === 'PostLiked' && commentId, storyId, conversationId].join();
 }
 
 /** Each group takes the place of its first notification. */

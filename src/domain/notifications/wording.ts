@@ -1,3 +1,4 @@
+import { cleanName } from '../accounts/names.ts';
 import type { Context } from './notification.ts';
 import type { NotificationType } from './types.ts';
 
@@ -23,10 +24,10 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
   DirectMessage: ['New message', '{sender} sent you a message.'],
   GroupMessage: ['New group message', '{sender} wrote in a group of yours.'],
   GroupInvite: ['New group', '{sender} added you to a group.'],
-  GroupJoined: ['New group member', '{sender} has joined a group of yours.'],
+  GroupJoined: ['New group member', '{sender} joined a group of yours.'],
   GroupLeft: ['Member left', '{sender} has left a group of yours.'],
   GroupRoleChanged: ['Your role has changed', '{sender} changed your role in a group to {role}.'],
-  GroupPostCreated: ['New post', '{sender} has written a post in {name}.'],
+  GroupPostCreated: ['New post', '{sender} posted in {name}.'],
   EventInvite: ['Invitation', '{sender} invited you to {name}.'],
   EventUpdated: ['Event changed', 'The plans for {name} have changed.'],
   EventCancelled: ['Event cancelled', 'The plans for {name} are off.'],
@@ -43,7 +44,7 @@ const BY_TYPE: Partial<Record<NotificationType, Wording>> = {
 /** Group chats use these types too, and have no `groupId`. */
 const IN_GROUP: Partial<Record<NotificationType, Wording>> = {
   GroupInvite: ['Invitation', '{sender} invited you to join {name}.'],
-  GroupJoined: ['New member', '{sender} has joined {name}.'],
+  GroupJoined: ['New member', '{sender} joined {name}.'],
   GroupLeft: ['Member left', '{sender} is no longer in {name}.'],
   GroupRoleChanged: ['Your role has changed', 'Your role in {name} is now {role}.'],
 };
@@ -105,7 +106,7 @@ export function word(about: About): { title: string; message: string; actionUrl:
   const values: Context = {
     ...context,
     sender: sender?.fullName ?? 'Someone',
-    name: about.subject_name || 'an event',
+    name: cleanName(about.subject_name ?? '') || 'an event',
   };
   const message = template.replace(/{(\w+)}/g, (_, name: string) => String(values[name]));
   return { title, message, actionUrl: actionUrl(about) };

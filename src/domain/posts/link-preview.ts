@@ -14,7 +14,7 @@ export type Preview = z.output<z.ZodObject<typeof page>> & { imageId?: string };
 
 export const events = {
   LinkPreviewed: event({
-    summary: "A post's first link was looked at. If it has no title, there is nothing to show.",
+    summary: "A post's first link was looked at, or taken out. If it has no title, there is nothing to show.",
     facts: { postId: id, authorId: id, imageId: id.optional() },
     personal: { fields: page, key: ({ postId, authorId }) => itemKey(postId, authorId) },
   }),

@@ -1,6 +1,7 @@
-import type { AnyCommand } from '../../commands/engine/command.ts';
-import { type Notice, notify } from '../../commands/notifications.ts';
+import { type AnyCommand, stepOf } from '../../commands/engine/command.ts';
+import { type Notice, notify, retractNotice } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
+import type { Ids } from '../../domain/groups/membership.ts';
 import { enqueue, job } from '../../platform/queue/queue.ts';
 import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
 import { listenersOf, listeningModerators } from '../../projections/groups/upkeep-queries.ts';
@@ -69,15 +70,36 @@ async function announceJoining({ data }: Recorded<'MembershipBegan'>, command: A
     await notify(command, { type: 'GroupJoined', memberId, context: { groupId, kind: 'groupAdmitted' } });
 }
 
+/** `revision` tells one request from the member's next. */
+const requestNotice = ({ groupId, memberId }: Ids, revision: number): Omit<Notice, 'memberId'> => ({
+  type: 'General',
+  senderId: memberId,
+  context: { groupId, kind: 'groupJoinRequested', revision },
+});
+
+async function retractRequest(command: AnyCommand, ids: Ids, revision: number): Promise<void> {
+  const moderators = await listeningModerators(command.services.db, { groupId: ids.groupId });
+  const notice = requestNotice(ids, revision);
+  await Promise.all(moderators.map(({ id }) => retractNotice(command, { ...notice, memberId: id })));
+}
+
+/** It looks again afterwards, since a withdrawal may have been handled in between. */
+async function announceRequest(
+  { data, stream, revision }: Recorded<'MembershipRequested'>,
+  command: AnyCommand,
+): Promise<void> {
+  await tellModerators(command, data.groupId, requestNotice(data, revision));
+  const next = (await command.services.store.readStream(stream))[revision + 1];
+  if (next?.type === 'MembershipDeclined' && !next.data.byId)
+    await retractRequest(stepOf(command, 'retraction'), data, revision);
+}
+
 export const groupNotices: ReactorHandlers = {
   MembershipOffered: ({ data: { groupId, memberId, byId } }, command) =>
     notify(command, { type: 'GroupInvite', memberId, senderId: byId, context: { groupId } }),
-  MembershipRequested: ({ data: { groupId, memberId } }, command) =>
-    tellModerators(command, groupId, {
-      type: 'General',
-      senderId: memberId,
-      context: { kind: 'groupJoinRequested' },
-    }),
+  MembershipRequested: announceRequest,
+  MembershipDeclined: ({ data, revision }, command) =>
+    !data.byId && retractRequest(command, data, revision - 1),
   MembershipBegan: announceJoining,
   MembershipEnded: ({ data: { groupId, memberId, byId } }, command) =>
     tellModerators(command, groupId, { type: 'GroupLeft', senderId: memberId }, [byId]),

@@ -83,11 +83,11 @@ export const previewLink: Job<{ postId: string; authorId: string }> = {
     const { db, mutex } = command.services;
     const { postId } = ids;
     const { caption, preview: before } = (await findLinkSource(db, { postId })) ?? {};
-    const url = LinkPreview.firstLinkIn(caption);
-    if (!url || url === before?.url) return;
+    const url = LinkPreview.firstLinkIn(caption) ?? '';
+    if (url === (before?.url ?? '')) return;
 
-    const imageId = await mutex.run(`link ${url}`, async () => {
-      const page = await summaryOf(command.services, url);
+    const imageId = await mutex.run(`link ${url || postId}`, async () => {
+      const page = url ? await summaryOf(command.services, url) : {};
       const { image, ...words }: PageSummary = (await isFitToShow(command.services, page)) ? page : {};
       const data = { ...ids, url, ...words, imageId: await storeImage(command, postId, image) };
       await execute(command, LinkPreview.stream(postId), () => [{ type: 'LinkPreviewed' as const, data }]);
@@ -99,12 +99,15 @@ export const previewLink: Job<{ postId: string; authorId: string }> = {
   },
 };
 
-function onWritten(
-  { data: { postId, authorId, caption } }: Recorded<'PostCreated' | 'PostEdited'>,
+/** An edit that takes the link out takes its preview and picture too. */
+async function onWritten(
+  { type, data: { postId, authorId, caption } }: Recorded<'PostCreated' | 'PostEdited'>,
   { services, enqueue }: ReactorCommand,
-): void {
-  if (services.settings.LINK_PREVIEWS && LinkPreview.firstLinkIn(caption))
-    enqueue(job(previewLink, { postId, authorId }));
+): Promise<void> {
+  const isDue = LinkPreview.firstLinkIn(caption)
+    ? services.settings.LINK_PREVIEWS
+    : type === 'PostEdited' && (await findLinkSource(services.db, { postId }))?.preview?.url;
+  if (isDue) enqueue(job(previewLink, { postId, authorId }));
 }
 
 export const linkPreviewReactor: Reactor = {

@@ -19,7 +19,13 @@ async function announce(
 ): Promise<void> {
   for (const { id: webhookId, topics, created_at } of await activeWebhooks(services)) {
     if (!topics.includes(webhookEvent.topic) || created_at > event.time) continue;
-    const deliveryId = derivedId('delivery', webhookId, event.id);
+    // One request can record several events that are the same news.
+    const deliveryId = derivedId(
+      'delivery',
+      webhookId,
+      event.metadata.commandId,
+      JSON.stringify(webhookEvent),
+    );
     enqueue(sending({ webhookId, deliveryId, attempt: 1, timestamp: event.time, happening: webhookEvent }));
   }
 }

@@ -1,6 +1,7 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { Parser } from 'htmlparser2';
 import { SECOND } from '../clock.ts';
+import { beginningOf } from '../text/beginning.ts';
 import type { Outbound } from './outbound.ts';
 
 export interface PageSummary {
@@ -35,7 +36,7 @@ function tagsOf(html: string): Map<string, string> {
 }
 
 function oneLine(text = '', most: number): string | undefined {
-  return [...text.replace(/[\s\p{Cc}]+/gu, ' ').trim()].slice(0, most).join('').toWellFormed() || undefined;
+  return beginningOf(text.replace(/[\s\p{Cc}]+/gu, ' ').trim(), most).toWellFormed() || undefined;
 }
 
 /** What a page says of itself. Empty if it cannot be had within the limits. */

@@ -1,6 +1,6 @@
-import { splitGraphemes } from 'unicode-segmenter/grapheme';
 import { found } from '../../domain/refusal.ts';
 import { type Sql, sql } from '../../platform/postgres/database.ts';
+import { beginningOf } from '../../platform/text/beginning.ts';
 import type { View } from '../audience.ts';
 import { mapSlice, type Paging, type Slice, slice } from '../paging.ts';
 
@@ -19,13 +19,7 @@ const TITLE_LENGTH = 80;
 /** Without a title of its own, it goes by the beginning of its first question. */
 function titled({ firstQuestion, ...conversation }: Stored): ConversationRow {
   if (conversation.title !== null || firstQuestion === null) return conversation;
-  let title = '';
-  let length = 0;
-  for (const character of splitGraphemes(firstQuestion.trim())) {
-    if (length++ === TITLE_LENGTH) break;
-    title += character;
-  }
-  return { ...conversation, title };
+  return { ...conversation, title: beginningOf(firstQuestion.trim(), TITLE_LENGTH) };
 }
 
 const conversationColumns = sql`

@@ -30,12 +30,10 @@ export interface MessageRow {
   readonly editedAt: string | null;
 }
 
-const QUOTED_CHARACTERS = raw('200');
-
 /** Null where the viewer may not know of the quoted message: it is from before they joined, or across a block. */
 const quoteIn = (viewer: Viewer): Sql => sql`case when m.reply_to_id is not null then (
   select json_build_object('id', quoted.id, 'sender', ${cardOf(raw('quoted.sender_id'))}, 'type', quoted.type,
-    'content', case when ${stands('quoted')} then left(quoted.content, ${QUOTED_CHARACTERS}) else '' end,
+    'content', case when ${stands('quoted')} then quoted.content else '' end,
     'isDeleted', not ${stands('quoted')})
   from messages quoted where quoted.id = m.reply_to_id and ${canKnowOfMessage(viewer, 'quoted')}) end`;
 

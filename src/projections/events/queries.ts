@@ -14,6 +14,7 @@ import {
 import type { Row } from '../engine/table.ts';
 import { type GroupCard, groupCardOf } from '../groups/card-queries.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
+import { hasMuted } from '../mutes/audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { matchesTitled } from '../search/titled-queries.ts';
 import type { calendarEvents } from './tables.ts';
@@ -102,7 +103,7 @@ export function listRecommendedEvents(view: View, paging: Paging): Promise<Slice
   return slice(view.db.adHoc, paging, {
     select: sql`${eventColumns(viewer)}, ${friendsCount} as friends_count`,
     from: sql`${visibleEvents(viewer)} and e.starts_at > ${viewer.now} and not e.cancelled
-      and e.host_id <> ${viewer.id} and mine.response is null`,
+      and e.host_id <> ${viewer.id} and mine.response is null and not ${hasMuted(viewer, raw('e.host_id'))}`,
     orderBy: [friendsCount, sql`e.going_count`, sql`e.ordinal`],
   });
 }

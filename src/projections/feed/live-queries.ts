@@ -1,4 +1,5 @@
 import { raw, sql } from '../../platform/postgres/database.ts';
+import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { canSeePost, type View, viewLookup } from '../audience.ts';
 import { awaitsApproval } from '../groups/audience.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
@@ -19,6 +20,11 @@ export const findPostState = viewLookup<{ id: string }, PostState>(
     select caption, edited_at as "editedAt", comment_count as "commentsCount", share_count as "sharesCount",
       ${reactionsTo(viewer, 'p')}, ${pollOf(viewer, raw('p.id'))} as poll
     from posts p where p.id = ${id} and ${canSeePost(viewer, 'p')}`,
+);
+
+export const findUnedited = lookupOne<{ postId: string }, object>(
+  { postId: 'uuid' },
+  ({ postId }) => sql`select from posts where id = ${postId} and edited_at is null`,
 );
 
 /** How many of the posts each of these members has in their feed, their own and long past ones aside. */

@@ -57,7 +57,10 @@ export interface Listener {
   readonly wantsIt: boolean;
 }
 
-/** The next of those who were in the group when a post was written. There are none while it is not on show. */
+/**
+ * The next of those who were in the group when a post was written. There are none while it is not on show.
+ * Those whom it names or shares are told in person instead.
+ */
 export function listenersOf(
   db: Queryable,
   postId: string,
@@ -67,7 +70,9 @@ export function listenersOf(
   return db.query(sql`
     select m.* from group_posts gp join posts p on p.id = gp.post_id, lateral (
       select m.member_id as id, m.rank, m.ordinal, m.ordinal < gp.ordinal and (m.notifications = 'All'
-        or (m.notifications = 'Friends' and ${areFriends(raw('m.member_id'), raw('gp.author_id'))})) as "wantsIt"
+        or (m.notifications = 'Friends' and ${areFriends(raw('m.member_id'), raw('gp.author_id'))}))
+        and m.member_id <> all(p.mentioned_ids || p.tagged_ids)
+        and m.member_id is distinct from (select author_id from posts where id = p.shared_post_id) as "wantsIt"
       from memberships m
       where m.group_id = gp.group_id and m.status = 'Member' and ${raw(BY_GROUP)}
         and (m.rank, m.ordinal) > (${after.rank}::integer, ${after.ordinal}::bigint)

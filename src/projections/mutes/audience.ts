@@ -16,7 +16,7 @@ const hasAnyIn = (viewer: Viewer, table: string): Sql =>
 
 export function holdsMutedWord(viewer: Viewer, postId: Sql): Sql {
   return sql`(${hasAnyIn(viewer, 'muted_words')} and coalesce((
-    select said.words like any((select muted.patterns from muted_words muted where muted.member_id = ${viewer.id})::text[])
+    select bool_or(said.words like any((select muted.patterns from muted_words muted where muted.member_id = ${viewer.id})::text[]))
     from post_words said where said.post_id = ${postId}), false))`;
 }
 

@@ -1,12 +1,20 @@
 import type { Recorded } from '../../domain/events.ts';
 import { mutableText, patternOf } from '../../domain/mutes/words.ts';
+import { sql } from '../../platform/postgres/database.ts';
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { hiddenPosts, mutedWords, mutes, postWords } from './tables.ts';
 
 function noteWords({ data }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows): void {
-  rows.put(postWords, { post_id: data.postId, words: mutableText(data.caption ?? '', data.hashtags ?? []) });
+  rows.put(postWords, {
+    post_id: data.postId,
+    part: 'caption',
+    words: mutableText(data.caption ?? '', data.hashtags ?? []),
+  });
 }
+
+const mutableTexts = (texts: readonly string[]): string =>
+  texts.map((text) => mutableText(text, [])).join('');
 
 const likePatternOf = (word: string): string => `%${patternOf(word).replace(/[\\%_]/g, '\\$&')}%`;
 
@@ -24,11 +32,19 @@ const handlers: ProjectionHandlers = {
     rows.remove(hiddenPosts, { member_id: data.memberId, post_id: data.postId }),
   PostCreated: noteWords,
   PostEdited: noteWords,
+  PollCreated: ({ data: { postId, options = [] } }, rows) =>
+    rows.put(postWords, { post_id: postId, part: 'poll', words: mutableTexts(options) }),
+  // A preview can arrive just after its post has gone.
+  LinkPreviewed: ({ data: { postId, title = '', description = '' } }, rows) =>
+    rows.run(sql`
+      insert into post_words (post_id, part, words)
+      select post_id, 'link', ${mutableTexts([title, description])} from post_words where post_id = ${postId} and part = 'caption'
+      on conflict (post_id, part) do update set words = excluded.words`),
 };
 
 export const mutesProjection: Projection = {
   name: 'mutes',
-  version: 2,
+  version: 3,
   tables: [mutes, mutedWords, hiddenPosts, postWords],
   on: [handlers],
 };

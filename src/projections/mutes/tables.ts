@@ -1,4 +1,4 @@
-import { bigint, nullable, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+import { bigint, nullable, oneOf, table, text, texts, timestamp, uuid } from '../engine/table.ts';
 
 export const mutes = table({
   name: 'mutes',
@@ -50,12 +50,12 @@ export const hiddenPosts = table({
 export const postWords = table({
   name: 'post_words',
   description:
-    "Each post's text as muted words are matched with it. Apart from the post, since only those who mute words read it.",
-  columns: { post_id: uuid, words: text },
+    "Each post's caption, poll and link preview as muted words are matched with them. Apart from the post, since only those who mute words read it.",
+  columns: { post_id: uuid, part: oneOf<'caption' | 'poll' | 'link'>(), words: text },
   notes: {
     words: 'The text, folded.',
   },
-  key: ['post_id'],
+  key: ['post_id', 'part'],
   owner: 'none',
   partOf: { type: 'Post', column: 'post_id' },
 });

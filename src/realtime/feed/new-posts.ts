@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SECOND } from '../../platform/clock.ts';
 import { memoize } from '../../platform/memoize.ts';
-import { countNewPosts } from '../../projections/feed/live-queries.ts';
+import { countNewPosts, findUnedited } from '../../projections/feed/live-queries.ts';
 import { Coalescer } from '../coalescer.ts';
 import { type Delivery, type HubContext, type HubPart, hubPart } from '../hub.ts';
 
@@ -27,14 +27,19 @@ async function announce(postId: string, context: Context): Promise<Delivery[]> {
   return counts.map(({ memberId, count }) => clients.prepare([memberId], 'NewPosts', { count }));
 }
 
+/** An edit is held and released as a new post is, but is no news. */
+async function announceReleased(postId: string, context: Context): Promise<Delivery[]> {
+  const isNew = !context.clients.isEmpty && (await findUnedited(context.services.db, { postId }));
+  return isNew ? announce(postId, context) : [];
+}
+
 export const newPosts: HubPart = hubPart({
   events,
   on: {
     PostCreated: async ({ data }, context) => (data.held ? [] : announce(data.postId, context)),
-    GroupPostApproved: async ({ data }, context) =>
-      data.revision === 0 ? announce(data.itemId, context) : [],
-    ItemScreened: async ({ data: { targetType, targetId, approved, revision } }, context) =>
-      targetType === 'Post' && approved && revision === 0 ? announce(targetId, context) : [],
+    GroupPostApproved: ({ data }, context) => announceReleased(data.itemId, context),
+    ItemScreened: async ({ data: { targetType, targetId, approved } }, context) =>
+      targetType === 'Post' && approved ? announceReleased(targetId, context) : [],
   },
   orderedWithin: ({ id }) => id,
 });

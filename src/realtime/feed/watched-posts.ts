@@ -134,6 +134,7 @@ export const watchedPosts: HubPart = hubPart({
     PostEdited: ({ data }, context) => changed(context, data.postId, 'post'),
     PostDeleted: ({ data }, context) =>
       both(changed(context, data.postId, 'post'), changed(context, data.sharedPostId, 'counts')),
+    GroupPostApproved: ({ data }, context) => changed(context, data.itemId, 'post'),
     ItemScreened: ({ data }, context) => changed(context, data.targetId, 'post'),
     ModeratorActed: ({ data }, context) => changed(context, data.targetId, 'post'),
   },
