@@ -10,6 +10,14 @@ import { eventually } from '../support/eventually.ts';
 import { startPushService } from '../support/push.ts';
 import { PASSWORD, useService } from '../support/service.ts';
 
+async function signUp(page, username, email = `${username}@example.com`) {
+  await fill(page, 'Name', 'A Sample');
+  await fill(page, 'Username', username);
+  await fill(page, 'Email', email);
+  await fill(page, 'Password', PASSWORD);
+  await press(page, 'Sign up');
+}
+
 describe("the members' app: accounts", () => {
   let pushService;
   const kith = useService(async () => {
@@ -23,11 +31,7 @@ describe("the members' app: accounts", () => {
     const page = await open('/');
     await inspect(page, 'app-sign-in');
     await follow(page, 'Create an account');
-    await fill(page, 'Name', 'Ada Sample');
-    await fill(page, 'Username', 'a');
-    await fill(page, 'Email', 'ada@example.com');
-    await fill(page, 'Password', PASSWORD);
-    await press(page, 'Sign up');
+    await signUp(page, 'a', 'ada@example.com');
     await page.locator('[name=username][aria-invalid=true]').waitFor();
     await inspect(page, 'app-sign-up');
     await fill(page, 'Username', 'ada');
@@ -98,6 +102,33 @@ describe("the members' app: accounts", () => {
     expect(await statusOf(kith.anonymous.post('/api/Authentication/login', ann))).to.equal(401);
   });
 
+  it('lets a member appeal against a warning, and against a suspension', async () => {
+    const [ann, moderator] = [await kith.member('ann'), await kith.staff('Moderator')];
+    const sanction = (action, reason) =>
+      dataOf(moderator.post(`/api/Moderation/users/${ann.id}/${action}`, { reason }));
+    await sanction('warn', 'Too many jokes.');
+    const page = await open('/notifications', ann);
+    await page.getByRole('link', { name: 'Too many jokes.' }).press('Enter');
+    await press(page, 'Appeal');
+    await fill(page, 'Why is it wrong?', 'They were good.');
+    await press(page, 'Send the appeal');
+    await sees(page, 'Appealed');
+    await inspect(page, 'app-standing');
+
+    await sanction('suspend', 'One more joke.');
+    await sees(page, 'Welcome to Kith');
+    await fill(page, 'Email', ann.email);
+    await fill(page, 'Password', ann.password);
+    await press(page, 'Sign in');
+    await sees(page, 'One more joke.');
+    await fill(page, 'Why is it wrong?', 'It was the last.');
+    await inspect(page, 'app-suspended');
+    await press(page, 'Send the appeal');
+    await sees(page, 'Your appeal has been sent.');
+    const appeals = await dataOf(moderator.get('/api/Moderation/appeals'));
+    expect(appeals.map(({ message }) => message)).to.deep.equal(['They were good.', 'It was the last.']);
+  });
+
   it('subscribes to push, and its worker shows what arrives', async () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     await befriend(ann, bob);
@@ -130,5 +161,22 @@ describe("the members' app: accounts", () => {
     const SHOWN = `navigator.serviceWorker.getRegistration('/app/')
       .then((worker) => worker.getNotifications()).then((all) => all.map(({ data }) => data.actionUrl))`;
     await eventually(async () => expect(await page.evaluate(SHOWN)).to.deep.equal([`/posts/${post.id}`]));
+  });
+
+  it('signs up by invitation, or waits for approval', async () => {
+    const host = await kith.staff('Admin');
+    await kith.restart({ REGISTRATION_MODE: 'invite' });
+    const page = await open('/friends/invitations', host);
+    await press(page, 'Make an invitation');
+    const { pathname, search } = new URL(await page.locator('pre').textContent());
+    await inspect(page, 'app-invitations');
+    const guest = await open(pathname + search);
+    await signUp(guest, 'invited');
+    await sees(guest, 'For you');
+
+    await kith.restart({ REGISTRATION_MODE: 'approval' });
+    const applicant = await open('/sign-up');
+    await signUp(applicant, 'applicant');
+    await sees(applicant, 'once the staff have approved it');
   });
 });

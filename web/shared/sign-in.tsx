@@ -1,27 +1,58 @@
-import { dataOf } from 'kith/client';
+import { dataOf, KithError } from 'kith/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
+import { AppealForm } from './appeal.tsx';
 import { Button } from './button.tsx';
+import { Written } from './display.tsx';
 import { Field, Form, type Values } from './form.tsx';
 import { kith } from './session.ts';
+
+interface Suspension {
+  readonly message: string;
+  readonly appealToken: string;
+}
+
+function Suspended({ message, appealToken }: Suspension): VNode {
+  const [hasAppealed, setAppealed] = useState(false);
+  return (
+    <>
+      <div class="problem" role="alert">
+        <Written>{message}</Written>
+      </div>
+      {hasAppealed ? (
+        <p role="alert">Your appeal has been sent. The answer comes by mail.</p>
+      ) : (
+        <AppealForm against={{ appealToken }} onSent={() => setAppealed(true)} />
+      )}
+    </>
+  );
+}
 
 /** The password, and then the second factor if it is on. Its children stand below the form. */
 export function SignIn({ title, children }: { title: string; children?: ComponentChildren }): VNode {
   const [twoFactorToken, setTwoFactorToken] = useState<string>();
+  const [suspension, setSuspension] = useState<Suspension>();
   const card = useRef<HTMLElement>(null);
   useEffect(() => card.current?.querySelector('input')?.focus(), [twoFactorToken]);
 
+  function noteSuspension(error: unknown): void {
+    if (!(error instanceof KithError && error.appealToken)) throw error;
+    setSuspension({ message: error.message, appealToken: error.appealToken });
+  }
+
   async function logIn({ text }: Values): Promise<void> {
     const body = { email: text('email'), password: text('password') };
-    const answer = await dataOf(kith.POST('/api/Authentication/login', { body }));
-    if ('twoFactorToken' in answer) setTwoFactorToken(answer.twoFactorToken);
+    const answer = await dataOf(kith.POST('/api/Authentication/login', { body })).catch(noteSuspension);
+    if (answer && 'twoFactorToken' in answer) setTwoFactorToken(answer.twoFactorToken);
   }
 
   return (
     <main class="alone">
       <section class="card" ref={card}>
         <h1>{title}</h1>
-        {twoFactorToken ? (
+        {suspension ? (
+          <Suspended {...suspension} />
+        ) : twoFactorToken ? (
           <Form
             key="code"
             submit="Verify"
@@ -29,7 +60,7 @@ export function SignIn({ title, children }: { title: string; children?: Componen
             onSubmit={({ text }) =>
               dataOf(
                 kith.POST('/api/Authentication/verify-2fa', { body: { twoFactorToken, code: text('code') } }),
-              )
+              ).catch(noteSuspension)
             }
           >
             <Field

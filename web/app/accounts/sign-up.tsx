@@ -1,39 +1,66 @@
 import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { Field, Form, type Values } from '../../shared/form.tsx';
-import { Screen } from '../../shared/router.tsx';
+import { useLoad } from '../../shared/load.ts';
+import { Loaded } from '../../shared/loaded.tsx';
+import { Screen, useAddress } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { OWN_TIME_ZONE } from '../parts/words.tsx';
 import { NewPassword } from './passwords.tsx';
 
-export function SignUp(): VNode {
-  function register({ text }: Values): Promise<unknown> {
+function SignUpForm({ needsInvitation }: { needsInvitation: boolean }): VNode {
+  const { query } = useAddress();
+  const [awaitsApproval, setAwaitsApproval] = useState(false);
+
+  async function register({ text }: Values): Promise<void> {
     const body = {
       fullName: text('fullName'),
       username: text('username'),
       email: text('email'),
       password: text('password'),
+      inviteCode: text('inviteCode') || undefined,
       timeZone: OWN_TIME_ZONE,
     };
-    return dataOf(kith.POST('/api/Authentication/register', { body }));
+    setAwaitsApproval(
+      'awaitsApproval' in (await dataOf(kith.POST('/api/Authentication/register', { body }))),
+    );
   }
 
+  if (awaitsApproval) return <p role="alert">Thank you. We will mail you once the staff have approved it.</p>;
+  return (
+    <Form submit="Sign up" onSubmit={register}>
+      {needsInvitation && (
+        <Field label="Invitation code" name="inviteCode" defaultValue={query.code} required />
+      )}
+      <Field label="Name" name="fullName" autocomplete="name" required />
+      <Field
+        label="Username"
+        name="username"
+        hint="3 to 20 letters, digits or _"
+        autocapitalize="off"
+        required
+      />
+      <Field label="Email" name="email" inputMode="email" autocomplete="email" required />
+      <NewPassword label="Password" name="password" />
+    </Form>
+  );
+}
+
+export function SignUp(): VNode {
   return (
     <main class="alone">
       <section class="card">
         <Screen title="Join Kith">
-          <Form submit="Sign up" onSubmit={register}>
-            <Field label="Name" name="fullName" autocomplete="name" required />
-            <Field
-              label="Username"
-              name="username"
-              hint="3 to 20 letters, digits or _"
-              autocapitalize="off"
-              required
-            />
-            <Field label="Email" name="email" inputMode="email" autocomplete="email" required />
-            <NewPassword label="Password" name="password" />
-          </Form>
+          <Loaded from={useLoad(() => dataOf(kith.GET('/api/mobile/bootstrap')), [])}>
+            {({ registration: { isOpen, mode } }) =>
+              isOpen ? (
+                <SignUpForm needsInvitation={mode === 'invite'} />
+              ) : (
+                <p>This site is not taking new members.</p>
+              )
+            }
+          </Loaded>
           <p class="muted">
             Already a member? <a href="/sign-in">Sign in</a>
           </p>

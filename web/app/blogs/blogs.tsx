@@ -5,9 +5,10 @@ import { type List, useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
+import { LoadedForVisitor } from '../parts/loaded-screen.tsx';
 import { Person } from '../parts/person.tsx';
 import { Ago } from '../parts/words.tsx';
-import type { ScreenProps } from '../screens.ts';
+import type { PublicScreenProps, ScreenProps } from '../screens.ts';
 
 export function BlogCards({ from, empty }: { from: List<Schemas['BlogSummary']>; empty: string }): VNode {
   return (
@@ -30,19 +31,26 @@ export function BlogCards({ from, empty }: { from: List<Schemas['BlogSummary']>;
   );
 }
 
-export function Blogs({ query: { tag } }: ScreenProps): VNode {
-  const blogs = useList((place) => kith.page('/api/Blog', { params: { query: { tag } } }, place), [tag]);
+const useBlogs = (tag: string | undefined): List<Schemas['BlogSummary']> =>
+  useList((place) => kith.page('/api/Blog', { params: { query: { tag } } }, place), [tag]);
+
+function BlogIndex({ tag, from }: { tag: string | undefined; from: List<Schemas['BlogSummary']> }): VNode {
   return (
     <Screen title={tag ? `Blogs on ${tag}` : 'Blogs'}>
-      <BlogCards from={blogs} empty="Nothing has been published yet." />
+      <BlogCards from={from} empty="Nothing has been published yet." />
     </Screen>
   );
 }
 
-export function PublicBlogs(props: ScreenProps): VNode {
+export function Blogs({ query: { tag } }: ScreenProps): VNode {
+  return <BlogIndex tag={tag} from={useBlogs(tag)} />;
+}
+
+export function PublicBlogs({ query: { tag }, signIn }: PublicScreenProps): VNode {
+  const blogs = useBlogs(tag);
   return (
-    <main>
-      <Blogs {...props} />
-    </main>
+    <LoadedForVisitor from={blogs} signIn={signIn}>
+      {() => <BlogIndex tag={tag} from={blogs} />}
+    </LoadedForVisitor>
   );
 }

@@ -11,6 +11,7 @@ import { Person } from '../parts/person.tsx';
 import { Sections } from '../parts/sections.tsx';
 import { Ago } from '../parts/words.tsx';
 import type { ScreenProps } from '../screens.ts';
+import { Invitations } from './invitations.tsx';
 import { answerRequest, MessageLink } from './relationship.tsx';
 import { Suggestions } from './suggestions.tsx';
 
@@ -75,7 +76,13 @@ function Requests({ isSent }: { isSent: boolean }): VNode {
   );
 }
 
-const SECTIONS = { all: 'All', requests: 'Requests', sent: 'Sent', suggestions: 'Suggestions' };
+const SECTIONS = {
+  all: 'All',
+  requests: 'Requests',
+  sent: 'Sent',
+  suggestions: 'Suggestions',
+  invitations: 'Invite',
+};
 
 export function Friends({ params }: ScreenProps): VNode {
   const section = chosen(SECTIONS, params.section);
@@ -84,6 +91,7 @@ export function Friends({ params }: ScreenProps): VNode {
       <Sections under="/friends" options={SECTIONS} current={section} />
       {section === 'all' && <AllFriends />}
       {(section === 'requests' || section === 'sent') && <Requests isSent={section === 'sent'} />}
+      {section === 'invitations' && <Invitations />}
       {section === 'suggestions' && (
         <div class="card">
           <Suggestions limit={20} />

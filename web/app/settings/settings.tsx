@@ -10,6 +10,7 @@ import { NotificationSettings } from './notifications.tsx';
 import { PrivacySettings } from './privacy.tsx';
 import { ProfileSettings } from './profile.tsx';
 import { SecuritySettings } from './security.tsx';
+import { Standing } from './standing.tsx';
 
 const SECTIONS = {
   profile: 'Profile',
@@ -17,6 +18,7 @@ const SECTIONS = {
   muted: 'Blocking',
   notifications: 'Notifications',
   security: 'Security',
+  standing: 'Standing',
   account: 'Account',
 };
 
@@ -26,6 +28,7 @@ const VIEWS = {
   muted: MutedAndBlocked,
   notifications: NotificationSettings,
   security: SecuritySettings,
+  standing: Standing,
   account: AccountSettings,
 };
 
