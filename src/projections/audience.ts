@@ -57,7 +57,7 @@ export function countSeenMembers(viewer: Viewer, rows: Sql, memberId: Sql, store
   const unseen = sql`select other_id as id from blocks where member_id = ${viewer.id} union ${suspended}`;
   return sql`(
     select case when size > 25 and not exists (${suspended} offset size)
-      then size - (select count(*) from (${unseen}) unseen where (select true from ${rows} and ${memberId} = unseen.id))
+      then size - (select coalesce(sum((select count(*) from ${rows} and ${memberId} = unseen.id)), 0)::bigint from (${unseen}) unseen)
       else (select count(*) from ${rows} and ${canSeeMember(viewer, memberId)}) end
     from (select coalesce(${stored}, 0) as size offset 0) counter)`;
 }

@@ -142,6 +142,22 @@ describe('screens', () => {
     expect(await tab(ann, 'posts')).to.eql(idsOf([photo, second, first]));
   });
 
+  it("count a profile's posts as each reader finds them, through edits, deletions and shares", async () => {
+    const [author, friend, stranger] = await kith.members('author', 'friend', 'stranger');
+    await befriend(author, friend);
+    const visibilities = ['Public', 'Public', 'Public', 'Friends', 'OnlyMe'];
+    const [narrowed, deleted] = await Promise.all(
+      visibilities.map((visibility) => write(author, 'Hi', { visibility })),
+    );
+    const original = await write(friend, 'For friends', { visibility: 'Friends' });
+    await dataOf(author.post(`/api/Post/${original.id}/share`, { visibility: 'Public' }));
+    await dataOf(author.put(`/api/Post/${narrowed.id}`, { visibility: 'Friends' }));
+    await dataOf(author.delete(`/api/Post/${deleted.id}`));
+    const countFor = async (reader) =>
+      (await dataOf(reader.get(`/api/Authentication/user/${author.id}`))).postsCount;
+    expect(await Promise.all([author, friend, stranger].map(countFor))).to.eql([5, 4, 1]);
+  });
+
   it('put authors with unseen stories first in the tray', async () => {
     const [reader, unseen, seen] = await kith.members('reader', 'unseen', 'seen');
     await befriend(reader, unseen, seen);

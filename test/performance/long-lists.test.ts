@@ -12,12 +12,19 @@ const SIZES = [400, 4000];
 describe('a member with ten times as much', () => {
   const kith = useService({}, { damagesReadModels: true });
   const stars = [];
+  let visitor;
 
-  /** A member with so many friends, followers, reactions to a post and unread notifications of those. */
+  /** A member with so many friends, followers, posts, comments on a blog, reactions to a post and unread notifications of those. */
   async function star(size) {
     const [member, fan] = await kith.members('star', 'fan');
     const post = await write(member);
-    await Promise.all([befriend(member, fan), follow(fan, member), like(fan, post)]);
+    const blog = await dataOf(
+      member.post('/api/Blog', { title: 'Stars', content: 'Far', status: 'Published' }),
+    );
+    const remark = () => dataOf(fan.post('/api/blog-comments', { blogId: blog.id, content: 'Nice' }));
+    await Promise.all([befriend(member, fan), follow(fan, member), like(fan, post), remark(), remark()]);
+    const withdrawn = await remark();
+    await dataOf(fan.delete(`/api/blog-comments/${withdrawn.id}`));
     await kith.settled();
     await dataOf(member.put('/api/notification/mark-all-read', {}));
     const other = `md5('${member.id}' || n)::uuid`;
@@ -28,6 +35,9 @@ describe('a member with ten times as much', () => {
     await copy('friendships', `member_id = '${member.id}'`, `'friend_id', ${other}, 'ordinal', -n`);
     await copy('follows', `followed_id = '${member.id}'`, `'follower_id', ${other}, 'ordinal', -n`);
     await copy('reactions', `item_id = '${post.id}'`, `'member_id', ${other}, 'ordinal', -n`);
+    await copy('posts', `id = '${post.id}'`, `'id', ${other}, 'ordinal', -n`);
+    const changes = `'id', ${other}, 'author_id', ${other}, 'ordinal', -n, 'deleted', false`;
+    await copy('blog_comments', `id = '${withdrawn.id}'`, changes);
     await copy(
       'notifications',
       `member_id = '${member.id}' and type = 'PostLiked'`,
@@ -35,8 +45,10 @@ describe('a member with ten times as much', () => {
     );
     await kith.sql(`
       update graph_totals set friends = friends + ${size}, followers = followers + ${size} where member_id = '${member.id}';
+      update author_totals set public_posts = public_posts + ${size} where member_id = '${member.id}';
+      update blogs set comments_added = comments_added + ${size} where id = '${blog.id}';
       update posts set reaction_count = reaction_count + ${size} where id = '${post.id}'`);
-    return { member, fan, post, size };
+    return { member, fan, post, blog, size };
   }
 
   const unreadOf = async (member) => (await dataOf(member.get('/api/notification/unread-count'))).unreadCount;
@@ -47,13 +59,22 @@ describe('a member with ten times as much', () => {
 
   before(async () => {
     for (const size of SIZES) stars.push(await star(size));
+    visitor = await kith.member();
     await kith.sql('analyze');
     await kith.restart();
     await kith.settled();
     for (const { member } of stars) await unreadOf(member);
   });
 
+  const commentsOn = async (viewer, blog) => (await dataOf(viewer.get(`/api/Blog/${blog.id}`))).commentsCount;
+
   const reads = {
+    "a profile's posts": [
+      'author_totals',
+      1,
+      async ({ member }) => (await dataOf(visitor.get(`/api/Authentication/user/${member.id}`))).postsCount,
+    ],
+    "a blog's comments": ['blog_comments', 2, ({ member, blog }) => commentsOn(member, blog)],
     'the unread count': ['notifications', 0, ({ member }) => unreadOf(member)],
     'the inbox': [
       'notifications',
@@ -98,7 +119,7 @@ describe('a member with ten times as much', () => {
   });
 
   it('keeps totals true to who may be seen', async () => {
-    const { member, fan, post, size } = stars[0];
+    const { member, fan, post, blog, size } = stars[0];
     const [admin, stranger] = [await kith.staff(), await kith.member()];
     const reactions = (viewer) => totalOf(viewer.get(`/api/Post/${post.id}/reactions`));
     const followers = () => totalOf(stranger.get(`/api/Follow/${member.id}/followers`));
@@ -107,6 +128,11 @@ describe('a member with ten times as much', () => {
       size,
       size,
       size + 1,
+    ]);
+
+    expect([await commentsOn(stranger, blog), await commentsOn(member, blog)]).to.deep.equal([
+      size,
+      size + 2,
     ]);
 
     const expiresAt = new Date(kith.clock.now().getTime() + MINUTE).toISOString();

@@ -2,10 +2,11 @@ import type { StaffRole } from '../../domain/accounts/roles.ts';
 import { found } from '../../domain/refusal.ts';
 import { type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
-import { canSeeMember, canSeePost, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
+import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type Circle, countCircle } from '../friendships/circles.ts';
 import { type Standing, standingWith } from '../friendships/standing-queries.ts';
+import { countProfilePosts } from '../posts/count-queries.ts';
 import { type Shown, shownOf } from '../privacy/audience.ts';
 import type { members } from './tables.ts';
 
@@ -82,7 +83,7 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
       ${count('friends')} as friends_count,
       ${count('followers')} as followers_count,
       ${count('following')} as following_count,
-      (select count(*) from posts p where p.author_id = m.id and p.visibility <> 'Group' and ${canSeePost(viewer, 'p')}) as posts_count
+      ${countProfilePosts(viewer, raw('m.id'))} as posts_count
     from members m where m.id = ${id} and ${canSeeMember(viewer, raw('m.id'))}`);
   return found(profile, 'Member');
 }

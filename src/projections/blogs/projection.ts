@@ -42,6 +42,7 @@ const handlers: ProjectionHandlers = {
       created_at: time,
       ordinal,
     });
+    rows.increment(blogs, { id: data.blogId }, { comments_added: 1 });
     // A comment can arrive just after its blog has gone.
     rows.run(
       emptyComments(sql`id = ${data.commentId} and not exists (select from blogs where id = ${data.blogId})`),

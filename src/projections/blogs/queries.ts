@@ -4,7 +4,7 @@ import { canonicalTag } from '../../domain/posts/tags.ts';
 import { found } from '../../domain/refusal.ts';
 import { empty, type Queryable, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { cardOf, type MemberCard } from '../accounts/queries.ts';
-import { canSeeInThread, type View, viewerOf, viewLookup } from '../audience.ts';
+import { countSeenMembers, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
 import { type ListQuery, type Paging, type Slice, slice } from '../paging.ts';
 import { canSeeBlog, isPublishedBlog } from './audience.ts';
@@ -30,6 +30,14 @@ export type FullBlog = BlogRow & { readonly content: string };
 
 const covers = mediaCardsOf(raw('array[b.cover_id]'));
 
+const countComments = (viewer: Viewer): Sql =>
+  countSeenMembers(
+    viewer,
+    sql`blog_comments c where c.blog_id = b.id and not (c.deleted or c.hidden)`,
+    raw('c.author_id'),
+    sql`b.comments_added - (select count(*) from blog_comments where blog_id = b.id and (deleted or hidden))`,
+  );
+
 function blogLookup<Key extends object, Row extends BlogRow>(
   keyTypes: Record<keyof Key, string>,
   chosen: (asked: Record<keyof Key, Sql>) => Sql,
@@ -40,7 +48,7 @@ function blogLookup<Key extends object, Row extends BlogRow>(
     (viewer, asked) => sql`
       select b.id, ${cardOf(raw('b.author_id'))} as author, b.slug, b.title, b.summary, b.tags, b.status,
         ${covers} as covers, b.hidden,
-        (select count(*) from blog_comments c where c.blog_id = b.id and ${canSeeInThread(viewer, 'c')}) as "commentsCount",
+        ${countComments(viewer)} as "commentsCount",
         b.created_at as "createdAt", b.updated_at as "updatedAt", b.published_at as "publishedAt" ${moreColumns}
       from blogs b where ${chosen(asked)} and ${canSeeBlog(viewer, 'b')}`,
   );

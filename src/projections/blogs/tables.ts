@@ -1,5 +1,16 @@
 import type { Status } from '../../domain/blogs/blog.ts';
-import { bigint, flag, nullable, oneOf, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+import {
+  bigint,
+  counter,
+  flag,
+  nullable,
+  oneOf,
+  table,
+  text,
+  texts,
+  timestamp,
+  uuid,
+} from '../engine/table.ts';
 import { hideable } from '../moderation/columns.ts';
 
 export const blogs = table({
@@ -11,6 +22,7 @@ export const blogs = table({
     created_at: timestamp,
     updated_at: timestamp,
     ordinal: bigint,
+    comments_added: counter,
     ...hideable,
     status: oneOf<Status>(),
     published_at: nullable(timestamp),
@@ -24,6 +36,7 @@ export const blogs = table({
     content: text,
   },
   notes: {
+    comments_added: 'With those that have since been deleted or hidden.',
     logged_slug:
       "The slug of a draft's first title, which format 1 logged. It is never shown, but links to it still lead here.",
     canonical_tags: 'The tags as they are compared.',
@@ -64,7 +77,12 @@ export const blogComments = table({
     content: text,
   },
   key: ['id'],
-  indexes: ['(blog_id, ordinal)', '(author_id)', '(blog_author_id)'],
+  indexes: [
+    '(blog_id, ordinal)',
+    '(blog_id) where deleted or hidden',
+    '(author_id, blog_id)',
+    '(blog_author_id)',
+  ],
   owner: [
     {
       column: 'author_id',

@@ -1,10 +1,11 @@
 import type { Recorded } from '../../domain/events.ts';
-import { type Sql, sql } from '../../platform/postgres/database.ts';
+import type { Audience } from '../../domain/posts/post.ts';
+import { join, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { isCleared } from '../audience.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
-import type { NewRow } from '../engine/table.ts';
-import { authorTotals, posts, postViews, saves } from './tables.ts';
+import type { Amounts, NewRow } from '../engine/table.ts';
+import { authorTotals, posts, postViews, saves, TOTAL_OF } from './tables.ts';
 
 type Placement = 'id' | 'author_id' | 'created_at' | 'ordinal';
 
@@ -38,9 +39,22 @@ export function recountShare(rows: Rows, postId: string, { isDeleted = false } =
     from changed where original.id = changed.shared_post_id`);
 }
 
+const oneMore = (visibility: Audience): Amounts<typeof authorTotals> =>
+  visibility === 'Group' ? {} : { [TOTAL_OF[visibility]]: 1 };
+
+/** Takes a post, as it stands, out of its author's totals by visibility. */
+function uncount(rows: Rows, postId: string): void {
+  const totals = Object.entries(TOTAL_OF).map(
+    ([visibility, total]) => sql`${raw(total)} = ${raw(total)} - (p.visibility = ${visibility})::int`,
+  );
+  rows.run(
+    sql`update author_totals set ${join(totals)} from posts p where p.id = ${postId} and member_id = p.author_id`,
+  );
+}
+
 export const postHandlers: ProjectionHandlers = {
   PostCreated(event, rows) {
-    const { postId, authorId, sharedPostId } = event.data;
+    const { postId, authorId, sharedPostId, visibility } = event.data;
     rows.put(posts, {
       id: postId,
       author_id: authorId,
@@ -49,16 +63,23 @@ export const postHandlers: ProjectionHandlers = {
       ordinal: event.ordinal,
       ...contentOf(event),
     });
-    rows.tally(authorTotals, { member_id: authorId, first_post_id: postId }, { posts: 1 });
+    rows.tally(
+      authorTotals,
+      { member_id: authorId, first_post_id: postId },
+      { posts: 1, ...oneMore(visibility) },
+    );
     if (sharedPostId) recountShare(rows, postId);
   },
   PostEdited(event, rows) {
-    const { postId, sharedPostId } = event.data;
+    const { postId, authorId, sharedPostId, visibility } = event.data;
+    uncount(rows, postId);
+    rows.tally(authorTotals, { member_id: authorId }, oneMore(visibility));
     rows.patch(posts, { id: postId }, { ...contentOf(event), edited_at: event.time });
     if (sharedPostId) recountShare(rows, postId);
   },
   PostDeleted({ data: { postId, authorId, sharedPostId } }, rows) {
     if (sharedPostId) recountShare(rows, postId, { isDeleted: true });
+    uncount(rows, postId);
     rows.remove(posts, { id: postId });
     rows.tally(authorTotals, { member_id: authorId }, { posts: -1 });
     rows.run(sql`

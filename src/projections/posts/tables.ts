@@ -1,6 +1,6 @@
 import type { WhoCanComment } from '../../domain/posts/controls.ts';
 import type { Preview } from '../../domain/posts/link-preview.ts';
-import type { Audience } from '../../domain/posts/post.ts';
+import type { Audience, Visibility } from '../../domain/posts/post.ts';
 import type { Reaction } from '../../domain/posts/reaction.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import {
@@ -37,6 +37,17 @@ export const COUNTER_OF = {
   Sad: 'sad_count',
   Angry: 'angry_count',
 } as const satisfies Record<Reaction, keyof typeof reactionCounters>;
+
+/** In `author_totals`. A post in a group is on no profile. */
+export const TOTAL_OF = {
+  Public: 'public_posts',
+  Friends: 'friends_posts',
+  OnlyMe: 'private_posts',
+} as const satisfies Record<Visibility, string>;
+
+/** The posts of which the visibility alone does not say who sees them. */
+export const IS_CONDITIONAL =
+  '(shared_post_id is not null or hidden or (held and approved_revision is distinct from revision))';
 
 export const posts = table({
   name: 'posts',
@@ -77,6 +88,7 @@ export const posts = table({
     '(author_id, created_at desc, ordinal desc)',
     '(created_at, ordinal)',
     '(author_id) where is_pinned',
+    `(author_id) where ${IS_CONDITIONAL}`,
     "using gin (tagged_ids) where tagged_ids <> '{}'",
     "(md5(link_preview ->> 'url')) where link_preview is not null",
   ],
@@ -221,9 +233,17 @@ export const subscriptions = table({
 export const authorTotals = table({
   name: 'author_totals',
   description:
-    'How many posts each member has, for milestones. What members are shown is counted through the audience rule instead.',
-  columns: { member_id: uuid, posts: counter, first_post_id: nullable(uuid) },
+    'How many posts and shares each member has, in all and by visibility, with those that are held or hidden.',
+  columns: {
+    member_id: uuid,
+    posts: counter,
+    public_posts: counter,
+    friends_posts: counter,
+    private_posts: counter,
+    first_post_id: nullable(uuid),
+  },
   notes: {
+    posts: 'Those in groups too.',
     first_post_id: 'The first of theirs in the log. It may have been deleted since.',
   },
   key: ['member_id'],
