@@ -82,7 +82,6 @@ export const sitemapRoutes = (limits: Limits = SITEMAP_LIMITS): Route[] => [
     summary: 'The index of the sitemap, or one of its parts',
     description: 'Lists only what can be read without a token.',
     access: 'optional',
-    readToken: () => undefined,
     aliases: ['GET /sitemap.xml', 'GET /api/Sitemap/sitemap.xml'],
     query: { part: partName.optional().meta({ description: 'As the index gives it.' }) },
     reply: written(XML_TYPE),
