@@ -75,6 +75,16 @@ describe('link previews', () => {
     expect(asked.filter((url) => url === '/loop')).to.have.length(5);
   });
 
+  it('are left out if the page holds a rejected word, or screening rejects it', async () => {
+    const admin = await kith.staff();
+    await dataOf(admin.put('/api/ApplicationSettings', { screeningRejectWords: ['tea'] }));
+    expect(await previewOf(await write(ann, at('/listed')))).to.equal(null);
+    await kith.restart({ ContentModeration__Enabled: 'true' });
+    expect(await previewOf(await write(ann, at('/screened')))).to.equal(null);
+    await dataOf(admin.delete('/api/ApplicationSettings'));
+    expect((await previewOf(await write(ann, at('/fine')))).imageUrl).to.be.a('string');
+  });
+
   it('do not reach a private address by default', async () => {
     await kith.restart({ OUTBOUND_ALLOW_PRIVATE: 'false' });
     expect([await previewOf(await write(ann, at('/inside'))), asked]).to.deep.equal([null, []]);
