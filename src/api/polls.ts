@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { vote } from '../commands/polls.ts';
+import { vote, withdrawVote } from '../commands/polls.ts';
 import { MOST_OPTIONS } from '../domain/polls/poll.ts';
 import { requirePoll } from '../projections/polls/queries.ts';
 import { wholeNumber } from '../wire/fields.ts';
 import { Poll } from '../wire/polls.ts';
-import { ok } from './http/replies.ts';
+import { noContent, ok } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 
 export const pollRoutes: Route[] = [
@@ -19,5 +19,13 @@ export const pollRoutes: Route[] = [
       await vote(command, params.postId, body.choices);
       return requirePoll(view, params.postId);
     },
+  }),
+
+  route('DELETE /api/Post/{postId}/votes', {
+    summary: 'Take a vote back',
+    description: 'Until the poll closes, whoever has blocked whom.',
+    access: 'User',
+    reply: noContent,
+    handle: ({ command, params }) => withdrawVote(command, params.postId),
   }),
 ];

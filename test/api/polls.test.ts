@@ -1,7 +1,7 @@
 import { expect } from 'chai';
 import { decode } from '../../src/eventstore/codec.ts';
 import { HOUR } from '../../src/platform/clock.ts';
-import { write } from '../support/actions.ts';
+import { block, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { formOf } from '../support/media.ts';
 import { closeAccount } from '../support/members.ts';
@@ -27,6 +27,16 @@ describe('polls', () => {
     await closeAccount(kith, bob);
     const after = await pollOf(cat, post);
     expect([votesOf(after), after.votersCount]).to.deep.equal([[0, 1, 0], 1]);
+  });
+
+  it('let a vote be taken back across a block', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const post = await ask(ann);
+    await dataOf(vote(bob, post, 1));
+    await block(ann, bob);
+    expect(await statusOf(bob.delete(`/api/Post/${post.id}/votes`))).to.equal(204);
+    expect(await statusOf(bob.delete(`/api/Post/${post.id}/votes`))).to.equal(404);
+    expect((await pollOf(ann, post)).votersCount).to.equal(0);
   });
 
   it('come in a form too, close on time, and are hidden with their post', async () => {

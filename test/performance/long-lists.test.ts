@@ -74,6 +74,12 @@ describe('a member with ten times as much', () => {
       1,
       async ({ member }) => (await dataOf(visitor.get(`/api/Authentication/user/${member.id}`))).postsCount,
     ],
+    "a friend's profile": [
+      'graph_totals',
+      1,
+      async ({ member, fan }) =>
+        (await dataOf(fan.get(`/api/Authentication/user/${member.id}`))).friendsCount,
+    ],
     "a blog's comments": ['blog_comments', 2, ({ member, blog }) => commentsOn(member, blog)],
     'the unread count': ['notifications', 0, ({ member }) => unreadOf(member)],
     'the inbox': [

@@ -43,7 +43,7 @@ export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
       paragraphs: [`Screening flagged ${target_type.toLowerCase()} ${target_id} for: ${reasons.join(', ')}.`],
       action: {
         label: 'Review the alert',
-        url: `${publicUrl(services.settings)}/admin#moderation?queue=alerts`,
+        url: `${publicUrl(services.settings)}/admin/moderation?queue=alerts`,
       },
     });
   },

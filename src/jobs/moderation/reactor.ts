@@ -60,6 +60,8 @@ async function release(command: ReactorCommand, pointer: Pointer, subject: Subje
   const context = { ...contextOf(pointer), kind: isPost(pointer) ? 'friendPosted' : 'friendPostedStory' };
   await tellReady(command, pointer, subject);
   const told = post ? await announcePost(command, post) : [];
+  // A group tells its own members.
+  if (post?.isInGroup) return;
   const friends = (await visibleFriendIds(viewAs(command, senderId))).filter((id) => !told.includes(id));
   await pMap(friends, (memberId) => notify(command, { type: 'General', memberId, senderId, context }), {
     concurrency: 500,

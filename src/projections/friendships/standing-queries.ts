@@ -55,10 +55,11 @@ function countMutualFriends(viewer: Viewer, otherId: Sql): Sql {
   const friendsCount = (memberId: Sql): Sql =>
     sql`coalesce((select friends from graph_totals where member_id = ${memberId}), 0)`;
   const friendId = raw('common.friend_id');
+  // Outside a subquery, the planner would read all of the other one's friends into a hash table.
   const among = (memberId: Sql): Sql => sql`(
     select count(*) from friendships common where common.member_id = ${memberId}
-      and (${areFriends(viewer.id, friendId)} and ${isKnownMutualFriend(viewer, friendId, otherId)}
-        and ${canSeeMember(viewer, friendId)}) is true)`;
+      and (select ${areFriends(viewer.id, friendId)} and ${isKnownMutualFriend(viewer, friendId, otherId)}
+        and ${canSeeMember(viewer, friendId)}))`;
   return sql`case when ${otherId} = ${viewer.id} then 0
     when ${friendsCount(viewer.id)} < ${friendsCount(otherId)} then ${among(viewer.id)} else ${among(otherId)} end`;
 }

@@ -32,3 +32,11 @@ const visiblePoll = viewLookup<{ postId: string }, { poll: PollRow | null }>(
 export async function requirePoll(view: View, postId: string): Promise<PollRow> {
   return found((await visiblePoll(view, { postId }))[0]?.poll, 'Poll');
 }
+
+/** Past the audience rule: a member can take a vote back from a poll that has gone out of their sight. */
+export const findVotedPoll = viewLookup<{ postId: string }, { isClosed: boolean }>(
+  { postId: 'uuid' },
+  (viewer, { postId }) => sql`
+    select coalesce(closes_at <= ${viewer.now}, false) as "isClosed" from polls join poll_votes vote using (post_id)
+    where post_id = ${postId} and vote.member_id = ${viewer.id} and vote.choices <> '{}'`,
+);

@@ -147,11 +147,11 @@ export interface PostReach {
   readonly taggedIds: readonly string[];
 }
 
-export const findPostReach = lookupOne<{ id: string }, PostReach>(
+export const findPostReach = lookupOne<{ id: string }, PostReach & { isInGroup: boolean }>(
   { id: 'uuid' },
   ({ id }) => sql`
     select id as "postId", author_id as "authorId", shared_post_id as "sharedPostId",
-      mentioned_ids as "mentionedIds", tagged_ids as "taggedIds"
+      mentioned_ids as "mentionedIds", tagged_ids as "taggedIds", visibility = 'Group' as "isInGroup"
     from posts where id = ${id}`,
 );
 
