@@ -50,7 +50,7 @@ export async function ceiling(program, seconds) {
     { DATA_DIR, POSTGRES_BIN: process.env.POSTGRES_BIN },
     silentLogger,
   );
-  const env = { ...LIMITS, DATA_DIR, DATABASE_URL: url };
+  const env = { ...LIMITS, NEWCOMER_HOURS: '0', DATA_DIR, DATABASE_URL: url };
   const only = async (text) => Object.values((await runSql(url, text))[0])[0];
   try {
     const server = await startServer([program, 'serve'], env, '/api/health');

@@ -1,6 +1,3 @@
-import { createHttpApp } from './api/http/app.ts';
-import { refuseUnreadable } from './api/http/unreadable.ts';
-import { allRoutes } from './api/index.ts';
 import { adoptChosenSettings, followSettings } from './commands/admin/live-settings.ts';
 import { Aggregates } from './eventstore/aggregates.ts';
 import { untilStoreAnswers } from './eventstore/availability.ts';
@@ -26,7 +23,6 @@ import { createSigner } from './platform/crypto/signer.ts';
 import { StorageWatch } from './platform/disk/storage-watch.ts';
 import { openExternalServices } from './platform/external-services.ts';
 import { Workload } from './platform/http/overload.ts';
-import { drain, httpServer, listen } from './platform/http/server.ts';
 import type { Logger } from './platform/logger.ts';
 import { Metrics } from './platform/metrics.ts';
 import { withLock } from './platform/postgres/connection.ts';
@@ -42,9 +38,8 @@ import { installReadModels } from './projections/engine/install.ts';
 import { requireCheckpointsInLog } from './projections/engine/rewind.ts';
 import { runGroup } from './projections/engine/runner.ts';
 import { groups } from './projections/index.ts';
-import { hubs } from './realtime/index.ts';
-import { HubServer } from './realtime/server.ts';
-import type { Services } from './services.ts';
+import type { HubServer } from './realtime/server.ts';
+import type { Services, Wiring } from './services.ts';
 import { openStores, type Stores } from './stores.ts';
 
 export const ROLES = ['api', 'projector', 'worker'] as const;
@@ -63,9 +58,6 @@ export interface Kith extends Stoppable {
   readonly services: Services;
   readonly hubServer: HubServer | undefined;
 }
-
-/** Settings are replaced as a whole when they change, never changed in place. */
-type Wiring = Services & { settings: Settings };
 
 /** What is not durable, yet must be common to all serving nodes. */
 async function openClusterState(
@@ -143,18 +135,6 @@ async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<vo
   }
 }
 
-async function serve(services: Wiring, shutdown: Shutdown): Promise<HubServer> {
-  const { settings } = services;
-  const server = httpServer(createHttpApp(services, allRoutes(hubs, settings)));
-  const hubServer = new HubServer(services, hubs);
-  server.on('clientError', refuseUnreadable);
-  server.on('upgrade', (request, socket, head) => hubServer.upgrade(request, socket, head));
-  shutdown.add({ stop: async () => void (await Promise.all([drain(server), hubServer.stop()])) });
-  const port = await listen(server, settings.HOST, settings.PORT);
-  services.settings = { ...services.settings, PORT: port };
-  return hubServer;
-}
-
 /** The one place where the parts are wired together. With no roles, it only gives access to the data. */
 export async function startKith(options: Options): Promise<Kith> {
   const shutdown = new Shutdown();
@@ -177,7 +157,10 @@ export async function startKith(options: Options): Promise<Kith> {
       shutdown.add(await runJobs(services, jobs));
       shutdown.add(runSchedules(services, schedules));
     }
-    const hubServer = plays('api') ? await serve(services, shutdown) : undefined;
+    // Declaring the routes takes a second, which other roles and commands are spared.
+    const hubServer = plays('api')
+      ? await (await import('./serving.ts')).serve(services, shutdown)
+      : undefined;
     return { services, hubServer, stop: () => shutdown.stop() };
   } catch (error) {
     await shutdown.stop();

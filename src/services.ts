@@ -60,3 +60,6 @@ export interface Services extends Platform, ExternalServices {
   /** Lays what admins have chosen over the environment's settings, unless a later revision has come first. */
   overrideSettings(chosen: Partial<Settings>, revision?: number): void;
 }
+
+/** Settings are replaced as a whole when they change, never changed in place. */
+export type Wiring = Services & { settings: Settings };

@@ -6,7 +6,7 @@ import { createMailer, type Mailer } from './mail/index.ts';
 import { type BrowserSender, createBrowserSender, newVapidKey } from './push/browser.ts';
 import { createExpoSender, type ExpoSender } from './push/expo.ts';
 import { vapidSubject } from './push/vapid.ts';
-import { createEndpointScorer, type EndpointScorer } from './scorers/endpoint.ts';
+import type { EndpointScorer } from './scorers/endpoint.ts';
 import { createImageScorer, type ImageScorer, requireImagePackages } from './scorers/image.ts';
 import type { Settings } from './settings.ts';
 
@@ -18,7 +18,7 @@ export interface ExternalServices {
   readonly scorers: { readonly image: ImageScorer; readonly endpoint: EndpointScorer | undefined };
 }
 
-function scorersFor(settings: Settings, shutdown: Shutdown): ExternalServices['scorers'] {
+async function scorersFor(settings: Settings, shutdown: Shutdown): Promise<ExternalServices['scorers']> {
   if (settings.ContentModeration__Enabled) requireImagePackages();
   const {
     ContentModeration__BaseUrl: baseUrl,
@@ -27,7 +27,9 @@ function scorersFor(settings: Settings, shutdown: Shutdown): ExternalServices['s
   } = settings;
   return {
     image: shutdown.add(createImageScorer()),
-    endpoint: baseUrl ? createEndpointScorer({ baseUrl, apiKey, model }) : undefined,
+    endpoint: baseUrl
+      ? (await import('./scorers/endpoint.ts')).createEndpointScorer({ baseUrl, apiKey, model })
+      : undefined,
   };
 }
 
@@ -53,6 +55,6 @@ export async function openExternalServices(
       browser: createBrowserSender({ outbound, privateKey, subject: vapidSubject(settings) }),
       expo: createExpoSender({ baseUrl: settings.EXPO_BASE_URL, accessToken: settings.EXPO_ACCESS_TOKEN }),
     },
-    scorers: scorersFor(settings, shutdown),
+    scorers: await scorersFor(settings, shutdown),
   };
 }

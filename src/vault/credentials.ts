@@ -17,13 +17,13 @@ export interface Credentials {
 export const FIRST_GENERATION = 0;
 
 /** Argon2id, the library's default, at the cost that OWASP advises. */
-const COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
+export const HASH_COST = { memoryCost: 19_456, timeCost: 2, parallelism: 1 };
 
 // Keyboards differ in how they compose accented letters.
 const normalized = (password: string): string => password.normalize('NFKC');
 
 export function hashPassword(password: string): Promise<string> {
-  return hash(normalized(password), COST);
+  return hash(normalized(password), HASH_COST);
 }
 
 export async function storePassword(

@@ -1,8 +1,6 @@
-import { dictionary } from '@zxcvbn-ts/language-common';
 import { countGraphemes } from 'unicode-segmenter/grapheme';
 import { z } from 'zod';
 import { cleanName } from '../domain/accounts/names.ts';
-import { caseless } from '../domain/spelling.ts';
 import { declaredFields } from './field-names.ts';
 import { withoutBlanks } from './input.ts';
 
@@ -175,25 +173,6 @@ export const email: z.ZodType<string> = storable
     'This must be an email address.',
   )
   .meta({ format: 'email', pattern: undefined });
-
-const COMMON_PASSWORDS = new Set(dictionary['passwords-common']);
-/** The library's list leaves out runs and repeats, which its own program finds by rule. */
-const RUNS = '01234567890 09876543210 abcdefghijklmnopqrstuvwxyz';
-const SHORT_REPEAT = /^(?=.{0,16}$)(.{1,4})\1+$/su;
-
-const isCommon = (password: string): boolean =>
-  COMMON_PASSWORDS.has(password) || RUNS.includes(password) || SHORT_REPEAT.test(password);
-
-export const newPassword: z.ZodType<string> = text(256)
-  .refine((value) => countGraphemes(value) >= 8, {
-    error: 'A password needs at least 8 characters.',
-    abort: true,
-  })
-  .refine(
-    (value) => !isCommon(caseless(value)),
-    'This password is among the commonest, and so is easy to guess.',
-  )
-  .meta({ minLength: 8, format: 'password' });
 
 export function username(most: number): z.ZodType<string> {
   return z

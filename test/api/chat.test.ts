@@ -249,12 +249,12 @@ describe('direct chat', () => {
     expect(await service.sql('select use from media where item_id = $1', [id])).to.deep.equal([]);
   });
 
-  it('shows a moderator the reported message alone, to hide, restore or delete', async () => {
+  it('shows a moderator the reported message and none after it, to hide, restore or delete', async () => {
     const [ann, bob] = await service.members('ann', 'bob');
     const moderator = await service.staff('Moderator');
     const [aside, rude] = [marker(), marker()];
-    const { conversationId } = await tell(bob, ann, aside);
-    const { id } = await tell(ann, bob, rude);
+    const { id, conversationId } = await tell(ann, bob, rude);
+    await tell(bob, ann, aside);
     const report = await dataOf(
       bob.post('/api/Moderation/report', { targetType: 'Message', targetId: id, reason: 'Rude' }),
     );
@@ -276,7 +276,7 @@ describe('direct chat', () => {
     await service.settled();
     expect(await noticesOf(bob, 'DirectMessage')).to.deep.equal([]);
     await act('unhide');
-    expect(contentsOf(await historyOf(bob, conversationId))).to.deep.equal([aside, rude]);
+    expect(contentsOf(await historyOf(bob, conversationId))).to.deep.equal([rude, aside]);
     await act('delete');
     expect(contentsOf(await historyOf(ann, conversationId))).to.deep.equal([aside]);
   });

@@ -11,7 +11,7 @@ import { castOf, isDisruptive, isHeavy, PUBLISHABLE, THINGS } from './things.ts'
 const OPEN_TO_VIEWERS = [
   /^GET (?!.*\/(statistics|viewers)$)/,
   /^POST .*\/(share|views|votes|save|hide|subscription|reactions|replies)$/,
-  /^DELETE .*\/(save|hide|subscription|reactions)$/,
+  /^DELETE .*\/(votes|save|hide|subscription|reactions)$/,
   /^POST \/api\/(Comment|blog-comments)$/,
 ];
 

@@ -41,7 +41,7 @@ describe('with a streaming replica', () => {
       const [{ now }] = await runSql(replica.url, 'select now()');
       await feed(member);
       const reads =
-        "select from pg_stat_activity where application_name = 'kith' and query_start > $1 and query like '%posts%'";
+        "select from pg_stat_activity where application_name = 'kith' and query_start > $1 and query like '% as asker%'";
       expect(await runSql(replica.url, reads, [now])).not.to.have.length(0);
     });
 

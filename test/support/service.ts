@@ -8,6 +8,7 @@ import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';
 import { publicUrl, readSettings } from '../../src/platform/settings.ts';
+import { HASH_COST } from '../../src/vault/credentials.ts';
 import { welcomeStrangers } from './actions.ts';
 import { Client, dataOf } from './client.ts';
 import { PROGRAM, startEventStoreDb } from './eventstoredb/index.ts';
@@ -16,6 +17,9 @@ import { closeHubs } from './hubs.ts';
 import { newDatabase, runSql, scratchFolder } from './postgres.ts';
 import { expectRebuildable } from './rebuildable.ts';
 import { startRedis } from './redis.ts';
+
+// The suite signs up thousands of members. Commands that run as a process of their own keep the real cost.
+Object.assign(HASH_COST, { memoryCost: 64, timeCost: 1 });
 
 export const PASSWORD = 'correct horse battery';
 

@@ -43,8 +43,8 @@ describe('the explorer', () => {
     for (const [path, operations] of Object.entries(paths)) {
       for (const [method, { requestBody }] of Object.entries(operations)) {
         const example = requestBody?.content['application/json']?.example;
-        // These would end the session, or call an outside address.
-        const isSkipped = /logout|close-account|change-password|webhooks|^\/account/.test(path);
+        // These would end the session, call an outside address, or need a suspended caller.
+        const isSkipped = /logout|close-account|change-password|appeals$|webhooks|^\/account/.test(path);
         if (!example || isSkipped || JSON.stringify(example).includes('<your')) continue;
         const isOfAnother = path.startsWith('/api/Mute/');
         const address = path.replace(/{(\w+)}/g, (_, name) => (!isOfAnother && ids[name]) || OWN_ID);

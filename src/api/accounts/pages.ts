@@ -18,7 +18,8 @@ import type { AnyCommand } from '../../commands/engine/command.ts';
 import { invalid, Refusal } from '../../domain/refusal.ts';
 import { generous } from '../../operations/admission.ts';
 import { type Html, html } from '../../platform/text/html.ts';
-import { newPassword, storable } from '../../wire/fields.ts';
+import { storable } from '../../wire/fields.ts';
+import { newPassword } from '../../wire/passwords.ts';
 import { alert, page, pageReply } from '../http/pages.ts';
 import { type Route, route } from '../http/route.ts';
 

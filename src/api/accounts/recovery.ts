@@ -13,7 +13,8 @@ import {
 import { changePassword, resetPassword } from '../../commands/accounts/passwords.ts';
 import { requireNotImpersonated } from '../../commands/accounts/proof.ts';
 import { generous, setApart } from '../../operations/admission.ts';
-import { email, newPassword } from '../../wire/fields.ts';
+import { email } from '../../wire/fields.ts';
+import { newPassword } from '../../wire/passwords.ts';
 import { done } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { proof, token } from './fields.ts';

@@ -25,12 +25,12 @@ import {
   id,
   label,
   nameOrBlank,
-  newPassword,
   text,
   timestamp,
   timeZone,
   username,
 } from '../../wire/fields.ts';
+import { newPassword } from '../../wire/passwords.ts';
 import { created, done, noContent, ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { inviteCode, requireOldEnough } from './fields.ts';
