@@ -96,18 +96,18 @@ function actionUrl({ type, context, sender }: About): string {
   return sender ? `/profile/${sender.id}` : '/notifications';
 }
 
+function fillingFor({ context, sender, subject_name }: About, name: string): string {
+  if (name === 'sender') return sender?.fullName ?? 'Someone';
+  return name === 'name' ? cleanName(subject_name ?? '') || 'an event' : String(context[name]);
+}
+
 /** Worded when read, not when made, so that no notification holds a copy of anyone's name. */
 export function word(about: About): { title: string; message: string; actionUrl: string } {
-  const { type, context, sender } = about;
+  const { type, context } = about;
   const [title, template] = BY_OUTCOME[context.outcome ?? ''] ??
     BY_KIND[context.kind ?? ''] ??
     (context.groupId ? IN_GROUP[type] : undefined) ??
     BY_TYPE[type] ?? ['Notification', ''];
-  const values: Context = {
-    ...context,
-    sender: sender?.fullName ?? 'Someone',
-    name: cleanName(about.subject_name ?? '') || 'an event',
-  };
-  const message = template.replace(/{(\w+)}/g, (_, name: string) => String(values[name]));
+  const message = template.replace(/{(\w+)}/g, (_, name: string) => fillingFor(about, name));
   return { title, message, actionUrl: actionUrl(about) };
 }
