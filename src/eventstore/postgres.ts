@@ -26,6 +26,8 @@ interface Append {
   readonly rows: readonly NewRow[];
 }
 
+/** Appends that share a commit share every later step too: projecting, answering and reacting. */
+const GATHER_MS = 3;
 const POLL_MS = 500;
 const REMEMBERED_BYTES = 500_000;
 const WAKEUP_TOPIC = 'log';
@@ -55,7 +57,7 @@ export class PostgresEventStore implements EventStore {
     sizeCalculation: ({ data, metadata }) => data.length + metadata.length,
     ttl: POLL_MS,
   });
-  readonly #commit = batched((appends: Append[]) => this.#commitTogether(appends));
+  readonly #commit = batched((appends: Append[]) => this.#commitTogether(appends), GATHER_MS);
 
   constructor(db: Database, wakeups: Wakeups) {
     this.#db = db;

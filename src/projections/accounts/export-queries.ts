@@ -24,7 +24,8 @@ const SECTIONS = Object.fromEntries(sections);
 export type Fields = Record<string, unknown>;
 export type ReadSection = (name: string) => AsyncIterable<Fields>;
 
-const ROWS_AT_A_TIME = 500;
+/** Few, since a row can be a whole blog, and each batch is parsed and written without a pause. */
+const ROWS_AT_A_TIME = 10;
 
 const camelCased = (fields: Fields): Fields =>
   Object.fromEntries(
