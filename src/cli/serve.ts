@@ -1,9 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
-import { destination } from 'pino';
 import { ROLES, type Role, startKith } from '../app.ts';
 import { isOutage } from '../platform/errors.ts';
-import { createLogger, readableLog } from '../platform/logger.ts';
+import { bufferedLog, createLogger, readableLog } from '../platform/logger.ts';
 import { untilAborted } from '../platform/postgres/connection.ts';
 import { publicUrl, readSettings, type Settings } from '../platform/settings.ts';
 import { settleRestore } from './catch-up.ts';
@@ -23,10 +22,7 @@ async function serve({ roles }: { roles: readonly Role[] }): Promise<void> {
   // On a large machine V8 would let garbage grow to three times the live heap before it collects any.
   setFlagsFromString('--heap-growing-percent=30');
   const settings = readSettings(process.env);
-  const logger = createLogger(
-    settings.LOG_LEVEL,
-    process.stdout.isTTY ? readableLog(1) : destination({ sync: false }),
-  );
+  const logger = createLogger(settings.LOG_LEVEL, process.stdout.isTTY ? readableLog(1) : bufferedLog());
   // The job queue's library leaves some of its queries unwatched. An outage must not end the process.
   process.on('unhandledRejection', (error) => {
     if (!isOutage(error)) throw error;

@@ -1,4 +1,4 @@
-import { type DestinationStream, type Logger, pino } from 'pino';
+import { type DestinationStream, destination, type Logger, pino } from 'pino';
 import pretty from 'pino-pretty';
 
 export type { Logger };
@@ -15,8 +15,8 @@ function describeError(error: unknown): object {
   };
 }
 
-export function createLogger(level: string, destination?: DestinationStream): Logger {
-  return pino({ level, serializers: { err: describeError } }, destination);
+export function createLogger(level: string, output?: DestinationStream): Logger {
+  return pino({ level, serializers: { err: describeError } }, output);
 }
 
 /** Lines for a person at a terminal. */
@@ -28,4 +28,21 @@ export function readableLog(descriptor: number): DestinationStream {
     ignore: 'pid,hostname',
     translateTime: 'SYS:HH:MM:ss',
   });
+}
+
+const FLUSH_MS = 50;
+
+/** Standard output, written a few lines at a time. Pino writes the rest at an exit. */
+export function bufferedLog(): DestinationStream {
+  const output = destination({ sync: false, minLength: 8192 });
+  let flushing: NodeJS.Timeout | undefined;
+  return {
+    write(line): void {
+      output.write(line);
+      flushing ??= setTimeout(() => {
+        flushing = undefined;
+        output.flush();
+      }, FLUSH_MS).unref();
+    },
+  };
 }

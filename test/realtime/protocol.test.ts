@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { HttpTransportType, HubConnectionBuilder, LogLevel } from '@microsoft/signalr';
 import { expect } from 'chai';
+import express from 'express';
 import { z } from 'zod';
 import { HOUR, SECOND } from '../../src/platform/clock.ts';
 import { presenceOf } from '../../src/platform/cluster/presence.ts';
@@ -200,7 +201,7 @@ describe('the SignalR protocol', () => {
 
     before(async () => {
       hubServer = new HubServer(kith.services, [echoHub]);
-      server = httpServer((request, response) => request.pipe(response));
+      server = httpServer(express().use((request, response) => request.pipe(response)));
       server.on('upgrade', (...upgrade) => hubServer.upgrade(...upgrade));
       url = `http://127.0.0.1:${await listen(server, '127.0.0.1', 0)}/echo`;
     });

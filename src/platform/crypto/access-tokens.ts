@@ -1,5 +1,6 @@
-import { createSecretKey } from 'node:crypto';
+import { createSecretKey, type KeyObject } from 'node:crypto';
 import jwt from 'jsonwebtoken';
+import { LRUCache } from 'lru-cache';
 import { SECOND } from '../clock.ts';
 import { perKey } from './cipher.ts';
 import type { Secrets } from './secrets.ts';
@@ -18,28 +19,37 @@ export interface AccessTokens {
 
 const seconds = (time: Date): number => Math.floor(time.getTime() / SECOND);
 
+const REMEMBERED_TOKENS = 10_000;
+
+function claimsIn(token: string, key: KeyObject): Claims | undefined {
+  try {
+    const payload = jwt.verify(token, key, { algorithms: ['HS256'], ignoreExpiration: true });
+    const { sub, sid, exp } = payload as { sub?: string; sid?: string; exp?: number };
+    return sub && sid && exp
+      ? { memberId: sub, sessionId: sid, expiresAt: new Date(exp * SECOND) }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 export function accessTokens(secrets: Pick<Secrets, 'jwtSecret'>): AccessTokens {
-  // Given raw bytes, the library would build a key on every call, at thirty times the cost.
-  const keyOf = perKey((secret) => createSecretKey(secret));
+  const signing = perKey((secret) => ({
+    // Given raw bytes, the library would build a key on every call, at thirty times the cost.
+    key: createSecretKey(secret),
+    genuine: new LRUCache<string, Claims>({ max: REMEMBERED_TOKENS }),
+  }));
   return {
     sign: ({ memberId, sessionId, expiresAt }, now) =>
       jwt.sign(
         { sub: memberId, sid: sessionId, iat: seconds(now), exp: seconds(expiresAt) },
-        keyOf(secrets.jwtSecret),
+        signing(secrets.jwtSecret).key,
       ),
     verify(token, now): Claims | undefined {
-      try {
-        const payload = jwt.verify(token, keyOf(secrets.jwtSecret), {
-          algorithms: ['HS256'],
-          clockTimestamp: seconds(now),
-        });
-        const { sub, sid, exp } = payload as { sub?: string; sid?: string; exp?: number };
-        return sub && sid && exp
-          ? { memberId: sub, sessionId: sid, expiresAt: new Date(exp * SECOND) }
-          : undefined;
-      } catch {
-        return undefined;
-      }
+      const { key, genuine } = signing(secrets.jwtSecret);
+      const claims = genuine.get(token) ?? claimsIn(token, key);
+      if (claims) genuine.set(token, claims);
+      return claims && claims.expiresAt > now ? claims : undefined;
     },
   };
 }

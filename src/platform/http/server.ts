@@ -1,29 +1,35 @@
 import { once } from 'node:events';
-import { createServer, IncomingMessage, type RequestListener, type Server } from 'node:http';
+import { createServer, IncomingMessage, type Server, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Express } from 'express';
 import { SECOND } from '../clock.ts';
 import { errorMessage, OperatorError } from '../errors.ts';
 
 const DRAIN_MS = 10 * SECOND;
 
-/**
- * Node hands every request with an Upgrade header to the sockets' listener. Some clients, Java's among
- * them, offer HTTP/2 that way on ordinary calls, which must be answered as if they had not.
- */
-class Request extends IncomingMessage {
-  declare private offersUpgrade: boolean;
+export function httpServer(app: Express): Server {
+  /**
+   * Node hands every request with an Upgrade header to the sockets' listener. Some clients, Java's among
+   * them, offer HTTP/2 that way on ordinary calls, which must be answered as if they had not.
+   */
+  class Request extends IncomingMessage {
+    declare private offersUpgrade: boolean;
 
-  get upgrade(): boolean {
-    return this.offersUpgrade && this.headers.upgrade?.toLowerCase() !== 'h2c';
+    get upgrade(): boolean {
+      return this.offersUpgrade && this.headers.upgrade?.toLowerCase() !== 'h2c';
+    }
+
+    set upgrade(offered: boolean) {
+      this.offersUpgrade = offered;
+    }
   }
+  class Response<Of extends IncomingMessage> extends ServerResponse<Of> {}
 
-  set upgrade(offered: boolean) {
-    this.offersUpgrade = offered;
-  }
-}
-
-export function httpServer(listener: RequestListener): Server {
-  return createServer({ IncomingMessage: Request }, listener);
+  // Express changes the prototype of every request and response, which makes all later work on them slow.
+  // These are made with the prototypes that it will ask for.
+  app.request = Object.setPrototypeOf(Request.prototype, app.request);
+  app.response = Object.setPrototypeOf(Response.prototype, app.response);
+  return createServer({ IncomingMessage: Request, ServerResponse: Response }, app);
 }
 
 /** Gives the port, which the system chooses if 0 was asked for. */
