@@ -35,14 +35,16 @@ const FLUSH_MS = 50;
 /** Standard output, written a few lines at a time. Pino writes the rest at an exit. */
 export function bufferedLog(): DestinationStream {
   const output = destination({ sync: false, minLength: 8192 });
-  let flushing: NodeJS.Timeout | undefined;
+  let isFlushDue = false;
+  function flush(): void {
+    isFlushDue = false;
+    output.flush();
+  }
   return {
     write(line): void {
       output.write(line);
-      flushing ??= setTimeout(() => {
-        flushing = undefined;
-        output.flush();
-      }, FLUSH_MS).unref();
+      if (!isFlushDue) setTimeout(flush, FLUSH_MS).unref();
+      isFlushDue = true;
     },
   };
 }
