@@ -4,7 +4,8 @@ import { z } from 'zod';
 import { found } from '../domain/refusal.ts';
 import { generous } from '../operations/admission.ts';
 import { perSettings, type Settings } from '../platform/settings.ts';
-import { OWN_ID, withExamples } from './explorer-examples.ts';
+import { withExamples } from './explorer-examples.ts';
+import { START } from './explorer-script.ts';
 import { type Writer, written } from './http/replies.ts';
 import { type Route, route } from './http/route.ts';
 
@@ -18,20 +19,6 @@ const PAGE = `<!doctype html>
 <script src="/swagger/swagger-ui-bundle.js"></script>
 <script src="/swagger/start.js"></script>
 </html>`;
-
-const START = `let ownId = '${OWN_ID}';
-const explorer = SwaggerUIBundle({
-  url: '/swagger/v1/swagger.json', dom_id: '#explorer', docExpansion: 'none', filter: true, validatorUrl: null,
-  requestInterceptor: (request) => Object.assign(request, { url: request.url.replace('${OWN_ID}', ownId) }),
-  responseInterceptor(response) {
-    const { token, user } = response.body?.data ?? {};
-    if (response.ok && token && response.url.includes('/api/Authentication/')) {
-      explorer.preauthorizeApiKey('bearer', token);
-      ownId = user?.id ?? ownId;
-    }
-    return response;
-  },
-});`;
 
 const POLICY =
   "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";

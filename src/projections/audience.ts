@@ -167,7 +167,8 @@ export function isEventMeantFor(viewer: Viewer, eventAlias: string): Sql {
   const event = raw(eventAlias);
   const host = sql`${event}.host_id`;
   const isInvited = sql`exists (
-    select from event_invitations invitation where invitation.event_id = ${event}.id and invitation.member_id = ${viewer.id} offset 0)`;
+    select from event_invitations invitation where invitation.event_id = ${event}.id and invitation.member_id = ${viewer.id}
+      and invitation.by_id = ${host} offset 0)`;
   return sql`(not exists (select from blocks block where block.member_id = ${viewer.id} and block.other_id = ${host})
     and case ${event}.visibility when 'Public' then true when 'Group' then ${canReadGroup(viewer, sql`${event}.group_id`)}
       else ${host} = ${viewer.id} or ${isInvited} or (${event}.visibility = 'Friends' and ${areFriends(viewer.id, host)}) end)`;

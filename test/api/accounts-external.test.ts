@@ -126,6 +126,32 @@ describe('external login', () => {
     expect(await statusOf(signIn({ iss: providers.tenants.issuerOf('common') }))).to.equal(401);
   });
 
+  it('holds a new account to the approval or the invitation that the site asks for', async () => {
+    const [admin, known] = [await kith.staff(), stranger()];
+    const choose = (registrationMode) => dataOf(admin.put('/api/ApplicationSettings', { registrationMode }));
+    await choose('approval');
+    for (const { status, error } of [await external(known), await external(known)])
+      expect([status, error.message]).to.deep.equal([
+        403,
+        'Your sign-up awaits approval. You will be told by mail.',
+      ]);
+    const [waiting, ...others] = await dataOf(admin.get('/api/Moderation/users?status=Waiting'));
+    expect([waiting.email, others]).to.deep.equal([known.email, []]);
+    await dataOf(admin.post(`/api/Moderation/users/${waiting.id}/approve`));
+
+    await choose('invite');
+    const { code: inviteCode } = await dataOf(admin.post('/api/invitations', {}));
+    const [first, second] = [await idToken(stranger()), await idToken(stranger())];
+    const attempts = [
+      await show(first),
+      await show(first, { inviteCode }),
+      await show(second, { inviteCode }),
+      await external(known),
+    ];
+    expect(attempts.map(({ status }) => status)).to.deep.equal([400, 200, 400, 200]);
+    await choose('open');
+  });
+
   it('knows three providers by name', () => {
     const read = (OIDC_PROVIDERS) => readSettings({ OIDC_PROVIDERS }).OIDC_PROVIDERS;
     expect(read('Google web ios; apple app; microsoft one; google https://id.example.org own')).to.deep.equal(

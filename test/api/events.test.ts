@@ -2,11 +2,13 @@ import { expect } from 'chai';
 import ICAL from 'ical.js';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { respondToEvent } from '../../src/commands/events/guests.ts';
+import { remindOfEvents } from '../../src/jobs/events/notifications.ts';
 import { DAY, HOUR, MINUTE } from '../../src/platform/clock.ts';
-import { befriend, idsOf, notificationsOf } from '../support/actions.ts';
+import { befriend, block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventPath, groupOf, groupPath, plan, respond } from '../support/groups.ts';
 import { closeAccount, crowd } from '../support/members.ts';
+import { withSecondNode } from '../support/second-node.ts';
 import { useService } from '../support/service.ts';
 
 describe('events', () => {
@@ -63,6 +65,41 @@ describe('events', () => {
     ]);
     expect((await told(cat, 'EventInvite'))[0].message).to.equal('ann Test invited you to Picnic.');
     expect(idsOf(await dataOf(cat.get('/api/Events?mine=true')))).to.deep.equal([event.id]);
+  });
+
+  it("lose a guest's guests when they are narrowed, unless the host invites them too", async () => {
+    const [ann, bob, cat] = await kith.members('ann', 'bob', 'cat');
+    const event = await plan(ann);
+    const invite = (member, ...others) =>
+      dataOf(member.post(eventPath(event, '/invitations'), { userIds: idsOf(others) }));
+    const sight = () => Promise.all([bob, cat].map((member) => statusOf(member.get(eventPath(event)))));
+    await invite(bob, bob, cat);
+    await dataOf(ann.put(eventPath(event), { visibility: 'Invited' }));
+    expect(await sight()).to.deep.equal([404, 404]);
+    await invite(ann, cat);
+    expect(await sight()).to.deep.equal([404, 200]);
+  });
+
+  it('are cancelled across a block, and all who were invited and have not declined are told', async () => {
+    const [ann, host, going, silent, declined] = await kith.members(
+      'ann',
+      'host',
+      'going',
+      'silent',
+      'declined',
+    );
+    const guests = [going, silent, declined];
+    const group = await groupOf(ann, [host, ...guests]);
+    const event = await plan(host, { groupId: group.id, location: 'At home' });
+    await dataOf(host.post(eventPath(event, '/invitations'), { userIds: idsOf(guests) }));
+    await Promise.all([respond(going, event), respond(declined, event, 'NotGoing'), block(host, ann)]);
+    expect(await statusOf(going.post(eventPath(event, '/cancel')))).to.equal(403);
+    const answer = await dataOf(ann.post(eventPath(event, '/cancel')));
+    expect(answer)
+      .to.include({ status: 'Cancelled', host: null, location: null })
+      .and.not.include({ title: 'Picnic' });
+    const counts = [host, ...guests].map(async (member) => (await told(member, 'EventCancelled')).length);
+    expect(await Promise.all(counts)).to.deep.equal([1, 1, 1, 0]);
   });
 
   it('read local times in their zone, across a change of summer time, and write them as iCalendar', async () => {
@@ -141,5 +178,36 @@ describe('events', () => {
     expect(await remindersAfter(23.5 * HOUR)).to.deep.equal([24]);
     expect(await remindersAfter(25 * HOUR)).to.deep.equal([24, 24]);
     expect(await remindersAfter(23 * HOUR)).to.deep.equal([1, 24, 24]);
+  });
+
+  it('remind once when two nodes notice at once, by a time that was moved across the end of summer time', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const event = await plan(ann, {
+      timeZone: 'America/New_York',
+      startsAt: '2036-11-01T12:00',
+      endsAt: '2036-11-01T14:00',
+    });
+    await respond(bob, event);
+    const { startsAt, endsAt } = await dataOf(ann.put(eventPath(event), { startsAt: '2036-11-02T12:00' }));
+    expect([startsAt, endsAt]).to.deep.equal(['2036-11-02T17:00:00.000Z', '2036-11-02T19:00:00.000Z']);
+    await withSecondNode(
+      kith,
+      async (_via, other) => {
+        async function remindersAt(time) {
+          kith.clock.advance(new Date(time) - kith.clock.now());
+          await Promise.all(
+            [kith.services, other].map((services) => remindOfEvents.run(0, newCommand(services, undefined))),
+          );
+          return (await told(bob, 'EventReminder')).map(({ actionData }) => JSON.parse(actionData).hours);
+        }
+        expect(await remindersAt('2036-11-01T16:59Z')).to.deep.equal([]);
+        expect(await remindersAt('2036-11-01T17:00Z')).to.deep.equal([24]);
+        expect(await remindersAt('2036-11-02T15:59Z')).to.deep.equal([24]);
+        expect(await remindersAt('2036-11-02T16:00Z')).to.deep.equal([1, 24]);
+      },
+      ['worker'],
+    );
+    const records = await kith.services.store.readStream(`calendarEvent-${event.id}`);
+    expect(records.filter(({ type }) => type === 'CalendarEventReminderDue')).to.have.length(2);
   });
 });

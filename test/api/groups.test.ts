@@ -1,6 +1,8 @@
 import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
 import { joinGroup } from '../../src/commands/groups/memberships.ts';
+import * as Membership from '../../src/domain/groups/membership.ts';
 import { decode } from '../../src/eventstore/codec.ts';
 import { HOUR } from '../../src/platform/clock.ts';
 import { befriend, block, comment, feed, idsOf, notificationsOf, write } from '../support/actions.ts';
@@ -165,6 +167,26 @@ describe('groups', () => {
     const roles = await rolesIn(ann, group);
     expect(roles.filter(([, role]) => role === 'Owner')).to.have.length(1);
     expect(roles).to.deep.include([ann.id, 'Admin']);
+  });
+
+  it('finish a handover that a crash has cut short', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const group = await groupOf(ann, [bob]);
+    const act = { groupId: group.id, memberId: bob.id, byId: ann.id };
+    await execute(newCommand(kith.services, ann.id), Membership.stream(act), (state) =>
+      Membership.takeOver(state, act, ann.id),
+    );
+    await kith.settled();
+    expect(Object.fromEntries(await rolesIn(ann, group))).to.deep.equal({
+      [bob.id]: 'Owner',
+      [ann.id]: 'Admin',
+    });
+    await dataOf(setRole(bob, group, ann, 'Owner'));
+    await kith.settled();
+    expect(Object.fromEntries(await rolesIn(ann, group))).to.deep.equal({
+      [ann.id]: 'Owner',
+      [bob.id]: 'Admin',
+    });
   });
 
   it("pass to the highest role when their owner's account closes, with their texts", async () => {

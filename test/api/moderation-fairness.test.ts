@@ -1,8 +1,9 @@
 import { expect } from 'chai';
 import { DAY, HOUR } from '../../src/platform/clock.ts';
-import { comment, notificationsOf, write } from '../support/actions.ts';
+import { comment, idsOf, notificationsOf, write } from '../support/actions.ts';
 import { tell } from '../support/chat.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
+import { eventPath, groupOf, groupPath, plan, respond } from '../support/groups.ts';
 import { formOf, jpeg } from '../support/media.ts';
 import { closeAccount, isErased } from '../support/members.ts';
 import { useService } from '../support/service.ts';
@@ -98,6 +99,89 @@ describe('fair decisions', () => {
     );
     expect(await Promise.all(stale)).to.deep.equal([409, 409]);
     expect((await dataOf(ann.get(`/api/Post/${post.id}`))).isHidden).to.equal(true);
+  });
+
+  it('keeps from an admin who reported them, in the event log and in notes', async () => {
+    const [ann, colleague] = [await kith.member('ann'), await kith.staff()];
+    const post = await dataOf(
+      admin.post(`/api/Post/users/${admin.id}`, formOf(['mediaFiles', await jpeg()])),
+    );
+    await kith.settled();
+    const { head } = await dataOf(admin.get('/api/admin/events?pageSize=1'));
+    await dataOf(act(await report(ann, 'Post', post), { action: 'dismiss', note: `From ${ann.id}` }));
+    await kith.settled();
+    const searches = [
+      `about=${post.id}`,
+      `after=${head}`,
+      `after=${head}&stream=report-*`,
+      `after=${head}&type=ReportFiled`,
+    ];
+    const paths = [
+      ...searches.map((search) => `/api/admin/events?${search}`),
+      `/api/admin/audit?userId=${admin.id}`,
+      `/api/Moderation/log?userId=${admin.id}`,
+    ];
+    for (const path of paths) {
+      const namesHer = async (staff) => JSON.stringify(await dataOf(staff.get(path))).includes(ann.id);
+      expect([await namesHer(admin), await namesHer(colleague)], path).to.deep.equal([false, true]);
+    }
+    const hers = await dataOf(admin.get(`/api/admin/events?about=${ann.id}&type=ReportFiled&pageSize=1`));
+    expect([hers.items, hers.hasNext]).to.deep.equal([[], false]);
+  });
+
+  it('takes a suspended member out of every count, puts them back, and takes them out once when erased', async () => {
+    const [ann, bob, cat] = await kith.members('ann', 'bob', 'cat');
+    const post = await write(ann, 'Which?', { poll: { options: ['This', 'That'] } });
+    const { storyId } = await dataOf(
+      ann.post(`/api/Story/users/${ann.id}`, { content: 'Hi', privacy: 'Public' }),
+    );
+    const [group, own] = [await groupOf(ann, [bob]), await groupOf(bob)];
+    const [open, full] = [await plan(ann), await plan(ann, { capacity: 1 })];
+    await dataOf(bob.post(`/api/Post/${post.id}/votes`, { choices: [1] }));
+    await dataOf(bob.post('/api/Post/views', { postIds: [post.id] }));
+    await dataOf(bob.post(`/api/story/${storyId}/views`, { viewDurationSeconds: 5 }));
+    await Promise.all([respond(bob, open), respond(bob, full)]);
+    await respond(cat, full);
+    const read = (path) => dataOf(ann.get(path));
+    async function counts() {
+      await kith.settled();
+      const { poll } = await read(`/api/Post/${post.id}`);
+      return [
+        poll.options[1].votes,
+        poll.votersCount,
+        (await read(`/api/Post/${post.id}/statistics`)).viewCount,
+        (await read(`/api/story/${storyId}`)).viewCount,
+        (await read(groupPath(group))).membersCount - 1,
+        (await read(eventPath(open))).goingCount,
+        (await read(eventPath(full))).waitlistedCount,
+        idsOf(await read('/api/Groups')).filter((id) => id === own.id).length,
+      ];
+    }
+    for (const [action, each] of [
+      ['suspend', 0],
+      ['reinstate', 1],
+      ['suspend', 0],
+      ['erase', 0],
+    ]) {
+      await dataOf(admin.post('/api/Moderation/bulk', { userIds: [bob.id], action }));
+      expect(await counts(), action).to.deep.equal(Array(8).fill(each));
+    }
+    expect((await dataOf(cat.get(eventPath(full)))).myResponse).to.equal('Going');
+  });
+
+  it("audits what the site's staff do in a group, and not what its own do", async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const staff = await kith.staff('Moderator');
+    const group = await groupOf(ann, [bob]);
+    await dataOf(staff.post(groupPath(group, `/bans/${bob.id}`)));
+    await dataOf(staff.delete(groupPath(group)));
+    await kith.settled();
+    const actsOf = async ({ id }) =>
+      (await dataOf(admin.get(`/api/admin/audit?actorId=${id}`))).map(({ type }) => type);
+    expect([await actsOf(staff), await actsOf(ann)]).to.deep.equal([
+      ['CommunityGroupDeleted', 'MembershipBanned', 'MembershipEnded'],
+      [],
+    ]);
   });
 
   it('tells an author why, never the note or the moderator, and takes one appeal for each sanction', async () => {

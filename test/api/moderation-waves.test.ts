@@ -1,9 +1,13 @@
 import { expect } from 'chai';
 import pMap from 'p-map';
+import { newCommand } from '../../src/commands/engine/command.ts';
+import { execute } from '../../src/commands/engine/execute.ts';
+import * as Profile from '../../src/domain/accounts/profile.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { befriend, comment, like, notificationsOf, write } from '../support/actions.ts';
 import { tell } from '../support/chat.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { groupOf, groupPath } from '../support/groups.ts';
 import { useService } from '../support/service.ts';
 
 const DEFAULTS = {
@@ -111,6 +115,77 @@ describe('newcomers, under the default settings', () => {
       expect(await statusOf(post(next, account(20).link))).to.equal(201);
     });
   }
+
+  it('knows a wave with no link and varied texts by whom it goes at, and recommends none of it', async () => {
+    const target = await kith.member('target');
+    const bait = await write(target, 'Which?', { poll: { options: ['This', 'That'] } });
+    const posted = [];
+    for (let n = 0; n < 12; n++)
+      posted.push(
+        ...(await attack(target, bait, 1, () => ({ address: '192.0.2.200', link: `number ${n}` }))),
+      );
+    const [wave, ...others] = await alerts();
+    expect([posted.length, wave.wave.size, wave.reasons, others]).to.deep.equal([9, 12, ['same-target'], []]);
+    const recommended = await dataOf(target.get('/api/recommendations/content?limit=100'));
+    expect(recommended.filter(({ id }) => posted.includes(id))).to.deep.equal([]);
+
+    const held = await kith.logIn({
+      email: `${wave.wave.members[0].username}@example.com`,
+      password: target.password,
+    });
+    const group = await groupOf(target, [], { privacy: 'Public' });
+    const attempts = [
+      held.post(`/api/Post/${bait.id}/votes`, { choices: [0] }),
+      held.post(groupPath(group, '/join')),
+    ];
+    expect(await Promise.all(attempts.map(statusOf))).to.deep.equal([403, 403]);
+    await dataOf(decide(moderator, wave, 'dismiss'));
+  });
+
+  it('counts a link in a story, a group or an event, and dots at Gmail, and lets no invitation flood anyone', async () => {
+    const target = await kith.member('target');
+    const group = await groupOf(target, [], { privacy: 'Public' });
+    const plan = (member, title) =>
+      member.post('/api/Events', { title, startsAt: '2090-01-01', visibility: 'Public' });
+    const spammers = await many(12, async (n) => {
+      const spammer = await kith.member('spam', {}, from(`198.18.0.${n}`));
+      const { id } = await dataOf(plan(spammer, `Party ${n}`));
+      await dataOf(spammer.post(`/api/Events/${id}/invitations`, { userIds: [target.id] }));
+      await kith.settled();
+      await dataOf(spammer.post(`/api/Events/${id}/cancel`));
+      await dataOf(spammer.post(groupPath(group, '/join')));
+      return spammer;
+    });
+    const ways = [
+      (member, content) => member.post(`/api/Story/users/${member.id}`, { content, privacy: 'Public' }),
+      (member, caption) => member.post(`/api/Post/users/${member.id}`, { caption, groupId: group.id }),
+      (member, name) => member.post('/api/Groups', { name }),
+      plan,
+    ];
+    const statuses = await many(12, (n) => statusOf(ways[n % 4](spammers[n], `https://pills.example/${n}`)));
+    expect(statuses.filter((status) => status === 201)).to.have.length(10);
+    await many(11, (n) =>
+      kith.member('spam', { email: `${'abcdefghijkl'.replace(RegExp(`.{${n + 1}}`), '$&.')}@GMail.com` }),
+    );
+    await kith.settled();
+    const [wave, ...others] = await alerts();
+    expect([wave.wave.size, wave.reasons, others]).to.deep.equal([23, ['same-domain', 'same-mailbox'], []]);
+    expect((await notificationsOf(target)).length).to.be.at.most(20);
+    await dataOf(decide(moderator, wave, 'suspend'));
+  });
+
+  it('holds no friends who pass one link round, and asks the eleventh to wait unless they are verified', async () => {
+    const students = await many(12, () => kith.member('student'));
+    await befriend(...students);
+    const share = (member) => post(member, 'Our timetable: https://campus.example/timetable');
+    expect(await many(10, (n) => statusOf(share(students[n])))).to.deep.equal(Array(10).fill(201));
+    const { id } = students[11];
+    await execute(newCommand(kith.services, id), Profile.stream(id), (member) =>
+      Profile.verifyEmail(member, id),
+    );
+    const later = [share(students[10]), post(students[10], 'Hello'), share(students[11])];
+    expect([await Promise.all(later.map(statusOf)), await alerts()]).to.deep.equal([[429, 201, 201], []]);
+  });
 
   it('lets a hundred honest people at one address notice nothing', async () => {
     const students = await many(100, (n) =>

@@ -1,11 +1,12 @@
 import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { execute } from '../../src/commands/engine/execute.ts';
+import { setSubscribed } from '../../src/commands/posts/controls.ts';
 import * as Comment from '../../src/domain/posts/comment.ts';
 import { befriend, block, comment, follow, idsOf, like, notificationsOf, write } from '../support/actions.ts';
 import { MESSAGES, tell } from '../support/chat.ts';
 import { dataOf, statusOf } from '../support/client.ts';
-import { closeAccount, isErased } from '../support/members.ts';
+import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { useService } from '../support/service.ts';
 
 describe("control over one's posts, comments and notifications", () => {
@@ -206,5 +207,20 @@ describe("control over one's posts, comments and notifications", () => {
     await comment(bob, post);
     expect((await read(bob, post)).isSubscribed).to.equal(true);
     expect(await counts()).to.deep.equal([1, 2, 3]);
+  });
+
+  it('tells the first subscriber of a long thread too, and again once they have read it', async () => {
+    const [ann, bob, dan] = await service.members('ann', 'bob', 'dan');
+    const post = await write(ann);
+    await dataOf(bob.post(`/api/Post/${post.id}/subscription`));
+    const others = await crowd(service, 200);
+    await Promise.all(others.map(({ id }) => setSubscribed(newCommand(service.services, id), post.id, true)));
+    const count = async () => {
+      await comment(dan, post);
+      return (await toldBy(dan, bob)).length;
+    };
+    expect([await count(), await count()]).to.deep.equal([1, 1]);
+    await dataOf(bob.put('/api/notification/mark-all-read'));
+    expect(await count()).to.equal(2);
   });
 });

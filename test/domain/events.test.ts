@@ -114,11 +114,14 @@ describe("an event's guest", () => {
     given().when(drop).emits();
   });
 
-  it('is invited once, by whoever is first', () => {
+  it('is invited once, by whoever is first, and once more if that was not the host', () => {
     const invited = decider(Invitation.stream(ids));
-    const invite = (byId) => (state) => Invitation.invite(state, { ...ids, byId });
+    const invite = (byId) => (state) => Invitation.invite(state, { ...ids, byId }, 'host');
     const sent = event('CalendarInvitationSent', { ...ids, byId: 'ann' });
     invited().when(invite('ann')).emits(sent);
     invited(sent).when(invite('cat')).emits();
+    const hosts = event('CalendarInvitationSent', { ...ids, byId: 'host' });
+    invited(sent).when(invite('host')).emits(hosts);
+    for (const byId of ['host', 'ann']) invited(hosts).when(invite(byId)).emits();
   });
 });

@@ -67,6 +67,8 @@ describe('spellings', () => {
       'Kith Support',
       'The Kith Team',
       'Site Ádmin ✔',
+      ...'Equipo de Soporte;Moderateur;АДМИН;Служба поддержки Kith;YÖNETİCİ;مدير الموقع'.split(';'),
+      ...'Kith官方客服;ｻﾎﾟｰﾄ チーム;관리자;Quản trị viên;ΔΙΑΧΕΙΡΙΣΤΗΣ'.split(';'),
     ];
     for (const name of imitations) expect(imitatesStaff(name, 'Kith'), name).to.equal(true);
     for (const name of [
@@ -77,6 +79,9 @@ describe('spellings', () => {
       'Stafford',
       'Mod',
       '山田',
+      'Dora del Sistema',
+      'Анна Админова',
+      'Do De',
       '2024',
       '',
     ])

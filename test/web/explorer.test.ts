@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { OWN_ID } from '../../src/api/explorer-examples.ts';
+import { OWN_ID } from '../../src/api/explorer-ids.ts';
 import { write } from '../support/actions.ts';
 import { useBrowser } from '../support/browser.ts';
 import { dataOf } from '../support/client.ts';
@@ -9,11 +9,12 @@ describe('the explorer', () => {
   const kith = useService();
   const open = useBrowser(kith);
 
-  it('is authorised by signing up, and then posts with its forms as they are', async () => {
+  it('is authorised by signing up, and then works with its examples as they are, on what earlier answers gave', async () => {
     const page = await open('/swagger');
     async function execute(area, path, contentType) {
       await page.getByPlaceholder('Filter by tag').fill(area);
-      await page.locator(`[data-tag="${area}"]`).click();
+      const section = page.locator(`[data-tag="${area}"]`);
+      if ((await section.getAttribute('data-is-open')) !== 'true') await section.click();
       const block = page.locator('.opblock-post', { has: page.locator(`[data-path="${path}"]`) });
       await block.locator('.opblock-summary-control').click();
       await block.getByRole('button', { name: 'Try it out' }).click();
@@ -32,9 +33,16 @@ describe('the explorer', () => {
     await tried('/api/Authentication/register');
     await tried('/api/Post/users/{userId}', 'multipart/form-data');
     await tried('/api/Story/users/{userId}', 'multipart/form-data');
+    for (const path of [
+      'Comment',
+      'Comment/{id}/reactions',
+      'story/{storyId}/archive',
+      'Authentication/refresh-token',
+    ])
+      await tried(`/api/${path}`);
   });
 
-  it('has no example that is refused as malformed, but for what must be pasted in', async () => {
+  it('has no example that is refused as malformed, but for those that need an earlier answer', async () => {
     const admin = await kith.staff('Admin');
     const { paths } = (await admin.get('/swagger/v1/swagger.json')).body;
     const ids = { userId: admin.id, postId: (await write(admin)).id };

@@ -38,6 +38,6 @@ export const auditRoutes: Route[] = [
     access: 'Admin',
     query: { actorId: guid.optional(), userId: guid.optional(), type: choice(AUDITED).optional() },
     reply: list(AuditEntry),
-    handle: (call) => presentEach(call, presentEntry, listAudit(call.view.db, call.query, call.paging)),
+    handle: (call) => presentEach(call, presentEntry, listAudit(call.view, call.query, call.paging)),
   }),
 ];

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { type EventType, eventSchemas } from '../../domain/events.ts';
 import { MOST_EVENTS_SCANNED, searchEvents } from '../../operations/admin/event-log.ts';
+import { requestsReporting } from '../../projections/moderation/queries.ts';
 import { choice, guid, id, label, timestamp, wholeNumber } from '../../wire/fields.ts';
 import { ok } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
@@ -30,7 +31,7 @@ const LoggedEvent = z
 export const eventRoutes: Route[] = [
   route('GET /api/admin/events', {
     summary: 'Page through the log, oldest first, without personal fields',
-    description: `A call looks at ${MOST_EVENTS_SCANNED} events at most, so a page can be empty and yet have a next.`,
+    description: `A call looks at ${MOST_EVENTS_SCANNED} events at most, so a page can be empty and yet have a next. Reports about the caller are left out, with all that they caused.`,
     access: 'Admin',
     query: {
       about: guid.optional().meta({
@@ -54,8 +55,13 @@ export const eventRoutes: Route[] = [
       }),
     ),
     async handle({ command, query }) {
+      const withoutRequestIds = await requestsReporting(command.view.db, command.actorId);
       const limit = Math.min(query.pageSize, LARGEST_PAGE);
-      const { events, reached, head } = await searchEvents(command.services, { ...query, limit });
+      const { events, reached, head } = await searchEvents(command.services, {
+        ...query,
+        limit,
+        withoutRequestIds,
+      });
       return {
         items: events.map((event) => ({
           ...event,

@@ -3,7 +3,13 @@ import { cancelEvent, changeEvent, createEvent, deleteEvent } from '../../comman
 import { inviteToEvent, respondToEvent } from '../../commands/events/guests.ts';
 import { AUDIENCES } from '../../domain/events/calendar-event.ts';
 import { ANSWERS, RESPONSES } from '../../domain/events/response.ts';
-import { listEvents, listResponses, requireEvent } from '../../projections/events/queries.ts';
+import {
+  findEvent,
+  listEvents,
+  listResponses,
+  requireEvent,
+  requireOutlineOfEvent,
+} from '../../projections/events/queries.ts';
 import { presentUser, UserSummary } from '../../wire/accounts.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';
 import { CalendarEvent, presentEvent } from '../../wire/events.ts';
@@ -120,11 +126,20 @@ export const eventPlanRoutes: Route[] = [
 
   route('POST /api/Events/{eventId}/cancel', {
     summary: 'Cancel an event, and tell its guests',
+    description: 'A host or moderator who cannot see the event is answered without its texts and host.',
     access: 'User',
     reply: ok(CalendarEvent),
     async handle(call) {
-      await cancelEvent(call.command, call.params.eventId);
-      return showEvent(call, call.params.eventId);
+      const {
+        command,
+        view,
+        params: { eventId },
+      } = call;
+      await cancelEvent(command, eventId);
+      return presentEvent(
+        call,
+        (await findEvent(view, eventId)) ?? (await requireOutlineOfEvent(view, eventId)),
+      );
     },
   }),
 

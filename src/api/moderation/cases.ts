@@ -100,6 +100,6 @@ export const caseRoutes: Route[] = [
     query: { userId },
     reply: list(LogEntry),
     handle: (call) =>
-      presentEach(call, presentLogEntry, listModerationLog(call.view.db, call.query.userId, call.paging)),
+      presentEach(call, presentLogEntry, listModerationLog(call.view, call.query.userId, call.paging)),
   }),
 ];

@@ -68,9 +68,10 @@ export const memberRoutes: Route[] = [
       to: lastInstant.optional(),
       emailDomain: domain.optional(),
       address: addressRange.optional().meta({ description: 'An address or a range.' }),
-      link: label(500)
-        .optional()
-        .meta({ description: 'Any part of a link in their posts, comments, blogs or profile.' }),
+      link: label(500).optional().meta({
+        description:
+          'Any part of a link in their posts, comments, stories, blogs, groups, events or profile.',
+      }),
       waveId: guid.optional(),
     },
     reply: list(Member),

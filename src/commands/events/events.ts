@@ -6,6 +6,7 @@ import { momentInZone } from '../../platform/time-zones.ts';
 import { canSeeEvent } from '../../projections/audience.ts';
 import { requireEvent } from '../../projections/events/queries.ts';
 import { calendarEvents } from '../../projections/events/tables.ts';
+import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
 import { preferencesOf } from '../../projections/notifications/queries.ts';
 import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
 import { type Content, content } from '../engine/content.ts';
@@ -82,10 +83,13 @@ export async function changeEvent(
   });
 }
 
+/** In a group, its host and the moderators can do so even when a block or a removal hides it from them. */
 export async function cancelEvent(command: Command, eventId: string): Promise<void> {
-  const { host_id, group_id } = await requireEvent(command.view, eventId);
-  const isModerator = group_id && holds(await findActorsGroup(command, group_id), 'Moderator');
-  if (host_id !== command.actorId && !isModerator)
+  const item = await findGroupItem(command.view.db, { id: eventId });
+  const isInCharge =
+    item?.itemType === 'Event' &&
+    (item.authorId === command.actorId || holds(await findActorsGroup(command, item.groupId), 'Moderator'));
+  if (!isInCharge && (await requireEvent(command.view, eventId)).host_id !== command.actorId)
     throw forbidden("Only its host, or its group's moderators, can cancel an event.");
   await callOff(command, eventId);
 }

@@ -3,7 +3,11 @@ import * as Invitation from '../../domain/events/invitation.ts';
 import * as Response from '../../domain/events/response.ts';
 import { forbidden, found, invalid } from '../../domain/refusal.ts';
 import { findEvent, requireEvent } from '../../projections/events/queries.ts';
-import { findEventState, findResponse } from '../../projections/events/upkeep-queries.ts';
+import {
+  findEventState,
+  findResponse,
+  findSuspendedResponse,
+} from '../../projections/events/upkeep-queries.ts';
 import { requireAllMembers } from '../accounts/members.ts';
 import { type AnyCommand, type Command, viewAs } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
@@ -23,10 +27,25 @@ export async function respondToEvent(
   });
 }
 
-export function dropResponse(command: AnyCommand, ids: { eventId: string; memberId: string }): Promise<void> {
+interface Guest {
+  readonly eventId: string;
+  readonly memberId: string;
+}
+
+export function dropResponse(command: AnyCommand, ids: Guest, { isSuspended = false } = {}): Promise<void> {
   return decideOnEvent(command, ids.eventId, async (state) => {
     const before = await findResponse(command.view.db, ids.eventId, ids.memberId);
-    return Response.drop(before, ids, await placesAt(command, state, 1));
+    return Response.drop(before, ids, await placesAt(command, state, 1), isSuspended);
+  });
+}
+
+/** Gives again the response that a suspension dropped. If the places have gone meanwhile, they join the queue. */
+export function restoreResponse(command: AnyCommand, ids: Guest): Promise<void> {
+  return decideOnEvent(command, ids.eventId, async (state) => {
+    const given = await findSuspendedResponse(command.view.db, ids.eventId, ids.memberId);
+    if (!given) return [];
+    const answer = given === 'Waitlisted' ? 'Going' : given;
+    return Response.respond(undefined, ids, answer, await placesAt(command, state, 0));
   });
 }
 
@@ -42,7 +61,9 @@ export async function inviteToEvent(
   const isOpen = visibility === 'Public' || visibility === 'Group';
   if (!isOpen && host_id !== byId) throw forbidden('Only its host can invite to this event.');
 
-  const memberIds = (await requireAllMembers(command, 'userIds', userIds)).filter((id) => id !== host_id);
+  const memberIds = (await requireAllMembers(command, 'userIds', userIds)).filter(
+    (id) => id !== host_id && id !== byId,
+  );
   if (visibility === 'Group') {
     const seen = await Promise.all(memberIds.map((id) => findEvent(viewAs(command, id), eventId)));
     const outsider = memberIds.find((_, index) => !seen[index]);
@@ -52,8 +73,8 @@ export async function inviteToEvent(
   await Promise.all(
     memberIds.map((memberId) => {
       const invitation = { eventId, memberId, byId };
-      return execute(command, Invitation.stream(invitation), (isInvited) =>
-        Invitation.invite(isInvited, invitation),
+      return execute(command, Invitation.stream(invitation), (inviterId) =>
+        Invitation.invite(inviterId, invitation, host_id),
       );
     }),
   );

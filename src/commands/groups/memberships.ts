@@ -90,7 +90,7 @@ export async function setBanned(command: Command, ids: Ids, isBanned: boolean): 
 export async function changeGroupRole(command: Command, ids: Ids, role: Membership.Role): Promise<void> {
   const group = await requireGroup(command, ids.groupId);
   if (role === 'Owner') {
-    if (group.role !== 'Owner' && storedEarlier(command, 'CommunityGroupHandedOver')) return;
+    if (group.owner_id === ids.memberId && storedEarlier(command, 'MembershipRoleChanged')) return;
     requireHolds(group, 'Owner');
     if (!(await hasAccount(command.view.db, ids.memberId))) throw notFound('Member');
     return handOver(

@@ -1,9 +1,18 @@
+import type { Recorded } from '../../domain/events.ts';
 import * as Group from '../../domain/groups/group.ts';
 import * as Membership from '../../domain/groups/membership.ts';
 import { conflict, Refusal } from '../../domain/refusal.ts';
 import { findHeir } from '../../projections/groups/upkeep-queries.ts';
-import { type AnyCommand, stepOf } from '../engine/command.ts';
+import { type AnyCommand, newCommand, stepOf } from '../engine/command.ts';
 import { execute, stateOf } from '../engine/execute.ts';
+
+interface Handover {
+  readonly groupId: string;
+  readonly formerId: string;
+  readonly ownerId: string;
+  /** What the new owner goes back to, if a rival handover wins. */
+  readonly roleBefore: Membership.Role;
+}
 
 /**
  * The new owner takes the role first, which stops them from leaving, and the former one gives it up last.
@@ -16,22 +25,50 @@ export async function handOver(
   ownerId: string,
 ): Promise<void> {
   if (formerId === ownerId) return;
+  const ids = { groupId, memberId: ownerId };
+  const before = await stateOf(command.services, Membership.stream(ids));
+  await execute(command, Membership.stream(ids), (state) =>
+    Membership.takeOver(state, { ...ids, byId: command.actorId }, formerId),
+  );
+  await finishHandover(command, { groupId, formerId, ownerId, roleBefore: before.role });
+}
+
+async function finishHandover(
+  command: AnyCommand,
+  { groupId, formerId, ownerId, roleBefore }: Handover,
+): Promise<void> {
   const byId = command.actorId;
   const assign = (step: AnyCommand, memberId: string, role: Membership.Role): Promise<unknown> =>
     execute(step, Membership.stream({ groupId, memberId }), (state) =>
       Membership.assignRole(state, { groupId, memberId, byId }, role),
     );
 
-  const before = await stateOf(command.services, Membership.stream({ groupId, memberId: ownerId }));
-  await assign(command, ownerId, 'Owner');
-  const { state } = await execute(command, Group.stream(groupId), (group) =>
+  const { state, events } = await execute(command, Group.stream(groupId), (group) =>
     Group.handOver(group, formerId, { groupId, byId, ownerId }),
   );
-  if (state?.ownerId !== ownerId) {
-    await assign(stepOf(command, 'undo'), ownerId, before.role);
+  if (events.length === 0 && state?.ownerId !== ownerId) {
+    await assign(stepOf(command, 'undo'), ownerId, roleBefore);
     throw conflict('The group has just passed to someone else.');
   }
   await assign(command, formerId, 'Admin');
+}
+
+/** Runs the rest of a handover again as the same command, which adds only what a crash has left undone. */
+export async function resumeHandover(
+  { data, metadata, position }: Recorded<'MembershipRoleChanged'>,
+  { services }: AnyCommand,
+): Promise<void> {
+  const { groupId, memberId: ownerId, formerOwnerId: formerId, replaces: roleBefore } = data;
+  if (!formerId || !roleBefore) return;
+  if ((await stateOf(services, Membership.stream(data))).role !== 'Owner') return;
+  const { commandId, requestId, impersonatorId } = metadata;
+  const command = newCommand(
+    services,
+    data.byId,
+    { commandId, requestId, impersonatorId },
+    { since: position },
+  );
+  await finishHandover(command, { groupId, formerId, ownerId, roleBefore });
 }
 
 /** One attempt to take a closed account out of a group. A group that has nobody to pass to is deleted. */

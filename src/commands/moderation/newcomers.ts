@@ -1,18 +1,21 @@
 import { type DomainEvent, writingIn } from '../../domain/events.ts';
+import type { Approach } from '../../domain/moderation/approaches.ts';
 import { approachIn, DAILY_LIMITS, MOST_MENTIONS, textIn } from '../../domain/moderation/approaches.ts';
 import { canonicalHost, type Link, linksIn } from '../../domain/moderation/links.ts';
-import { traitsOf } from '../../domain/moderation/wave.ts';
+import { type Deed, isPestering, targetTrait, traitsOf } from '../../domain/moderation/wave.ts';
 import type { NewNotification } from '../../domain/notifications/notification.ts';
 import { forbidden, invalid, type Refusal } from '../../domain/refusal.ts';
 import { type Bucket, RateLimited } from '../../platform/cluster/rate-limits.ts';
 import { clientUrl, type Settings } from '../../platform/settings.ts';
 import { findNewcomer, type Newcomer, newcomerRule } from '../../projections/moderation/newcomer-queries.ts';
 import type { AnyCommand } from '../engine/command.ts';
-import { makesWave } from './wave-detection.ts';
+import { joinsWaveFrom, makesWave, noteDeeds } from './wave-detection.ts';
 
 const DAY_SECONDS = 86_400;
 const MOST_LINKS_AT_ONCE = 5;
 const NOTIFICATIONS: Bucket = { name: 'notifications from newcomers', limit: 15, seconds: 3600 };
+
+const SAME_LINK: Bucket = { name: 'one link among newcomers', limit: 10, seconds: 3600 };
 
 const held = (): Refusal =>
   forbidden(
@@ -50,6 +53,35 @@ async function spend(
     throw new RateLimited(allowance, `A new account is limited to ${limit} ${kind} a day among strangers.`);
 }
 
+/** This holds nobody: friends who pass a link round may be honest. A verified email as well lifts it. */
+async function spendOnLinks(
+  { services }: AnyCommand,
+  newcomer: Newcomer,
+  links: readonly Link[],
+): Promise<void> {
+  if (newcomer.hasFriends && newcomer.isVerified) return;
+  for (const { host, path } of links) {
+    const allowance = await services.limits.use(SAME_LINK, services.signer.sign('link', host + path));
+    const message = `Many new accounts have just shared this link to ${host}. Share it with friends only, or later.`;
+    if (!allowance.isAllowed) throw new RateLimited(allowance, message);
+  }
+}
+
+async function pestersWithOthers(
+  command: AnyCommand,
+  memberId: string,
+  newcomer: Newcomer,
+  { kind, toId }: Approach,
+  hasLinks: boolean,
+): Promise<boolean> {
+  const deeds: Deed[] = hasLinks ? ['links'] : [];
+  if (toId && kind !== 'reactions') deeds.push(`${kind} ${toId}`);
+  const all = deeds.length > 0 ? await noteDeeds(command, memberId, deeds) : [];
+  if (toId) return isPestering(newcomer, all, toId) && makesWave(command, [targetTrait(toId)], { memberId });
+  const isSuspect = kind === 'posts' && (hasLinks || !newcomer.hasFriends);
+  return isSuspect && newcomer.network !== null && joinsWaveFrom(command, newcomer.network, memberId);
+}
+
 /** Costs an established member one lookup, and only for what can reach a stranger. */
 export async function limitNewcomer(command: AnyCommand, events: readonly DomainEvent[]): Promise<void> {
   const { actorId, services } = command;
@@ -77,6 +109,8 @@ export async function limitNewcomer(command: AnyCommand, events: readonly Domain
     itemId: approach.kind === 'requests' ? actorId : writing?.target.targetId,
   };
   if (await makesWave(command, traits, use)) throw held();
+  if (await pestersWithOthers(command, actorId, newcomer, approach, links.length > 0)) throw held();
+  if (approach.kind !== 'requests') await spendOnLinks(command, newcomer, links);
 }
 
 /** What is past the limit still arrives, without a notification. */

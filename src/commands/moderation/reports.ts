@@ -6,6 +6,7 @@ import { found, invalid, notFound } from '../../domain/refusal.ts';
 import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
 import type { Subject } from '../../projections/moderation/subject-queries.ts';
 import type { AnyCommand, Command } from '../engine/command.ts';
+import { idFor } from '../engine/command.ts';
 import { execute, stateOf } from '../engine/execute.ts';
 import { contents } from '../index.ts';
 import { gatherEvidence } from './evidence.ts';
@@ -21,12 +22,13 @@ export async function fileReport(
   const { services, actorId } = command;
   const report = {
     ...target,
-    reportId: derivedId('report', actorId, occasion),
+    reportId: idFor(command, 'report'),
     reporterId: actorId,
     reason,
     groupId: (await findGroupItem(services.db, { id: target.targetId }))?.groupId,
   };
-  const stream = Report.stream(report.reportId);
+  // Whoever knows the two can work this name out, so the report's id, which moderators see, is another.
+  const stream = Report.stream(derivedId('report', actorId, occasion));
   const subject = (await stateOf(services, stream)) ? undefined : await findSubject(services.db, target);
   const evidence = subject ? await gatherEvidence(command, target.targetId, subject, stream.name) : [];
   await execute<boolean, DomainEvent>(command, stream, (isFiled) => [

@@ -1,6 +1,10 @@
 import * as Wave from '../../domain/moderation/wave.ts';
 import { earlier, HOUR, MINUTE } from '../../platform/clock.ts';
-import { findWaveActiveSince, untrustedAmong } from '../../projections/moderation/newcomer-queries.ts';
+import {
+  findPestererFrom,
+  findWaveActiveSince,
+  untrustedAmong,
+} from '../../projections/moderation/newcomer-queries.ts';
 import { type AnyCommand, idFor, newCommand } from '../engine/command.ts';
 import { executeInTurn } from '../engine/execute.ts';
 
@@ -67,4 +71,30 @@ export async function makesWave(
   const telling = traits.find((_, index) => sharers[index]?.length);
   if (telling) await hold(command, telling.sign, sharers.flat());
   return Boolean(telling);
+}
+
+/** Adds to what a newcomer has done without a pause of an hour, and gives all of it. */
+export function noteDeeds(
+  { services }: AnyCommand,
+  memberId: string,
+  deeds: readonly Wave.Deed[],
+): Promise<Wave.Deed[]> {
+  const { cache, mutex } = services;
+  const key = `deeds ${memberId}`;
+  return mutex.run(key, async () => {
+    const all = [...new Set([...((await cache.get<Wave.Deed[]>(key)) ?? []), ...deeds])];
+    await cache.set(key, all, { bytes: 100 * all.length, ttlMs: WINDOW_MS });
+    return all;
+  });
+}
+
+/** A wave that shows only in whom it goes at would otherwise get one post out of each further account. */
+export async function joinsWaveFrom(
+  command: AnyCommand,
+  network: string,
+  memberId: string,
+): Promise<boolean> {
+  const heldId = await findPestererFrom(command.services.db, network, earlier(command.now, WINDOW_MS));
+  if (heldId) await hold(command, 'same-target', [heldId, memberId]);
+  return Boolean(heldId);
 }

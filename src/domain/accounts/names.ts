@@ -1,5 +1,6 @@
 import { invalid } from '../refusal.ts';
-import { skeleton, withoutPiledMarks } from '../spelling.ts';
+import { caseless, skeleton, withoutPiledMarks } from '../spelling.ts';
+import { FILLERS, TITLES } from './staff-titles.ts';
 
 /** Joiners, variation selectors and the tags of flags are invisible too, but some scripts and emoji are spelled with them. */
 const UNSEEN =
@@ -13,24 +14,6 @@ export function cleanName(name: string): string {
   return /[\p{L}\p{N}\p{S}\p{P}]/u.test(clean) ? clean : '';
 }
 
-const TITLES = [
-  'admin',
-  'admins',
-  'administrator',
-  'administration',
-  'sysadmin',
-  'moderator',
-  'moderators',
-  'moderation',
-  'staff',
-  'support',
-  'helpdesk',
-  'security',
-  'system',
-  'official',
-];
-/** Harmless alone, but they do not make a title any less of one. */
-const FILLERS = ['the', 'site', 'team', 'help', 'mod', 'real', 'account', 'community', 'customer'];
 const DIGITS_FOR_LETTERS: Readonly<Record<string, string>> = {
   3: 'e',
   4: 'a',
@@ -47,12 +30,12 @@ const [TITLE, FILLER] = [anyOf(TITLES), anyOf(FILLERS)];
 /** The name reads as nothing but titles of the staff and the site's own name. "Ann Staff" is a person. */
 export function imitatesStaff(name: string, siteName: string): boolean {
   const title = `(?:${[TITLE, lettersOf(siteName)].filter(Boolean).join('|')})`;
-  const imitation = new RegExp(`^${FILLER}*${title}(?:${title}|${FILLER}){0,5}$`, 'u');
+  const imitation = new RegExp(`^${FILLER}{0,5}${title}(?:${title}|${FILLER}){0,5}$`, 'u');
   const unnumbered = name.replace(/(?<!\p{L})\d+(?!\p{L})|\d+$/gu, '');
   const respelled = (text: string): string =>
     text.replace(/[3457@$]/g, (digit) => DIGITS_FOR_LETTERS[digit] ?? digit);
-  return [...new Set([name, unnumbered, respelled(name), respelled(unnumbered)])].some((reading) =>
-    imitation.test(lettersOf(reading)),
+  return [...new Set([name, unnumbered].flatMap((text) => [text, respelled(text), caseless(text)]))].some(
+    (reading) => imitation.test(lettersOf(reading)),
   );
 }
 

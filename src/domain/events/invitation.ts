@@ -1,10 +1,11 @@
 import type { z } from 'zod';
 import { type Aggregate, type EventOf, event, id } from '../schema.ts';
 
-export const stream = ({ eventId, memberId }: Invitation): Aggregate<boolean, Event> => ({
+/** Its state is who sent the latest invitation. */
+export const stream = ({ eventId, memberId }: Invitation): Aggregate<string | null, Event> => ({
   name: `calendarInvitation-${eventId}_${memberId}`,
-  initial: false,
-  evolve: () => true,
+  initial: null,
+  evolve: (_before, { data }) => data.byId,
 });
 
 const facts = { eventId: id, memberId: id, byId: id };
@@ -15,6 +16,8 @@ export const events = {
 };
 export type Event = EventOf<typeof events>;
 
-export function invite(isInvited: boolean, invitation: Invitation): Event[] {
-  return isInvited ? [] : [{ type: 'CalendarInvitationSent', data: invitation }];
+/** Once, except that the host's invitation can follow a guest's: only it holds if the event is narrowed. */
+export function invite(inviterId: string | null, invitation: Invitation, hostId: string): Event[] {
+  const isNews = !inviterId || (invitation.byId === hostId && inviterId !== hostId);
+  return isNews ? [{ type: 'CalendarInvitationSent', data: invitation }] : [];
 }

@@ -18,8 +18,9 @@ export const events = {
     facts: { ...ids, response, replaces: response.optional() },
   }),
   CalendarResponseDropped: event({
-    summary: "A member's response was dropped, since they can no longer see the event.",
-    facts: { ...ids, response },
+    summary:
+      "A member's response was dropped, since they can no longer see the event. If `isSuspended`, it is given again when they are reinstated.",
+    facts: { ...ids, response, isSuspended: z.boolean().optional() },
   }),
   CalendarPlacePassedOn: event({ summary: 'The first on the waiting list got a place.', facts: ids }),
 };
@@ -51,7 +52,8 @@ export function respond(before: Response | undefined, ids: Ids, answer: Answer, 
   ];
 }
 
-export function drop(response: Response | undefined, ids: Ids, places: Places): Event[] {
+export function drop(response: Response | undefined, ids: Ids, places: Places, isSuspended = false): Event[] {
   if (!response) return [];
-  return [{ type: 'CalendarResponseDropped', data: { ...ids, response } }, ...vacate(response, ids, places)];
+  const data = { ...ids, response, ...(isSuspended && { isSuspended }) };
+  return [{ type: 'CalendarResponseDropped', data }, ...vacate(response, ids, places)];
 }

@@ -46,7 +46,11 @@ export const events = {
   MembershipEnded: event({ summary: 'A member left a group, or was removed by `byId`.', facts: act }),
   MembershipBanned: event({ summary: 'A member was banned from a group.', facts: act }),
   MembershipUnbanned: event({ summary: 'A ban from a group was lifted.', facts: act }),
-  MembershipRoleChanged: event({ summary: "A member's role in a group changed.", facts: { ...act, role } }),
+  MembershipRoleChanged: event({
+    summary:
+      "A member's role in a group changed. With `formerOwnerId`, this begins a handover, and `replaces` is the role that they had.",
+    facts: { ...act, role, formerOwnerId: id.optional(), replaces: role.optional() },
+  }),
   MembershipNotificationsSet: event({
     summary: 'A member chose how much to hear from a group.',
     facts: { ...ids, level: z.enum(NOTIFICATION_LEVELS) },
@@ -148,6 +152,14 @@ export function unban({ status }: State, act: Act): Event[] {
 export function assignRole(state: State, act: Act, role: Role): Event[] {
   if (state.status !== 'Member') throw notFound('Member');
   return state.role === role ? [] : [{ type: 'MembershipRoleChanged', data: { ...act, role } }];
+}
+
+export function takeOver(state: State, act: Act, formerOwnerId: string): Event[] {
+  if (state.status !== 'Member') throw notFound('Member');
+  if (state.role === 'Owner') return [];
+  return [
+    { type: 'MembershipRoleChanged', data: { ...act, role: 'Owner', formerOwnerId, replaces: state.role } },
+  ];
 }
 
 /** Anyone but the owner may step down. */

@@ -41,7 +41,16 @@ export function approachIn(event: DomainEvent): Approach | undefined {
     case 'CalendarInvitationSent':
       return { kind: 'requests', toId: data.memberId };
     case 'ReactionAdded':
+    case 'StoryReacted':
       return { kind: 'reactions', toId: data.authorId };
+    case 'VoteCast':
+      return data.choices?.length ? { kind: 'reactions' } : undefined;
+    case 'CalendarResponseGiven':
+      return data.response === 'NotGoing' ? undefined : { kind: 'reactions' };
+    case 'MembershipRequested':
+      return { kind: 'requests' };
+    case 'MembershipBegan':
+      return data.byId || data.role === 'Owner' ? undefined : { kind: 'requests' };
     case 'MessageEdited':
     case 'StrangerMessageSent':
       return {};

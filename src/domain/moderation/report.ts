@@ -3,8 +3,9 @@ import { conflict } from '../refusal.ts';
 import { type Aggregate, type EventOf, event, id, itemKey } from '../schema.ts';
 import { type Target, target } from './moderation.ts';
 
-export const stream = (reportId: string): Aggregate<boolean, Event> => ({
-  name: `report-${reportId}`,
+/** One for each reporter and what they report. */
+export const stream = (occasionId: string): Aggregate<boolean, Event> => ({
+  name: `report-${occasionId}`,
   initial: false,
   evolve: () => true,
 });

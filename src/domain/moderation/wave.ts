@@ -12,6 +12,7 @@ export const SIGNS = [
   'same-domain',
   'same-text',
   'links-from-one-address',
+  'same-target',
 ] as const;
 export type Sign = (typeof SIGNS)[number];
 
@@ -48,13 +49,36 @@ interface Writer {
 
 /** A shared address alone is no sign, since a campus has one. Having friends earns the benefit of the doubt. */
 export function traitsOf({ hasFriends, network }: Writer, text: string, links: readonly Link[]): Trait[] {
-  const traits = links.flatMap(({ host, path }): Trait[] => [
-    { sign: 'same-link', value: host + path, limit: 10 },
-    { sign: 'same-domain', value: `${domainOf(host)} ${hasFriends}`, limit: hasFriends ? 30 : 10 },
+  const sameDomain = ({ host }: Link): Trait => ({
+    sign: 'same-domain',
+    value: `${domainOf(host)} ${hasFriends}`,
+    limit: hasFriends ? 30 : 10,
+  });
+  if (hasFriends) return links.map(sameDomain);
+  const traits = links.flatMap((link): Trait[] => [
+    { sign: 'same-link', value: link.host + link.path, limit: 10 },
+    sameDomain(link),
   ]);
-  if (hasFriends) return traits;
   if (links.length > 0 && network) traits.push({ sign: 'links-from-one-address', value: network, limit: 10 });
   const words = caseless(text).replace(/\s+/g, ' ').trim();
   if (words.length >= SHORTEST_TELLING_TEXT) traits.push({ sign: 'same-text', value: words, limit: 10 });
   return traits;
+}
+
+/** Fewer than for the other signs, since each account may have posted before it shows this one. */
+export const MOST_AT_ONE_TARGET = 8;
+
+export const targetTrait = (toId: string): Trait => ({
+  sign: 'same-target',
+  value: toId,
+  limit: MOST_AT_ONE_TARGET,
+});
+
+/** What a newcomer has done lately: a kind of approach and the stranger whom it went to, or `links`. */
+export type Deed = `${string} ${string}` | 'links';
+
+/** They have gone at one stranger in every way, and had no answer. One who has friends must have given links too. */
+export function isPestering({ hasFriends }: Writer, deeds: readonly Deed[], toId: string): boolean {
+  const hasTriedAll = ['comments', 'messages', 'requests'].every((kind) => deeds.includes(`${kind} ${toId}`));
+  return hasTriedAll && (!hasFriends || deeds.includes('links'));
 }

@@ -8,7 +8,12 @@ import type { Recorded } from '../../domain/events.ts';
 import type { Context } from '../../domain/notifications/notification.ts';
 import { MINUTE } from '../../platform/clock.ts';
 import { enqueue, job } from '../../platform/queue/queue.ts';
-import { eventsToRemindOf, findEventState, guestsAfter } from '../../projections/events/upkeep-queries.ts';
+import {
+  eventsToRemindOf,
+  findEventState,
+  guestsAfter,
+  undecidedAfter,
+} from '../../projections/events/upkeep-queries.ts';
 import type { ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Job } from '../engine/worker.ts';
@@ -51,6 +56,25 @@ export const tellGuests: Job<News> = {
   },
 };
 
+/** From the host, so that a mute and the limits on newcomers hold for those who never showed an interest. */
+export const tellUndecided: Job<{ eventId: string; hostId: string; byId?: string; afterId?: string }> = {
+  name: 'tell-undecided',
+  lane: 'bulk',
+  onRestore: 'keep',
+  whose: ({ eventId }) => eventId,
+  async run(news, command) {
+    const { eventId, hostId, byId, afterId = NIL } = news;
+    const { db } = command.services;
+    const memberIds = await undecidedAfter(db, eventId, afterId, BATCH);
+    const notice = { type: 'EventCancelled', senderId: hostId, context: { eventId } } as const;
+    await Promise.all(
+      memberIds.map((memberId) => memberId !== byId && notify(command, { ...notice, memberId })),
+    );
+    if (memberIds.length === BATCH)
+      await enqueue(db, [job(tellUndecided, { ...news, afterId: memberIds.at(-1) })]);
+  },
+};
+
 /** That a reminder is due is recorded in the event's stream, so it goes out once, whichever node notices. */
 export const remindOfEvents: Schedule = {
   name: 'remind-of-events',
@@ -88,8 +112,10 @@ export const eventNotices: ReactorHandlers = {
     notify(command, { type: 'EventInvite', memberId, senderId: byId, context: { eventId } }),
   CalendarEventDescribed: announceChange,
   CalendarEventRescheduled: announceChange,
-  CalendarEventCancelled: ({ data: { eventId, byId } }, { enqueue }) =>
-    enqueue(job(tellGuests, { type: 'EventCancelled', context: { eventId }, byId })),
+  CalendarEventCancelled({ data: { eventId, hostId, byId } }, { enqueue }) {
+    enqueue(job(tellGuests, { type: 'EventCancelled', context: { eventId }, byId }));
+    enqueue(job(tellUndecided, { eventId, hostId, byId }));
+  },
   CalendarEventReminderDue: ({ data: { eventId, startsAt, hours } }, { enqueue }) =>
     enqueue(job(tellGuests, { type: 'EventReminder', context: { eventId, startsAt, hours } })),
   CalendarPlacePassedOn: ({ data: { eventId, memberId }, revision }, command) =>

@@ -1,12 +1,14 @@
 import { newCommand } from '../../commands/engine/command.ts';
 import { callOff } from '../../commands/events/events.ts';
-import { dropResponse } from '../../commands/events/guests.ts';
+import { dropResponse, restoreResponse } from '../../commands/events/guests.ts';
 import { discardMedia } from '../../commands/media.ts';
 import { workThrough } from '../../platform/concurrency/work-through.ts';
 import { job } from '../../platform/queue/queue.ts';
 import {
   eventsAheadBy,
   eventsAnsweredBy,
+  eventsToReturnTo,
+  eventsToSuspendFrom,
   findStrandedResponse,
   type Scope,
   strandedResponses,
@@ -24,6 +26,24 @@ export const dropStrandedResponses: Job<{ scope: Scope; id: string }> = {
     await workThrough(
       (limit) => strandedResponses(services.db, within, now, limit),
       (ids) => dropResponse(newCommand(services, undefined), ids),
+    );
+  },
+};
+
+/** A suspended member holds no place. It does both halves, since they can be reinstated while it runs. */
+export const followSuspension: Job<{ memberId: string }> = {
+  name: 'follow-suspension',
+  lane: 'bulk',
+  onRestore: 'keep',
+  async run({ memberId }, { services, now }) {
+    await workThrough(
+      (limit) => eventsToSuspendFrom(services.db, memberId, now, limit),
+      (eventId) =>
+        dropResponse(newCommand(services, undefined), { eventId, memberId }, { isSuspended: true }),
+    );
+    await workThrough(
+      (limit) => eventsToReturnTo(services.db, memberId, now, limit),
+      (eventId) => restoreResponse(newCommand(services, undefined), { eventId, memberId }),
     );
   },
 };
@@ -63,5 +83,7 @@ export const eventUpkeep: ReactorHandlers = {
   CalendarEventVisibilitySet: ({ data }, { enqueue }) =>
     enqueue(job(dropStrandedResponses, { scope: 'event', id: data.eventId })),
   CalendarEventCoverChanged: ({ data: { replaces } }, command) => replaces && discardMedia(command, replaces),
+  ModeratorActed: ({ data: { action, targetId: memberId } }, { enqueue }) =>
+    (action === 'suspend' || action === 'reinstate') && enqueue(job(followSuspension, { memberId })),
   MemberDataPurged: ({ data: { memberId } }, { enqueue }) => enqueue(job(leaveAllEvents, { memberId })),
 };

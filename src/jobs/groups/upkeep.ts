@@ -1,6 +1,6 @@
 import { newCommand } from '../../commands/engine/command.ts';
 import { discardEvent } from '../../commands/events/events.ts';
-import { dissolveMembership } from '../../commands/groups/ownership.ts';
+import { dissolveMembership, resumeHandover } from '../../commands/groups/ownership.ts';
 import { discardMedia } from '../../commands/media.ts';
 import { discardPost } from '../../commands/posts/posts.ts';
 import { workThrough } from '../../platform/concurrency/work-through.ts';
@@ -53,6 +53,7 @@ async function sweepIfDeleted(
 
 export const groupUpkeep: ReactorHandlers = {
   CommunityGroupDeleted: ({ data: { groupId } }, { enqueue }) => enqueue(job(emptyGroup, { groupId })),
+  MembershipRoleChanged: resumeHandover,
   PostCreated: sweepIfDeleted,
   CalendarEventCreated: sweepIfDeleted,
   CommunityGroupCoverChanged: ({ data: { replaces } }, command) =>

@@ -1,13 +1,18 @@
+import { NIL } from 'uuid';
 import type { AnyCommand } from '../../commands/engine/command.ts';
 import type { Recorded } from '../../domain/events.ts';
-import { job } from '../../platform/queue/queue.ts';
-import { bystandersOf, unsubscribedAmong } from '../../projections/posts/control-queries.ts';
+import { enqueue, job } from '../../platform/queue/queue.ts';
+import {
+  bystandersAfter,
+  bystandersOf,
+  findLaterComment,
+  unsubscribedAmong,
+} from '../../projections/posts/control-queries.ts';
 import type { ReactorHandlers } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
 import { notifyEach } from './posts.ts';
 
-/** Or the notifications of a long thread would grow with the square of its length. */
-const MOST_SUBSCRIBERS_TOLD = 200;
+const BATCH = 200;
 
 /** Each is told once, of what concerns them most: a mention, else a reply, else a comment on their post. */
 async function announceComment(
@@ -32,14 +37,54 @@ async function announceComment(
   ]);
 }
 
-export const tellSubscribers: Job<{ postId: string; commentId: string; senderId: string }> = {
+interface News {
+  readonly postId: string;
+  readonly commentId: string;
+  readonly senderId: string;
+}
+
+function tell(
+  command: AnyCommand,
+  memberIds: string[],
+  { postId, commentId, senderId }: News,
+): Promise<unknown> {
+  const context = { postId, commentId, kind: 'subscribedComment' };
+  return notifyEach(command, memberIds, { type: 'PostCommented', senderId, context });
+}
+
+/** The latest subscribers are told of every comment. */
+export const tellSubscribers: Job<News> = {
   name: 'tell-subscribers',
   lane: 'bulk',
   onRestore: 'drop',
-  async run({ postId, commentId, senderId }, command) {
-    const memberIds = await bystandersOf(command.services.db, commentId, MOST_SUBSCRIBERS_TOLD);
-    const context = { postId, commentId, kind: 'subscribedComment' };
-    await notifyEach(command, memberIds, { type: 'PostCommented', senderId, context });
+  async run(news, command) {
+    const { db } = command.services;
+    const memberIds = await bystandersOf(db, news.commentId, BATCH);
+    await tell(command, memberIds, news);
+    if (memberIds.length === BATCH && !(await findLaterComment(db, { commentId: news.commentId })))
+      await enqueue(db, [job(tellEarlierSubscribers, news)]);
+  },
+};
+
+/**
+ * The rest are told of the newest comment, unless they have yet to read of an earlier one. Or the notifications
+ * of a long thread would grow with the square of its length.
+ */
+export const tellEarlierSubscribers: Job<News & { afterId?: string }> = {
+  name: 'tell-earlier-subscribers',
+  lane: 'bulk',
+  onRestore: 'drop',
+  whose: ({ postId }) => postId,
+  async run(news, command) {
+    const { db } = command.services;
+    const batch = await bystandersAfter(db, news.commentId, news.afterId ?? NIL, BATCH);
+    await tell(
+      command,
+      batch.flatMap(({ id, hasUnread }) => (hasUnread ? [] : id)),
+      news,
+    );
+    if (batch.length === BATCH)
+      await enqueue(db, [job(tellEarlierSubscribers, { ...news, afterId: batch.at(-1)?.id })]);
   },
 };
 

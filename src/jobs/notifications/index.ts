@@ -1,5 +1,5 @@
 import type { Work } from '../engine/work.ts';
-import { commentNotifications, tellSubscribers } from './comments.ts';
+import { commentNotifications, tellEarlierSubscribers, tellSubscribers } from './comments.ts';
 import { friendshipNotifications } from './friendships.ts';
 import { postNotifications } from './posts.ts';
 import { storyNotifications } from './stories.ts';
@@ -11,5 +11,5 @@ export const notificationWork: Work = {
       on: [friendshipNotifications, postNotifications, commentNotifications, storyNotifications],
     },
   ],
-  jobs: [tellSubscribers],
+  jobs: [tellSubscribers, tellEarlierSubscribers],
 };

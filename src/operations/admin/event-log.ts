@@ -25,6 +25,8 @@ export interface EventSearch {
   readonly requestId?: string;
   readonly after?: Position;
   readonly limit: number;
+  /** All that these requests caused is left out, as if it had not happened. */
+  readonly withoutRequestIds: readonly string[];
 }
 
 /** Its positions are those of an export. */
@@ -35,7 +37,8 @@ export interface EventPage {
   readonly head: string;
 }
 
-function passes(record: StoredRecord, { type, stream, requestId }: EventSearch): boolean {
+function passes(record: StoredRecord, { type, stream, requestId, withoutRequestIds }: EventSearch): boolean {
+  if (withoutRequestIds.some((id) => id === record.metadata.requestId)) return false;
   if (type && record.type !== type) return false;
   if (requestId && record.metadata.requestId !== requestId) return false;
   return !stream?.endsWith('*') || record.stream.startsWith(stream.slice(0, -1));

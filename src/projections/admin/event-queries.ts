@@ -15,12 +15,13 @@ interface IndexSearch {
   readonly type?: EventType;
   readonly stream?: string;
   readonly limit: number;
+  readonly withoutRequestIds: readonly string[];
 }
 
 /** Those that name an id and whose ordinals are above `after` and up to `last`, oldest first. */
 export function findEventsAbout(
   db: Queryable,
-  { about, requestId = about, type, stream = '*', limit }: IndexSearch,
+  { about, requestId = about, type, stream = '*', limit, withoutRequestIds }: IndexSearch,
   { after, last }: { after: number; last: number },
 ): Promise<IndexedEvent[]> {
   const inStream = stream.endsWith('*')
@@ -30,6 +31,7 @@ export function findEventsAbout(
   return db.query<IndexedEvent>(sql`
     with naming as materialized (
       select ordinal, type, stream, revision from indexed_events where ids @> ${[about, requestId]}::uuid[]
+        and not ids && ${withoutRequestIds}::uuid[]
     )
     select ordinal, stream, revision from naming
     where ordinal > ${after} and ordinal <= ${last} and ${inStream} and type = coalesce(${type ?? null}, type)

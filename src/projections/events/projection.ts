@@ -6,7 +6,13 @@ import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
 import { titledVector } from '../search/lexemes.ts';
-import { COUNTER_OF, calendarEvents, eventInvitations, eventResponses } from './tables.ts';
+import {
+  COUNTER_OF,
+  calendarEvents,
+  eventInvitations,
+  eventResponses,
+  suspendedResponses,
+} from './tables.ts';
 
 type EventRow = Row<typeof calendarEvents>;
 
@@ -62,7 +68,7 @@ const eventHandlers: ProjectionHandlers = {
     rows.patch(calendarEvents, { id: data.eventId }, { reminded_hours: data.hours }),
   CalendarEventDeleted({ data }, rows) {
     rows.remove(calendarEvents, { id: data.eventId });
-    for (const { name } of [eventResponses, eventInvitations])
+    for (const { name } of [eventResponses, suspendedResponses, eventInvitations])
       rows.run(sql`delete from ${raw(name)} where event_id = ${data.eventId}`);
   },
 };
@@ -81,17 +87,29 @@ function replaceResponse(
 }
 
 const guestHandlers: ProjectionHandlers = {
-  CalendarResponseGiven: (event, rows) =>
-    replaceResponse(event, rows, event.data.replaces, event.data.response),
-  CalendarResponseDropped: (event, rows) => replaceResponse(event, rows, event.data.response, undefined),
+  CalendarResponseGiven(event, rows) {
+    const { eventId, memberId, replaces, response } = event.data;
+    replaceResponse(event, rows, replaces, response);
+    if (!replaces) rows.remove(suspendedResponses, { member_id: memberId, event_id: eventId });
+  },
+  CalendarResponseDropped(event, rows) {
+    const { eventId, memberId, response, isSuspended } = event.data;
+    replaceResponse(event, rows, response, undefined);
+    if (isSuspended) rows.put(suspendedResponses, { member_id: memberId, event_id: eventId, response });
+  },
   CalendarPlacePassedOn: (event, rows) => replaceResponse(event, rows, 'Waitlisted', 'Going'),
   CalendarInvitationSent: ({ data, time }, rows) =>
-    rows.put(eventInvitations, { event_id: data.eventId, member_id: data.memberId, created_at: time }),
+    rows.put(eventInvitations, {
+      event_id: data.eventId,
+      member_id: data.memberId,
+      by_id: data.byId,
+      created_at: time,
+    }),
 };
 
 export const eventsProjection: Projection = {
   name: 'calendar',
   version: 1,
-  tables: [calendarEvents, eventResponses, eventInvitations],
+  tables: [calendarEvents, eventResponses, suspendedResponses, eventInvitations],
   on: [eventHandlers, guestHandlers, moderationHandlers({ Event: calendarEvents })],
 };

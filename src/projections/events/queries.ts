@@ -14,6 +14,7 @@ import {
 import type { Row } from '../engine/table.ts';
 import { type GroupCard, groupCardOf } from '../groups/card-queries.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
+import { isHeld } from '../moderation/newcomer-queries.ts';
 import { hasMuted } from '../mutes/audience.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { matchesTitled } from '../search/titled-queries.ts';
@@ -54,6 +55,18 @@ export async function findEvent(view: View, id: string): Promise<EventRow | unde
 
 export async function requireEvent(view: View, id: string): Promise<EventRow> {
   return found(await findEvent(view, id), 'Event');
+}
+
+/** For someone who may act on an event but not see it: its times and numbers, and nothing that anyone wrote. */
+export async function requireOutlineOfEvent({ db }: View, id: string): Promise<EventRow> {
+  const [row] = await db.query<Row<typeof calendarEvents>>(
+    sql`select * from calendar_events where id = ${id}`,
+  );
+  return {
+    ...found(row, 'Event'),
+    ...{ title: 'An event that you cannot see', description: '', location: '' },
+    ...{ host: null, group: null, cover: null, response: null, waitlist_position: null, is_invited: false },
+  };
 }
 
 export interface EventFilter {
@@ -103,7 +116,8 @@ export function listRecommendedEvents(view: View, paging: Paging): Promise<Slice
   return slice(view.db.adHoc, paging, {
     select: sql`${eventColumns(viewer)}, ${friendsCount} as friends_count`,
     from: sql`${visibleEvents(viewer)} and e.starts_at > ${viewer.now} and not e.cancelled
-      and e.host_id <> ${viewer.id} and mine.response is null and not ${hasMuted(viewer, raw('e.host_id'))}`,
+      and e.host_id <> ${viewer.id} and mine.response is null and not ${hasMuted(viewer, raw('e.host_id'))}
+      and not ${isHeld(raw('e.host_id'))}`,
     orderBy: [friendsCount, sql`e.going_count`, sql`e.ordinal`],
   });
 }

@@ -89,10 +89,21 @@ export const eventResponses = table({
   },
 });
 
+export const suspendedResponses = table({
+  name: 'suspended_responses',
+  description:
+    'Answers to calendar events that a suspension dropped, kept for when the member is reinstated.',
+  columns: { member_id: uuid, event_id: uuid, response: oneOf<Response>() },
+  key: ['member_id', 'event_id'],
+  indexes: ['(event_id)'],
+  owner: { column: 'member_id', purge: 'delete', exported: false },
+});
+
 export const eventInvitations = table({
   name: 'event_invitations',
   description: 'Who has been invited to a calendar event.',
-  columns: { event_id: uuid, member_id: uuid, created_at: timestamp },
+  columns: { event_id: uuid, member_id: uuid, by_id: uuid, created_at: timestamp },
+  notes: { by_id: "Who invited them. Only the host's invitation lets them see the event." },
   key: ['event_id', 'member_id'],
   indexes: ['(member_id)'],
   owner: {

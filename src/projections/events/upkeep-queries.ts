@@ -36,16 +36,17 @@ export async function findEventState(db: Queryable, eventId: string): Promise<St
   );
 }
 
-export async function findResponse(
-  db: Queryable,
-  eventId: string,
-  memberId: string,
-): Promise<Response | undefined> {
-  const [row] = await db.query<{ response: Response }>(
-    sql`select response from event_responses where event_id = ${eventId} and member_id = ${memberId}`,
-  );
-  return row?.response;
-}
+const responseIn =
+  (table: string) =>
+  async (db: Queryable, eventId: string, memberId: string): Promise<Response | undefined> => {
+    const [row] = await db.query<{ response: Response }>(
+      sql`select response from ${raw(table)} where event_id = ${eventId} and member_id = ${memberId}`,
+    );
+    return row?.response;
+  };
+
+export const findResponse = responseIn('event_responses');
+export const findSuspendedResponse = responseIn('suspended_responses');
 
 export function firstWaiting(db: Queryable, eventId: string, limit: number): Promise<string[]> {
   return ids(
@@ -67,6 +68,21 @@ export function guestsAfter(
     db,
     sql`select member_id as id from event_responses
       where event_id = ${eventId} and member_id > ${afterId} and response = any(${responses})
+      order by member_id limit ${limit}`,
+  );
+}
+
+/** The next of those who were invited and have not answered, by id. */
+export function undecidedAfter(
+  db: Queryable,
+  eventId: string,
+  afterId: string,
+  limit: number,
+): Promise<string[]> {
+  return ids(
+    db,
+    sql`select member_id as id from event_invitations i where event_id = ${eventId} and member_id > ${afterId}
+      and not exists (select from event_responses r where r.event_id = i.event_id and r.member_id = i.member_id)
       order by member_id limit ${limit}`,
   );
 }
@@ -99,6 +115,36 @@ export function eventsAnsweredBy(db: Queryable, memberId: string, limit: number)
   return ids(
     db,
     sql`select event_id as id from event_responses where member_id = ${memberId} limit ${limit}`,
+  );
+}
+
+/** The coming events that a member has answered, if they are suspended. */
+export function eventsToSuspendFrom(
+  db: Queryable,
+  memberId: string,
+  now: Date,
+  limit: number,
+): Promise<string[]> {
+  return ids(
+    db,
+    sql`select e.id from event_responses r join calendar_events e on e.id = r.event_id join members m on m.id = r.member_id
+      where r.member_id = ${memberId} and m.suspended and not m.closed and ${isAhead(sql`${now}`)} limit ${limit}`,
+  );
+}
+
+/** The coming events from which a suspension took a member, if it is over. */
+export function eventsToReturnTo(
+  db: Queryable,
+  memberId: string,
+  now: Date,
+  limit: number,
+): Promise<string[]> {
+  const guest = { id: raw('r.member_id'), now: sql`${now}` };
+  return ids(
+    db,
+    sql`select e.id from suspended_responses r join calendar_events e on e.id = r.event_id join members m on m.id = r.member_id
+      where r.member_id = ${memberId} and not m.suspended and ${isAhead(guest.now)} and ${isEventMeantFor(guest, 'e')}
+      limit ${limit}`,
   );
 }
 

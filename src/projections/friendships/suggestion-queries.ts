@@ -1,5 +1,6 @@
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, type View, type Viewer, viewerOf } from '../audience.ts';
+import { isHeld } from '../moderation/newcomer-queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { allows, canReach, hidesFriends, shownOf } from '../privacy/audience.ts';
 import type { PersonRow } from './queries.ts';
@@ -64,6 +65,7 @@ function listCandidates(view: View, paging: Paging, candidates: Sql): Promise<Sl
     select: sql`m.*, ${shownOf(viewer, raw('m.id'))} as shown, candidate.mutual_friends`,
     from: sql`${candidates} candidate join members m using (id)
       where ${canSeeMember(viewer, raw('m.id'))} and ${canReach(viewer, raw('m.id'), 'whoCanSendRequests')}
+        and not ${isHeld(raw('m.id'))}
         and not exists (select from friend_requests where pending and from_id = ${viewer.id} and to_id = m.id)
         and not exists (select from friend_requests where pending and to_id = ${viewer.id} and from_id = m.id)`,
     orderBy: [sql`candidate.closeness`, sql`m.ordinal`],

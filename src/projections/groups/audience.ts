@@ -14,10 +14,13 @@ export function statusIn(viewer: Viewer, groupId: Sql): Sql {
     select status from memberships own where own.member_id = ${viewer.id} and own.group_id = ${groupId}), 'None')`;
 }
 
-/** May know that it exists, and see its name, description and rules. A hidden group is left to its owner. */
+/**
+ * May know that it exists, and see its name, description and rules. A hidden group is left to its owner, and one
+ * whose members are all suspended goes out of sight with them.
+ */
 export function canFindGroup(viewer: Viewer, groupAlias: string): Sql {
   const group = raw(groupAlias);
-  return sql`(${viewer.id} is not null and (not ${group}.hidden or ${group}.owner_id = ${viewer.id})
+  return sql`(${viewer.id} is not null and ${group}.members_count > 0 and (not ${group}.hidden or ${group}.owner_id = ${viewer.id})
     and (${group}.privacy <> 'Secret' or ${statusIn(viewer, sql`${group}.id`)} in ('Member', 'Invited')))`;
 }
 

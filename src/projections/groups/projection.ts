@@ -1,11 +1,13 @@
 import type { Recorded } from '../../domain/events.ts';
 import { type Ids, type Role, rankOf } from '../../domain/groups/membership.ts';
 import { ITEM_TYPES } from '../../domain/groups/moderation.ts';
+import type { Sql } from '../../platform/postgres/database.ts';
 import { raw, sql } from '../../platform/postgres/database.ts';
 import type { Numbered, Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { KeyOf, Row } from '../engine/table.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
+import { markRowsOf, onSuspension } from '../moderation/suspensions.ts';
 import { titledVector } from '../search/lexemes.ts';
 import { logHandlers } from './log.ts';
 import { BY_GROUP, groupLog, groupPosts, groupReports, groups, memberships } from './tables.ts';
@@ -67,6 +69,12 @@ function setStatus(
   rows.put(memberships, { ...keyOf(data), ...since, status, role, rank: rankOf(role), notifications: 'All' });
 }
 
+function recountMemberships(rows: Rows, memberId: string, isSuspended: boolean, only: Sql = sql`true`): void {
+  rows.run(sql`
+    with marked as (${markRowsOf('memberships', memberId, isSuspended, sql`status = 'Member' and ${only}`)})
+    update groups set members_count = members_count + step from marked where id = marked.group_id`);
+}
+
 const membershipHandlers: ProjectionHandlers = {
   MembershipRequested: (event, rows) => setStatus(event, rows, 'Requested'),
   MembershipOffered: (event, rows) => setStatus(event, rows, 'Invited'),
@@ -76,6 +84,8 @@ const membershipHandlers: ProjectionHandlers = {
     rows.increment(groups, { id: event.data.groupId }, { members_count: 1 });
   },
   MembershipEnded({ data }, rows) {
+    // One who is suspended has left the count already.
+    recountMemberships(rows, data.memberId, false, sql`group_id = ${data.groupId}`);
     rows.remove(memberships, keyOf(data));
     rows.increment(groups, { id: data.groupId }, { members_count: -1 });
   },
@@ -125,5 +135,12 @@ export const groupsProjection: Projection = {
   name: 'groups',
   version: 1,
   tables: [groups, memberships, groupPosts, groupReports, groupLog],
-  on: [groupHandlers, membershipHandlers, itemHandlers, logHandlers, moderationHandlers({ Group: groups })],
+  on: [
+    groupHandlers,
+    membershipHandlers,
+    itemHandlers,
+    logHandlers,
+    moderationHandlers({ Group: groups }),
+    onSuspension(recountMemberships),
+  ],
 };

@@ -4,6 +4,7 @@ import { cardOf, type MemberCard } from '../accounts/queries.ts';
 import { canSeeMember, type View, type Viewer, viewerOf, viewLookup } from '../audience.ts';
 import type { Row } from '../engine/table.ts';
 import { type MediaCard, mediaCardsOf } from '../media/card-queries.ts';
+import { isHeld } from '../moderation/newcomer-queries.ts';
 import { type Paging, type Slice, slice } from '../paging.ts';
 import { type FullPost, listPosts } from '../posts/post-queries.ts';
 import { matchesTitled } from '../search/titled-queries.ts';
@@ -82,7 +83,7 @@ export function listRecommendedGroups(view: View, paging: Paging): Promise<Slice
         select theirs.group_id, count(*) from friendships f join memberships theirs on theirs.member_id = f.friend_id
         where f.member_id = ${viewer.id} and theirs.status = 'Member' and ${canSeeMember(viewer, raw('f.friend_id'))}
         group by theirs.group_id) near on near.group_id = g.id
-      where mine.status is null and ${canFindGroup(viewer, 'g')}`,
+      where mine.status is null and not ${isHeld(raw('g.owner_id'))} and ${canFindGroup(viewer, 'g')}`,
     orderBy: [friendsCount, sql`g.members_count`, sql`g.ordinal`],
   });
 }

@@ -60,6 +60,7 @@ export const memberships = table({
     created_at: timestamp,
     ordinal: bigint,
     rank: integer,
+    by_suspended: flag,
     status: oneOf<Exclude<Status, 'None'>>(),
     role: oneOf<Role>(),
     notifications: oneOf<NotificationLevel>(),

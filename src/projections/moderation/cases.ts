@@ -11,13 +11,14 @@ interface Complaint extends Partial<Assessment> {
   readonly targetId: string;
   readonly ownerId: string;
   readonly reporterId?: string;
+  readonly requestId?: string;
   readonly reason?: string;
 }
 
 const isOpenFor = (targetId: string): Sql => sql`target_id = ${targetId} and closed_at is null`;
 
 function addToCase(rows: Rows, { time, ordinal }: Numbered & { time: string }, complaint: Complaint): void {
-  const { id, targetType, targetId, ownerId, reporterId, reason, score, reasons = [] } = complaint;
+  const { id, targetType, targetId, ownerId, reporterId, requestId, reason, score, reasons = [] } = complaint;
   rows.run(sql`
     insert into moderation_cases (id, target_type, target_id, owner_id, severity, reasons, created_at, raised_at, ordinal)
     select ${id}, ${targetType}, ${targetId}, ${ownerId}, 0, '{}', ${time}, ${time}, ${ordinal}
@@ -29,8 +30,8 @@ function addToCase(rows: Rows, { time, ordinal }: Numbered & { time: string }, c
         severity = greatest(severity, ${SEVERITIES.indexOf(complaint.severity ?? 'none')}), score = greatest(score, ${score}),
         reasons = reasons || array(select found from unnest(${reasons}::text[]) found where found <> all(reasons))
       where ${isOpenFor(targetId)} returning id)
-    insert into moderation_reports (id, case_id, target_type, target_id, reporter_id, reason, created_at, ordinal)
-    select ${id}, id, ${targetType}, ${targetId}, ${reporterId}, ${reason}, ${time}, ${ordinal} from joined
+    insert into moderation_reports (id, case_id, target_type, target_id, reporter_id, request_id, reason, created_at, ordinal)
+    select ${id}, id, ${targetType}, ${targetId}, ${reporterId}, ${requestId}, ${reason}, ${time}, ${ordinal} from joined
     on conflict do nothing`);
 }
 
@@ -39,7 +40,8 @@ function raiseAlert(event: Recorded<'ItemScreened' | 'ItemFlagged'> & Numbered, 
 }
 
 export const caseHandlers: ProjectionHandlers = {
-  ReportFiled: (event, rows) => addToCase(rows, event, { ...event.data, id: event.data.reportId }),
+  ReportFiled: (event, rows) =>
+    addToCase(rows, event, { ...event.data, id: event.data.reportId, requestId: event.metadata.requestId }),
   ItemScreened: raiseAlert,
   ItemFlagged: raiseAlert,
   WaveNoticed(event, rows) {

@@ -45,7 +45,10 @@ function hasWritten(link: string): Sql {
     select author_id from posts where ${holds('caption')}
     union select author_id from comments where ${holds('content')}
     union select author_id from blogs where status = 'Published' and ${holds('content')}
-    union select author_id from blog_comments where ${holds('content')}))`;
+    union select author_id from blog_comments where ${holds('content')}
+    union select author_id from stories where ${holds("concat_ws(' ', caption, content)")}
+    union select owner_id from groups where ${holds("concat_ws(' ', name, description, rules)")}
+    union select host_id from calendar_events where ${holds("concat_ws(' ', title, description, location)")}))`;
 }
 
 function conditionsOf(filter: MemberFilter): Sql[] {

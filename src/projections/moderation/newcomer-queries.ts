@@ -1,3 +1,4 @@
+import { MOST_AT_ONE_TARGET } from '../../domain/moderation/wave.ts';
 import { earlier, HOUR } from '../../platform/clock.ts';
 import { type Queryable, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
@@ -38,6 +39,10 @@ export function isNewcomer(memberId: Sql, rule: NewcomerRule | undefined): Sql {
   return rule ? sql`exists (select from ${newcomer(memberId, inSql(rule))})` : sql`false`;
 }
 
+/** What they made stays until the staff decide, but is recommended to nobody. */
+export const isHeld = (memberId: Sql): Sql =>
+  sql`exists (select from sign_ups held where held.member_id = ${memberId} and held.wave_id is not null)`;
+
 /** A newcomer sets trends only once they have a friend, and never from within a wave. */
 export function countsInTrends(authorId: Sql, rule: NewcomerRule | undefined): Sql {
   if (!rule) return sql`true`;
@@ -47,6 +52,7 @@ export function countsInTrends(authorId: Sql, rule: NewcomerRule | undefined): S
 export interface Newcomer {
   readonly isHeld: boolean;
   readonly hasFriends: boolean;
+  readonly isVerified: boolean;
   /** The other member is their friend, follows them, or has answered or accepted their messages. */
   readonly isKnown: boolean;
   /** Where they signed up: an IPv4 address, or the first half of an IPv6 one. */
@@ -57,6 +63,7 @@ export const findNewcomer = lookupOne<NewcomerRule & { memberId: string; otherId
   { memberId: 'uuid', otherId: 'uuid', since: 'timestamptz', needsVerifying: 'boolean' },
   ({ memberId, otherId, ...rule }) => sql`
     select s.wave_id is not null as "isHeld", ${hasFriends} as "hasFriends",
+      (select email_verified from members where id = s.member_id) as "isVerified",
       network(set_masklen(s.address::inet, case family(s.address::inet) when 4 then 32 else 64 end))::text as network,
       (${otherId} = ${memberId} or ${areFriends(otherId, memberId)}
         or exists (select from follows where follower_id = ${otherId} and followed_id = ${memberId})
@@ -80,6 +87,20 @@ export async function findWaveActiveSince(db: Queryable, since: Date): Promise<s
     select id from moderation_cases where severity = 3 and target_type = 'Wave' and closed_at is null and raised_at > ${since}
     order by ordinal desc limit 1`);
   return wave?.id;
+}
+
+/** One of the accounts that a wave with the sign `same-target` holds from a network, if enough came from there. */
+export async function findPestererFrom(
+  db: Queryable,
+  network: string,
+  since: Date,
+): Promise<string | undefined> {
+  const [held] = await db.query<{ id: string }>(sql`
+    select s.member_id as id from moderation_cases c join sign_ups s on s.wave_id = c.id
+    where c.severity = 3 and c.target_type = 'Wave' and c.closed_at is null and c.raised_at > ${since}
+      and 'same-target' = any(c.reasons) and s.address::inet <<= ${network}::inet
+    offset ${MOST_AT_ONE_TARGET} limit 1`);
+  return held?.id;
 }
 
 export async function memberIdsOfWave(db: Queryable, waveId: string): Promise<string[]> {

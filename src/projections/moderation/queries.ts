@@ -105,6 +105,14 @@ export async function findOpenCaseId(db: Queryable, targetId: string): Promise<s
   return (await db.query<{ id: string }>(statement))[0]?.id;
 }
 
+/** The requests by which others have reported a member or what they made. */
+export async function requestsReporting(db: Queryable, ownerId: string): Promise<string[]> {
+  const rows = await db.query<{ id: string | null }>(sql`
+    select r.request_id as id from moderation_cases c join moderation_reports r on r.case_id = c.id
+    where c.owner_id = ${ownerId}`);
+  return rows.flatMap(({ id }) => id ?? []);
+}
+
 export async function findLatestEvidence(
   db: Queryable,
   caseId: string,
@@ -121,14 +129,15 @@ export async function expiredEvidenceIds({ db, now }: View, limit: number): Prom
 
 export type LogRow = Row<typeof moderationLog> & { readonly moderator: MemberCard | null };
 
+/** As with cases, nobody is shown what was decided about themselves. */
 export function listModerationLog(
-  db: Queryable,
+  { db, viewerId }: View,
   ownerId: string | undefined,
   paging: Paging,
 ): Promise<Slice<LogRow>> {
   return slice(db, paging, {
     select: sql`l.*, ${cardOf(raw('l.moderator_id'))} as moderator`,
-    from: sql`moderation_log l where ${ownerId ? sql`l.owner_id = ${ownerId}` : sql`true`}`,
+    from: sql`moderation_log l where l.owner_id <> ${viewerId} ${ownerId ? sql`and l.owner_id = ${ownerId}` : empty}`,
     orderBy: [sql`l.ordinal`],
   });
 }

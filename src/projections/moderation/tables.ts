@@ -51,10 +51,12 @@ export const reports = table({
     target_type: oneOf<CaseType>(),
     target_id: uuid,
     reporter_id: nullable(uuid),
+    request_id: nullable(uuid),
     reason: nullable(text),
     created_at: timestamp,
     ordinal: bigint,
   },
+  notes: { request_id: 'The request that filed it, whose events are kept from an admin whom it is about.' },
   key: ['id'],
   indexes: ['(case_id, ordinal)', '(reporter_id, target_id)'],
   // A reported member may be an anonymous stranger, so their id is not exported.

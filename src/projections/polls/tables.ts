@@ -45,7 +45,7 @@ export const pollOptions = table({
 export const pollVotes = table({
   name: 'poll_votes',
   description: "Each member's vote in a poll.",
-  columns: { post_id: uuid, member_id: uuid, choices: integers },
+  columns: { post_id: uuid, member_id: uuid, choices: integers, by_suspended: flag },
   notes: {
     choices: 'The `index` of each option chosen.',
   },
@@ -55,7 +55,8 @@ export const pollVotes = table({
   owner: {
     column: 'member_id',
     purge: (memberId) => sql`
-      with gone as (delete from poll_votes where member_id = ${memberId} returning post_id, choices),
+      with deleted as (delete from poll_votes where member_id = ${memberId} returning *),
+      gone as (select * from deleted where not by_suspended),
         uncounted as (update polls set voters = voters - 1 where post_id in (select post_id from gone))
       update poll_options option set votes = votes - 1
       from gone where option.post_id = gone.post_id and option.index = any(gone.choices)`,

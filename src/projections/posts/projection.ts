@@ -1,5 +1,6 @@
 import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
+import { onSuspension } from '../moderation/suspensions.ts';
 import { commentHandlers, setCommentHidden } from './comments.ts';
 import { controlHandlers } from './controls.ts';
 import { postHandlers, recountShare } from './posts.ts';
@@ -22,7 +23,6 @@ const afterModeration: ProjectionHandlers = {
     if (targetType === 'Post') recountShare(rows, targetId);
   },
   ModeratorActed({ data: { targetType, targetId, action } }, rows) {
-    if (action === 'suspend' || action === 'reinstate') recountFor(rows, targetId, action === 'suspend');
     if (action !== 'hide' && action !== 'unhide') return;
     if (targetType === 'Comment') setCommentHidden(rows, targetId, action === 'hide');
     if (targetType === 'Post') recountShare(rows, targetId);
@@ -50,5 +50,6 @@ export const postsProjection: Projection = {
     controlHandlers,
     moderationHandlers({ Post: posts }),
     afterModeration,
+    onSuspension(recountFor),
   ],
 };

@@ -1,9 +1,10 @@
 import { join, raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import type { Rows } from '../engine/rows.ts';
+import { markRowsOf } from '../moderation/suspensions.ts';
 import { isShownShare } from './posts.ts';
 import { COUNTER_OF } from './tables.ts';
 
-/** Takes a member's comments, reactions and shares out of every count, or puts them back. */
+/** Takes a member's comments, reactions, views and shares out of every count, or puts them back. */
 export function recountFor(rows: Rows, memberId: string, isSuspended: boolean): void {
   const sign = raw(isSuspended ? '-' : '+');
   const mark = (table: string, owner: string): Sql =>
@@ -26,6 +27,10 @@ export function recountFor(rows: Rows, memberId: string, isSuspended: boolean): 
       where r.member_id = ${memberId} and r.by_suspended <> ${isSuspended} and item.id = r.item_id`);
   }
   rows.run(mark('reactions', 'member_id'));
+
+  rows.run(sql`
+    with marked as (${markRowsOf('post_views', memberId, isSuspended)})
+    update posts set view_count = view_count + step from marked where id = marked.post_id`);
 
   const isShare = sql`shared_post_id is not null`;
   const shares = sql`posts where author_id = ${memberId} and ${isShare} and by_suspended <> ${isSuspended} and ${isShownShare}`;

@@ -185,14 +185,14 @@ export const saves = table({
 export const postViews = table({
   name: 'post_views',
   description: 'Who has viewed which post, once however often.',
-  columns: { post_id: uuid, member_id: uuid },
+  columns: { post_id: uuid, member_id: uuid, by_suspended: flag },
   key: ['post_id', 'member_id'],
   indexes: ['(member_id)'],
   owner: {
     column: 'member_id',
     purge: (memberId) => sql`
-      with gone as (delete from post_views where member_id = ${memberId} returning post_id)
-      update posts set view_count = view_count - 1 where id in (select post_id from gone)`,
+      with gone as (delete from post_views where member_id = ${memberId} returning *)
+      update posts set view_count = view_count - 1 where id in (select post_id from gone where not by_suspended)`,
     exported: { as: 'viewed-posts', select: 'post_id' },
   },
   partOf: { type: 'Post', column: 'post_id' },

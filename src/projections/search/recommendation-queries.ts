@@ -4,6 +4,7 @@ import { areFriends, canSeeMember, canSeePost, type View, viewerOf } from '../au
 import { sourcesOf } from '../feed/sources.ts';
 import { friendsOfFriends } from '../friendships/suggestion-queries.ts';
 import { statusIn } from '../groups/audience.ts';
+import { isHeld } from '../moderation/newcomer-queries.ts';
 import { isWantedInFeed } from '../mutes/audience.ts';
 import type { Paging, Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
@@ -26,7 +27,7 @@ async function findCandidates(view: View): Promise<(Evidence & { readonly id: st
   const isNewTo = (table: string, column: string): Sql =>
     sql`not exists (select from ${raw(table)} where ${raw(column)} = item.id and member_id = ${viewer.id})`;
   const isFresh = sql`item.author_id not in (select id from sources) and ${isNewTo('reactions', 'item_id')}
-    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')}
+    and ${isNewTo('post_views', 'post_id')} and ${isNewTo('saves', 'post_id')} and not ${isHeld(raw('item.author_id'))}
     and (item.visibility <> 'Group' or ${statusIn(viewer, sql`(select group_id from group_posts where post_id = item.id)`)} <> 'Member') and ${isWantedInFeed(viewer, 'item')}`;
   const searchIndex = postIndex(view);
   const freshPosts = { ...searchIndex, isVisible: sql`${searchIndex.isVisible} and ${isFresh}` };

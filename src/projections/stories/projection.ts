@@ -4,7 +4,8 @@ import type { Projection, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { Row } from '../engine/table.ts';
 import { moderationHandlers } from '../moderation/columns.ts';
-import { stories, storyResponses } from './tables.ts';
+import { markRowsOf, onSuspension, type Recount } from '../moderation/suspensions.ts';
+import { recountStories, stories, storyResponses } from './tables.ts';
 
 function respond(
   rows: Rows,
@@ -67,9 +68,12 @@ const handlers: ProjectionHandlers = {
   },
 };
 
+const recountResponses: Recount = (rows, memberId, isSuspended) =>
+  rows.run(recountStories(markRowsOf('story_responses', memberId, isSuspended)));
+
 export const storiesProjection: Projection = {
   name: 'stories',
   version: 1,
   tables: [stories, storyResponses],
-  on: [handlers, moderationHandlers({ Story: stories })],
+  on: [handlers, moderationHandlers({ Story: stories }), onSuspension(recountResponses)],
 };

@@ -1,5 +1,7 @@
 import type { Quality, Reaction } from '../../domain/stories/response.ts';
+import { QUALITIES } from '../../domain/stories/response.ts';
 import type { NewStory, Privacy } from '../../domain/stories/story.ts';
+import type { Sql } from '../../platform/postgres/database.ts';
 import { sql } from '../../platform/postgres/database.ts';
 import {
   bigint,
@@ -62,6 +64,15 @@ export const stories = table({
   },
 });
 
+/** `change` returns responses, each with the `step` by which it is added to its story's counts. */
+export const recountStories = (change: Sql): Sql => sql`
+  with changed as (${change})
+  update stories set view_count = view_count + step * (changed.viewed_at is not null)::int,
+    attention = attention + step * coalesce(array_position(${QUALITIES}::text[], changed.quality) - 1, 0),
+    reaction_count = reaction_count + step * (changed.reaction is not null)::int,
+    reply_count = reply_count + step * changed.replies
+  from changed where id = changed.story_id`;
+
 export const storyResponses = table({
   name: 'story_responses',
   description: 'What each member did with a story. One may react or reply without having reported a view.',
@@ -69,6 +80,7 @@ export const storyResponses = table({
     story_id: uuid,
     member_id: uuid,
     replies: counter,
+    by_suspended: flag,
     viewed_at: nullable(timestamp),
     duration_seconds: nullable(integer),
     quality: nullable(oneOf<Quality>()),
@@ -81,13 +93,9 @@ export const storyResponses = table({
   indexes: ['(member_id)'],
   owner: {
     column: 'member_id',
-    purge: (memberId) => sql`
-      with gone as (delete from story_responses where member_id = ${memberId} returning *)
-      update stories set
-        view_count = view_count - (gone.viewed_at is not null)::int,
-        reaction_count = reaction_count - (gone.reaction is not null)::int,
-        reply_count = reply_count - gone.replies
-      from gone where id = gone.story_id`,
+    purge: (memberId) =>
+      recountStories(sql`delete from story_responses where member_id = ${memberId}
+        returning *, case when by_suspended then 0 else -1 end as step`),
     exported: { as: 'story-responses', select: 'story_id, viewed_at, duration_seconds, reaction' },
   },
 });
