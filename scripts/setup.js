@@ -1,12 +1,10 @@
-// Installs what a fresh machine lacks. It runs before anything is installed, so it uses Node alone.
+// Installs what a fresh machine lacks. It runs before anything is installed, so it imports only from Node.
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { parseEnv } from 'node:util';
 
 const forTests = process.argv.includes('--tests');
-const envFile = existsSync('.env') ? parseEnv(new TextDecoder().decode(readFileSync('.env'))) : {};
-const settings = { ...envFile, ...process.env };
+const settings = { ...process.env };
 
 const onPath = (program) =>
   process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
@@ -95,6 +93,24 @@ function packagesAreCurrent() {
   return existsSync(installed) && statSync(installed).mtimeMs >= statSync('package-lock.json').mtimeMs;
 }
 
+/** With Kith's own reader, which needs the packages. */
+async function readEnvFile() {
+  const { tsImport } = await import('tsx/esm/api');
+  const reader = await tsImport('../src/platform/env-file.ts', import.meta.url);
+  try {
+    return reader.readEnvFile('.env');
+  } catch (error) {
+    console.error(`kith: ${error.message}`);
+    process.exit(1);
+  }
+}
+
+if (!packagesAreCurrent()) {
+  console.error('Installing npm packages:');
+  if (!run(['npm', 'ci', '--include=dev', '--ignore-scripts'])) process.exit(1);
+}
+if (existsSync('.env')) Object.assign(settings, await readEnvFile(), process.env);
+
 const lacking = PROGRAMS.filter((program) => program.isMissing() && !install(program));
 if (lacking.length > 0) {
   advise(lacking);
@@ -103,9 +119,4 @@ if (lacking.length > 0) {
     process.exit(1);
   }
   console.error('Until then, videos are refused. Everything else works.');
-}
-
-if (!packagesAreCurrent()) {
-  console.error('Installing npm packages:');
-  if (!run(['npm', 'ci', '--include=dev', '--ignore-scripts'])) process.exit(1);
 }

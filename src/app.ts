@@ -8,6 +8,7 @@ import { runReactors } from './jobs/engine/reactor.ts';
 import { runSchedules } from './jobs/engine/schedule.ts';
 import { runJobs } from './jobs/engine/worker.ts';
 import { jobs, reactors, schedules } from './jobs/index.ts';
+import { keepOutboxSwept } from './jobs/mail.ts';
 import { runMirror } from './operations/backups/mirror/update.ts';
 import { bindMediaStore } from './platform/blobs/binding.ts';
 import { type Clock, SECOND, systemClock } from './platform/clock.ts';
@@ -151,6 +152,7 @@ export async function startKith(options: Options): Promise<Kith> {
     if (plays('projector')) for (const group of groups) shutdown.add(runGroup(services, group));
     await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
+    shutdown.add(keepOutboxSwept(services));
     if (plays('worker')) {
       if (settings.BACKUP_DIR) shutdown.add(runMirror(services, settings.BACKUP_DIR, services.clock, logger));
       shutdown.add(runReactors(services, reactors));

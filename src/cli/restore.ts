@@ -6,6 +6,7 @@ import type { CheckedBackup } from '../operations/backups/archive-reader.ts';
 import { type Choice, checkBackup, chooseBackup } from '../operations/backups/choose.ts';
 import type { ProgressOptions, Summary } from '../operations/backups/format.ts';
 import { instanceOf } from '../operations/backups/lineage.ts';
+import { missingFiles } from '../operations/backups/missing-files.ts';
 import { restore } from '../operations/backups/restore.ts';
 import { revivedBy } from '../operations/backups/revived.ts';
 import { WrongMasterKey } from '../operations/backups/target.ts';
@@ -23,6 +24,12 @@ export const keyFile = (settings: Settings): string => secretPath(settings.DATA_
 
 export const holdings = ({ events, media }: Summary['counts']): string =>
   `${events.toLocaleString('en')} events and ${media.toLocaleString('en')} media files`;
+
+export function losses({ path, damaged = [] }: CheckedBackup, missing: readonly string[]): string[] {
+  return Object.entries({ missing, damaged })
+    .filter(([, keys]) => keys.length > 0)
+    .map(([fault, keys]) => `Media files are ${fault} in ${path}: ${keys.length}, such as ${keys[0]}.`);
+}
 
 export function keyAdvice(settings: Settings, { path, manifest }: CheckedBackup): string {
   const id = keyId(Buffer.from(manifest.masterKeyProof, 'hex'));
@@ -117,7 +124,7 @@ async function restoreAction(
       `No mirror with later history was found. Whatever was deleted after ${backup.manifest.createdAt} comes back.`,
     );
   requireSomeKey(settings, backup);
-  await withStores(settings, async (stores) => {
+  const missing = await withStores(settings, async (stores) => {
     await withStages((onProgress) => fill(stores, settings, backup, { onProgress, signal }));
     console.error('Building the read models and finishing erasures.');
     await settleRestore(stores.db, { settings, logger: commandLogger() }, signal).catch((error: unknown) => {
@@ -125,11 +132,19 @@ async function restoreAction(
         `${errorMessage(error)}\nAll of the data is restored. Start Kith to finish the read models and erasures.`,
       );
     });
+    return missingFiles(stores, backup);
   });
-  const { manifest, summary } = backup;
+  for (const loss of losses(backup, missing)) console.error(`kith: ${loss} Everything else is restored.`);
+  const { manifest, summary, damaged = [] } = backup;
   if (json)
     return console.log(
-      JSON.stringify({ path: backup.path, createdAt: manifest.createdAt, counts: summary.counts }),
+      JSON.stringify({
+        path: backup.path,
+        createdAt: manifest.createdAt,
+        counts: summary.counts,
+        missing,
+        damaged,
+      }),
     );
   console.log(
     `Restored ${holdings(summary.counts)}, as of ${manifest.createdAt}. Everyone must sign in again.`,

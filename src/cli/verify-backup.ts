@@ -2,39 +2,19 @@ import { chmod, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
-import * as Media from '../domain/media.ts';
-import { scan } from '../eventstore/scan.ts';
-import { START } from '../eventstore/store.ts';
 import type { CheckedBackup } from '../operations/backups/archive-reader.ts';
 import { chooseBackup } from '../operations/backups/choose.ts';
+import { missingFiles } from '../operations/backups/missing-files.ts';
 import { restore } from '../operations/backups/restore.ts';
 import { WrongMasterKey } from '../operations/backups/target.ts';
 import { readSecret } from '../platform/crypto/secrets.ts';
 import { OperatorError } from '../platform/errors.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
-import type { Stores } from '../stores.ts';
 import { settleRestore } from './catch-up.ts';
 import { withStages } from './progress.ts';
-import { checkLatest, holdings, keyAdvice, requireSomeKey } from './restore.ts';
+import { checkLatest, holdings, keyAdvice, losses, requireSomeKey } from './restore.ts';
 import { commandLogger, interruption } from './run.ts';
 import { withStores } from './stores.ts';
-
-/** Files that the log says are ready to be shown, and that are not there. */
-async function missingFiles({ store, blobs }: Stores): Promise<string[]> {
-  const ready = new Map<string, Media.Variant[]>();
-  for await (const records of scan(store, START, await store.head())) {
-    for (const { type, data } of records) {
-      if (type === 'MediaProcessed')
-        ready.set(String(data.mediaId), data.thumbnailType ? ['display', 'thumbnail'] : ['display']);
-      if (type === 'MediaDeleted') ready.delete(String(data.mediaId));
-    }
-  }
-  const missing = new Set(
-    [...ready].flatMap(([id, variants]) => variants.map((variant) => Media.blobKey(id, variant))),
-  );
-  for await (const { key } of blobs.list()) missing.delete(key);
-  return [...missing];
-}
 
 /** Of the service's settings only the key is passed on, so nothing live is within reach. */
 async function restoreOnTrial(live: Settings, backup: CheckedBackup, signal: AbortSignal): Promise<string[]> {
@@ -48,7 +28,7 @@ async function restoreOnTrial(live: Settings, backup: CheckedBackup, signal: Abo
       await withStages((onProgress) => restore(stores, backup, { onProgress, signal }));
       console.error('Building the read models.');
       await settleRestore(stores.db, { settings, logger: commandLogger() }, signal);
-      return missingFiles(stores);
+      return missingFiles(stores, backup);
     });
   } catch (error) {
     throw error instanceof WrongMasterKey
@@ -72,12 +52,17 @@ async function verifyAction(path: string, _options: object, command: Command): P
   const missing = await restoreOnTrial(settings, backup, signal);
   const { createdAt } = backup.manifest;
   const { counts } = backup.summary;
-  const ok = missing.length === 0;
+  const { damaged = [] } = backup;
+  const faults = losses(backup, missing);
+  const ok = faults.length === 0;
   if (command.optsWithGlobals().json)
-    console.log(JSON.stringify({ ok, path: backup.path, createdAt, counts, missing }));
+    console.log(JSON.stringify({ ok, path: backup.path, createdAt, counts, missing, damaged }));
   else if (ok) console.log(`${backup.path} restores: ${holdings(counts)}, as of ${createdAt}.`);
-  if (!ok)
-    throw new OperatorError(`${backup.path} lacks ${missing.length} media files, such as ${missing[0]}.`);
+  if (ok) return;
+  const cure = 'If the service has them, take an archive and delete this mirror: it is then written anew.';
+  throw new OperatorError(
+    [...faults, ...(named || choice.latest.kind === 'archive' ? [] : [cure])].join('\n'),
+  );
 }
 
 export const verifyBackupCommand: Command = new Command('verify')

@@ -9,6 +9,7 @@ import { START } from '../eventstore/store.ts';
 import type { Settings } from '../platform/settings.ts';
 import { requireAccount } from '../projections/admin/queries.ts';
 import type { Services } from '../services.ts';
+import { signForGood } from '../vault/site-key.ts';
 import { createAccount, memberIdByEmail } from './accounts/members.ts';
 import { backdated, type Command, idFor, newCommand } from './engine/command.ts';
 import { execute, stateOf } from './engine/execute.ts';
@@ -17,7 +18,7 @@ import { nextFriendshipId } from './friendships/ids.ts';
 import { createPost } from './posts/posts.ts';
 
 // Every id here derives from what is imported, so a second run finds the work of the first, also what has
-// been deleted since. The vault's digest is part of it, or an id would confirm a guess at an email or a text.
+// been deleted since. The site's key is part of it, or an id would confirm a guess at an email or a text.
 
 export interface Importer {
   readonly services: Services;
@@ -27,8 +28,8 @@ export interface Importer {
 /** Adds something that Kith lacks. After a failure it may be called again. */
 export type Addition = () => Promise<unknown>;
 
-const idOf = ({ services }: Importer, ...parts: (string | number)[]): string =>
-  derivedId('import', services.vault.digest(parts.join('\n')).toString('hex'));
+const idOf = async ({ services }: Importer, ...parts: (string | number)[]): Promise<string> =>
+  derivedId('import', await signForGood(services.vault, 'import', ...parts));
 
 function commandAt<Actor extends string | undefined>(
   { services, startedAt }: Importer,
@@ -40,7 +41,7 @@ function commandAt<Actor extends string | undefined>(
   return backdated(newCommand(services, actorId, origin, { since: START }), time);
 }
 
-const emailIdOf = (importer: Importer, email: string): string =>
+const emailIdOf = (importer: Importer, email: string): Promise<string> =>
   idOf(importer, 'email', canonicalEmail(email));
 
 /**
@@ -63,7 +64,7 @@ async function hasProvenEmail(services: Services, memberId: string): Promise<boo
 /** Whom an email in the files stands for. */
 export async function identify(importer: Importer, email: string, attempt = 0): Promise<Person> {
   const { services } = importer;
-  const emailId = emailIdOf(importer, email);
+  const emailId = await emailIdOf(importer, email);
   const commandId = derivedId(emailId, attempt);
   const id =
     (await stateOf(services, Import.matchStream(emailId))) ??
@@ -96,7 +97,7 @@ export async function recordMatch(
   { id, commandId }: Person,
   email: string,
 ): Promise<void> {
-  const stream = Import.matchStream(emailIdOf(importer, email));
+  const stream = Import.matchStream(await emailIdOf(importer, email));
   await execute(commandAt(importer, undefined, commandId), stream, (matchedId) =>
     Import.match(matchedId, id),
   );
@@ -144,7 +145,7 @@ export async function postToAdd(
   importer: Importer,
   { authorId, caption, visibility, createdAt }: OldPost,
 ): Promise<Addition | undefined> {
-  const commandId = idOf(importer, 'post', authorId, createdAt.getTime(), caption.normalize());
+  const commandId = await idOf(importer, 'post', authorId, createdAt.getTime(), caption.normalize());
   const command = commandAt(importer, authorId, commandId, createdAt);
   if (await importer.services.store.lastOfStream(Post.stream(idFor(command, 'post')).name)) return undefined;
   return () => createPost(command, { caption, visibility, taggedUserIds: [] });

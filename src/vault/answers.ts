@@ -29,7 +29,7 @@ export interface Reservation {
 
 interface AnswerRow {
   readonly command_id: string;
-  readonly request_digest: Buffer;
+  readonly request_digest: Buffer | null;
   readonly appends: Reservation['appends'];
   readonly status: number | null;
   readonly sealed_body: Buffer | null;
@@ -42,7 +42,8 @@ const ANY_ID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/g;
 export async function reserve(vault: Vault, request: KeyedRequest, now: Date): Promise<Reservation> {
   const { memberId } = request;
   const keyDigest = vault.digest(request.key);
-  const requestDigest = vault.digest(request.fingerprint);
+  // A request can hold a password. Without its key, which is not stored, nobody can test a guess at it.
+  const requestDigest = vault.digest(`${request.key}\n${request.fingerprint}`);
   const commandId = newId();
   const row = await vault.db.transaction(async (tx) => {
     const [, reserved] = await Promise.all([
@@ -59,7 +60,7 @@ export async function reserve(vault: Vault, request: KeyedRequest, now: Date): P
     ]);
     return reserved;
   });
-  const isSameRequest = row.request_digest.equals(requestDigest);
+  const isSameRequest = row.request_digest?.equals(requestDigest) ?? true;
   const answer = await storedAnswer(vault, memberId, row);
   return {
     commandId: row.command_id,

@@ -76,6 +76,13 @@ export class Keys {
     for (const { id } of destroyed) this.#recent.delete(id);
   }
 
+  async destroyedAmong(ids: readonly string[]): Promise<string[]> {
+    const rows = await this.#db.query<{ id: string }>(
+      sql`select id from vault_keys where id = any(${ids}) and wrapped is null`,
+    );
+    return rows.map(({ id }) => id);
+  }
+
   #unwrap(id: string, wrapped: Buffer, ownersKey: Buffer | undefined): Buffer {
     const key = ownersKey ? decrypt(ownersKey, wrapped, id) : this.#keyring.decrypt(wrapped, id);
     this.#recent.set(id, key);

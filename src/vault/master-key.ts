@@ -48,6 +48,13 @@ export async function readKeyring(db: Queryable, keyring: Keyring): Promise<void
   if (stored.next) keyring.expect(decrypt(current, stored.next, NEXT_KEY));
 }
 
+/** Those that were the master key at that time or later. The minute allows for clocks that differ. */
+export async function formerKeysSince(db: Queryable, keyring: Keyring, time: string): Promise<Buffer[]> {
+  const earlier = await db.query(sql`
+    select from vault_identity, unnest(rotated_at) replaced where replaced + interval '1 minute' < ${time}`);
+  return keyring.former.slice(earlier.length);
+}
+
 /** Takes up a rotated master key or `JWT_SECRET` while the process runs. */
 export function followSecrets(db: Database, secrets: Secrets, logger: Logger): Stoppable {
   async function follow(client: pg.Client, ended: AbortSignal): Promise<void> {

@@ -107,10 +107,11 @@ export function rotateMasterKey({ db, keyring }: Vault, to: Buffer, signal: Abor
       await handOver(client, from, to, signal);
       await beginWithTablesLocked(client, signal);
       for (const column of ROTATED_COLUMNS) await convertColumn(client, column, { from, to }, signal);
-      await client.query('update vault_identity set master_key_proof = $1, former_keys = $2', [
-        proofOf(to),
-        sealFormerKeys(to, [...former, from]),
-      ]);
+      await client.query(
+        `update vault_identity
+        set master_key_proof = $1, former_keys = $2, rotated_at = rotated_at || clock_timestamp()`,
+        [proofOf(to), sealFormerKeys(to, [...former, from])],
+      );
       await client.query(
         `set local lock_timeout = 0; delete from next_master_key; notify ${SECRETS_CHANNEL}; commit`,
       );

@@ -9,7 +9,7 @@ export interface Vault {
   readonly db: Database;
   readonly keys: Keys;
   readonly keyring: Keyring;
-  /** A fingerprint to look a random secret up by. It outlasts a rotation, so see also `rotatedDigest`. */
+  /** A fingerprint to look a random secret up by. It outlasts a rotation, so see also `rotatedDigest` and `signForGood`. */
   digest(text: string): Buffer;
 }
 

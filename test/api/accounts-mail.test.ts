@@ -1,9 +1,11 @@
-import { readdir, readFile } from 'node:fs/promises';
+import { cp, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'chai';
 import { AUTH } from '../support/accounts.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { eventually } from '../support/eventually.ts';
 import { closeAccount } from '../support/members.ts';
+import { scratchFolder } from '../support/postgres.ts';
 import { useService } from '../support/service.ts';
 import { ANSWERS, readMail, startSmtp } from '../support/smtp.ts';
 
@@ -63,5 +65,22 @@ describe('the outbox', () => {
     expect(await recipients()).to.have.members([ann.email, bob.email]);
     await closeAccount(kith, ann);
     expect(await recipients()).to.deep.equal([bob.email]);
+  });
+
+  it('loses it on a node that did not erase the account too', async () => {
+    const [cat, dan] = await kith.members('cat', 'dan');
+    for (const member of [cat, dan]) await dataOf(member.post(`${AUTH}/send-verification-email`));
+    await kith.settled();
+    const [folder, elsewhere] = [join(kith.env.DATA_DIR, 'outbox'), await scratchFolder()];
+    await cp(folder, elsewhere, { recursive: true });
+    await closeAccount(kith, cat);
+    await cp(elsewhere, folder, { recursive: true });
+    expect(await recipients()).to.include(cat.email);
+    await kith.restart();
+    await eventually(async () =>
+      expect(await recipients())
+        .to.include(dan.email)
+        .and.not.include(cat.email),
+    );
   });
 });

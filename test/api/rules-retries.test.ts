@@ -4,6 +4,7 @@ import { startKith } from '../../src/app.ts';
 import { answerOnce } from '../../src/commands/engine/idempotency.ts';
 import { DAY } from '../../src/platform/clock.ts';
 import { Unavailable } from '../../src/platform/errors.ts';
+import { formerKeys } from '../../src/platform/postgres/migrations/former-keys.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { idsOf, write } from '../support/actions.ts';
 import { Client, dataOf, statusOf } from '../support/client.ts';
@@ -40,6 +41,13 @@ describe('Idempotency-Key', () => {
     const second = await send(ann);
     expect([second.status, second.body]).to.deep.equal([201, first.body]);
     expect(await postIds()).to.deep.equal([first.data.id]);
+  });
+
+  it('gives an answer from before an upgrade again, though requests are now read otherwise', async () => {
+    const first = await send(ann);
+    await kith.sql(`update vault_answers set request_digest = 'as an earlier release made it';
+      alter table vault_identity drop rotated_at; ${formerKeys}`);
+    expect((await send(ann)).body).to.deep.equal(first.body);
   });
 
   it('refuses the key for another request, but not from another member or a day later', async () => {

@@ -1,11 +1,13 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import { cp, mkdir, readdir, readFile, rename, stat, truncate, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, rename, rm, stat, truncate, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect } from 'chai';
 import { backUp } from '../../src/operations/backups/backup.ts';
 import { checkBackup, chooseBackup } from '../../src/operations/backups/choose.ts';
 import { MirrorFolder } from '../../src/operations/backups/mirror/folder.ts';
+import { missingFiles } from '../../src/operations/backups/missing-files.ts';
+import { restore } from '../../src/operations/backups/restore.ts';
 import { copiedTables } from '../../src/operations/backups/tables.ts';
 import { block, write } from '../support/actions.ts';
 import { runCli } from '../support/cli.ts';
@@ -218,7 +220,7 @@ describe('the mirror', function () {
     expect([code, stderr.includes('add --archive-only')]).to.deep.equal([1, true]);
   });
 
-  it('is verified apart from all that is live, and a lost photo is found out', async () => {
+  it('is verified apart from all that is live, and a lost or damaged photo is found out', async () => {
     const post = await postPhoto(await kith.member(), 'Verified');
     await mirror(kith);
     const { copy } = await copyOfFolder();
@@ -229,9 +231,30 @@ describe('the mirror', function () {
     const good = await verify();
     expect(JSON.parse(good.stdout), good.stderr).to.include({ ok: true });
 
-    await new MirrorFolder(join(copy, (await readdir(copy))[0])).media.remove(`${post.media[0].id}.display`);
+    const [lost, damaged] = ['display', 'thumbnail'].map((variant) => `${post.media[0].id}.${variant}`);
+    const pathOf = async (key) => (await filesIn(copy)).find((path) => path.endsWith(key));
+    await rm(await pathOf(lost));
+    const bytes = await readFile(await pathOf(damaged));
+    bytes[100] ^= 1;
+    await writeFile(await pathOf(damaged), bytes);
     const bad = await verify();
-    expect([bad.code, JSON.parse(bad.stdout).missing]).to.deep.equal([1, [`${post.media[0].id}.display`]]);
+    expect(bad.code).to.equal(1);
+    expect(JSON.parse(bad.stdout)).to.deep.include({ missing: [lost], damaged: [damaged] });
+  });
+
+  it('restores all but a damaged file, and does not miss one that is deleted meanwhile', async () => {
+    const member = await kith.member();
+    const [emptied, deleted] = [await postPhoto(member, 'Emptied'), await postPhoto(member, 'Deleted')];
+    await mirror(kith);
+    const key = `${emptied.media[0].id}.display`;
+    await truncate((await filesIn(kith.env.BACKUP_DIR)).find((path) => path.endsWith(key)));
+    const backup = await checkBackup((await chooseBackup(kith.env.BACKUP_DIR)).latest);
+    for (const { id } of [emptied, deleted]) await dataOf(member.delete(`/api/Post/${id}`));
+    await mirror(kith);
+    await withStoresOf(await newTarget(), async (stores) => {
+      await restore(stores, backup);
+      expect([backup.damaged, await missingFiles(stores, backup)]).to.deep.equal([[key], []]);
+    });
   });
 
   it('moves to a rotated key at once, while an older archive names the key that it needs', async () => {

@@ -2,6 +2,10 @@ import { randomBytes } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import { addressedTo } from '../../src/commands/accounts/email-change.ts';
+import { unsubscribeUrl } from '../../src/commands/campaigns/unsubscribe.ts';
+import { signLicense } from '../../src/operations/licenses/keys.ts';
+import { MINUTE } from '../../src/platform/clock.ts';
 import { decrypt } from '../../src/platform/crypto/cipher.ts';
 import { Keyring } from '../../src/platform/crypto/keyring.ts';
 import { createSigner } from '../../src/platform/crypto/signer.ts';
@@ -59,7 +63,6 @@ describe('kith keys rotate', () => {
     );
     const forged = createSigner(former).sign('media');
     expect(kith.services.signer.isGenuine(forged, 'media')).to.equal(false);
-    expect(kith.services.signer.wasEverGenuine(forged, 'media')).to.equal(true);
 
     await kith.restart();
     for (const { email, id } of joined)
@@ -71,6 +74,37 @@ describe('kith keys rotate', () => {
       env: { ...kith.env, MASTER_KEY: former.current.toString('base64') },
     });
     expect(doctor.stdout).to.include('MASTER_KEY is not the key');
+  });
+
+  it('keeps the links that were mailed, and lets the former key forge no link and no licence', async () => {
+    const [member, admin] = [await kith.member(), await kith.staff()];
+    const { vault } = kith.services;
+    const former = new Keyring(vault.keyring.current);
+    const follow = (url) => statusOf(kith.anonymous.post(`/api/EmailCampaign/unsubscribe${url}`));
+    const mailed = new URL(await unsubscribeUrl(kith.services, { memberId: member.id })).search;
+    const signature = createSigner(former).sign('unsubscribe', 'notification', member.id);
+    const byMasterKey = `?token=notification.${member.id}.${signature}`;
+    const addressed = await addressedTo(vault, member.email, 'secret');
+    expect(await follow(byMasterKey)).to.equal(200);
+
+    await rotateMasterKey(vault, randomBytes(32), new AbortController().signal);
+    await writeFile(secretFile('MASTER_KEY'), vault.keyring.current.toString('base64'));
+    await kith.restart();
+    expect([await follow(mailed), await follow(byMasterKey)]).to.deep.equal([200, 400]);
+    expect(await addressedTo(kith.services.vault, member.email, 'secret')).to.equal(addressed);
+
+    kith.clock.advance(2 * MINUTE);
+    const license = await dataOf(admin.post('/api/license/generation', { licensee: 'Sample', plan: 'pro' }));
+    const validate = async (keyring) =>
+      (
+        await dataOf(
+          member.post('/api/license/validate', { licenseKey: await signLicense({ keyring }, license) }),
+        )
+      ).isValid;
+    expect([await validate(kith.services.vault.keyring), await validate(former)]).to.deep.equal([
+      true,
+      false,
+    ]);
   });
 
   it('is finished by a second run, wherever the first was cut short', async () => {
@@ -88,7 +122,7 @@ describe('kith keys rotate', () => {
     await rotate();
     expect((await readFile(secretFile('MASTER_KEY'), 'utf8')).trim()).to.equal(next.toString('base64'));
     expect(await readdir(secretFile(''))).to.not.include('NEW_MASTER_KEY');
-    expect(kith.services.vault.keyring.former).to.have.length(2);
+    expect(kith.services.vault.keyring.former).to.have.length(3);
   });
 
   it('hands a key from the settings to a running service, and refuses one that was used before', async () => {

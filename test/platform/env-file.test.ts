@@ -1,5 +1,7 @@
-import { writeFile } from 'node:fs/promises';
+import { spawnSync } from 'node:child_process';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect } from 'chai';
 import { nearMisses, parseEnvFile, readEnvFile } from '../../src/platform/env-file.ts';
 import { readSettings } from '../../src/platform/settings.ts';
@@ -40,6 +42,25 @@ describe('an .env file', () => {
       PORT: '1',
       NODE_ENV: 'production',
     });
+  });
+
+  it('is read in the same way by the script that installs what is missing', async () => {
+    const cwd = await scratchFolder();
+    await mkdir(join(cwd, 'node_modules'));
+    for (const name of ['package-lock.json', 'node_modules/.package-lock.json'])
+      await writeFile(join(cwd, name), '');
+    await writeFile(
+      join(cwd, '.env'),
+      'PORT=1\n \nFFMPEG_PATH=/opt/ffmpeg\n  # Ours\nDATABASE_URL=postgres://db\n',
+    );
+    const script = fileURLToPath(new URL('../../scripts/setup.js', import.meta.url));
+    // With nothing on its PATH, it can install nothing and names what it lacks.
+    const { status, stderr } = spawnSync(process.execPath, [script], {
+      cwd,
+      env: { PATH: cwd },
+      encoding: 'utf8',
+    });
+    expect([status, stderr]).to.deep.equal([0, '']);
   });
 
   it('tells a near miss from a name of another program', () => {

@@ -86,9 +86,9 @@ export const managementRoutes: Route[] = [
     summary: 'The mail as the caller would get it',
     access: 'Admin',
     reply: ok(z.object({ subject: z.string(), text: z.string(), html: z.string() })),
-    async handle({ platform, view, caller, params }) {
+    async handle({ command, platform, view, caller, params }) {
       const campaign = await requireCampaign(view.db, params.campaignId);
-      const mail = campaignMail(platform, campaign, await requireMember(view, caller.id));
+      const mail = await campaignMail(command.services, campaign, await requireMember(view, caller.id));
       const { text, html } = compose(mail, platform.settings.MAIL_FROM);
       return { subject: mail.subject, text: String(text), html: String(html) };
     },

@@ -17,8 +17,8 @@ export const unsubscribeRoutes: Route[] = [
     rateLimit,
     query,
     reply: pageReply('Unsubscribe'),
-    handle({ platform, query: { token } }) {
-      readUnsubscribeToken(platform, token);
+    async handle({ command, platform, query: { token } }) {
+      await readUnsubscribeToken(command, token);
       return page(
         platform.settings,
         `Stop mail from ${platform.settings.SITE_NAME}?`,

@@ -1,7 +1,9 @@
 import * as Profile from '../../domain/accounts/profile.ts';
 import type { Caller } from '../../operations/accounts/authentication.ts';
+import { isSameSignature } from '../../platform/crypto/signer.ts';
 import { enqueue, type JobKind, job } from '../../platform/queue/queue.ts';
 import { type Claim, holderOf, releaseOthers, stake } from '../../vault/claims.ts';
+import { signForGood } from '../../vault/site-key.ts';
 import { ownerOfToken, spendAllTokens, spendTokensFrom, type Token } from '../../vault/tokens.ts';
 import type { Vault } from '../../vault/vault.ts';
 import type { AnyCommand } from '../engine/command.ts';
@@ -22,9 +24,9 @@ export const CONFIRMATION_JOB: JobKind<{ memberId: string }> = {
 /** So that nobody can use it to fill a stranger's mailbox. */
 const REQUESTS = { name: 'changes of email', limit: 5, seconds: 3600 };
 
-/** A link's token names the address that it went to by a digest, so it can never speak for another. */
-export function addressedTo(vault: Vault, email: string, secret: string): string {
-  return `${secret}.${vault.digest(`${secret} ${email}`).toString('base64url')}`;
+/** A link's token names the address that it went to by a signature, so it can never speak for another. */
+export async function addressedTo(vault: Vault, email: string, secret: string): Promise<string> {
+  return `${secret}.${await signForGood(vault, 'addressee', secret, email)}`;
 }
 
 /** As opposed to the token that verifies the present email. */
@@ -50,8 +52,10 @@ async function findLink(
   if (!memberId) return undefined;
   const member = await stateOf(services, Profile.stream(memberId));
   const candidates = purpose === 'change-email' ? [member.newEmail, member.emails.at(-1)] : member.emails;
-  const email = candidates.find((each) => each && addressedTo(services.vault, each, token.secret) === link);
-  return email ? { token, memberId, member, email } : undefined;
+  for (const email of candidates) {
+    if (email && isSameSignature(link, await addressedTo(services.vault, email, token.secret)))
+      return { token, memberId, member, email };
+  }
 }
 
 export async function requireLink(command: AnyCommand, purpose: ChangePurpose, link: string): Promise<Link> {

@@ -11,11 +11,16 @@ import { execute, requireWritable } from '../engine/execute.ts';
 import { lockFor } from './credentials.ts';
 import { deadLink, requireOwnerOfLink } from './mailed-links.ts';
 
-function invitationMail(settings: Settings, { email, username }: Invitee, { secret }: Token): MailMessage {
+function invitationMail(
+  settings: Settings,
+  { id, email, username }: Invitee,
+  { secret }: Token,
+): MailMessage {
   const site = settings.SITE_NAME;
   return {
     id: newId(),
     to: email,
+    memberId: id,
     subject: `Your account at ${site} is ready`,
     paragraphs: [
       `Your community has moved to ${site}, and your account with it. Your username is ${username}.`,

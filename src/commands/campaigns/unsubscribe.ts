@@ -1,8 +1,10 @@
 import * as Mailing from '../../domain/campaigns/mailing.ts';
 import { invalid } from '../../domain/refusal.ts';
+import { isSameSignature } from '../../platform/crypto/signer.ts';
 import { publicUrl } from '../../platform/settings.ts';
 import { hasAccount } from '../../projections/accounts/queries.ts';
-import type { Platform } from '../../services.ts';
+import type { Services } from '../../services.ts';
+import { signForGood } from '../../vault/site-key.ts';
 import { type AnyCommand, actingAs } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
 import { changePreferences } from '../notifications.ts';
@@ -17,18 +19,28 @@ interface Subscriber {
 }
 
 /** It never expires, and can do nothing but switch mail off. */
-export function unsubscribeUrl({ settings, signer }: Platform, { campaignId, memberId }: Subscriber): string {
+export async function unsubscribeUrl(
+  { settings, vault }: Services,
+  { campaignId, memberId }: Subscriber,
+): Promise<string> {
   const source = campaignId ?? NOTIFICATION;
-  const token = [source, memberId, signer.sign(PURPOSE, source, memberId)].join('.');
+  const token = [source, memberId, await signForGood(vault, PURPOSE, source, memberId)].join('.');
   return `${publicUrl(settings)}/api/EmailCampaign/unsubscribe?token=${token}`;
 }
 
-export function readUnsubscribeToken({ signer }: Platform, token: string): Subscriber {
+export async function readUnsubscribeToken(
+  { services: { signer, vault } }: AnyCommand,
+  token: string,
+): Promise<Subscriber> {
   const [source = '', memberId = '', signature = ''] = token.split('.');
-  if (!signer.wasEverGenuine(signature, PURPOSE, source, memberId)) {
+  const isGenuine =
+    isSameSignature(signature, await signForGood(vault, PURPOSE, source, memberId)) ||
+    // The links in mail from the first release are signed with the master key.
+    signer.isGenuine(signature, PURPOSE, source, memberId);
+  if (!isGenuine) {
     throw invalid(
       'token',
-      'This address is incomplete or has been changed. Use the whole link from the mail.',
+      'This address is incomplete or is no longer good. Use the whole link from the mail, or switch mail off in your notification settings.',
     );
   }
   return source === NOTIFICATION ? { memberId } : { memberId, campaignId: source };
@@ -36,7 +48,7 @@ export function readUnsubscribeToken({ signer }: Platform, token: string): Subsc
 
 export async function unsubscribe(command: AnyCommand, token: string): Promise<void> {
   const { services } = command;
-  const { memberId, campaignId } = readUnsubscribeToken(services, token);
+  const { memberId, campaignId } = await readUnsubscribeToken(command, token);
   if (!(await hasAccount(services.db, memberId))) return;
   const asMember = actingAs(command, memberId);
   await changePreferences(asMember, { emailNotifications: false });

@@ -33,7 +33,7 @@ export async function validateKey({ services, view }: AnyCommand, key: string): 
   const read = await readKey(services.secrets, key);
   const licenseId = 'fault' in read ? claimedId(key) : read.id;
   const license = licenseId ? await findLicense(view, licenseId) : undefined;
-  if ('fault' in read && !(license && (await wasIssuedBeforeRotation(services.secrets, license, key))))
+  if ('fault' in read && !(license && (await wasIssuedBeforeRotation(services.vault, license, key))))
     return read;
   if (!license) return { fault: 'Unknown' };
   return { license, fault: license.status === 'Active' ? undefined : license.status };

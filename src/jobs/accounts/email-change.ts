@@ -38,10 +38,10 @@ export async function mailChangeLink(
   const { vault, db, settings } = services;
   const token = await issueToken(vault, db, memberId, purpose, now);
   const { label, page, ...wording } = WORDINGS[purpose](settings.SITE_NAME);
-  const url = `${publicUrl(settings)}/account/${page}?token=${addressedTo(vault, to, token.secret)}`;
+  const url = `${publicUrl(settings)}/account/${page}?token=${await addressedTo(vault, to, token.secret)}`;
   let wasSent = false;
   try {
-    wasSent = await sendMail(services, { id: newId(), to, ...wording, action: { label, url } });
+    wasSent = await sendMail(services, { id: newId(), to, memberId, ...wording, action: { label, url } });
   } finally {
     if (!wasSent) await withdrawToken(vault, token);
   }

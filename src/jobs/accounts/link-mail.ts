@@ -58,6 +58,7 @@ export const sendLinkMail: Job<NonNullable<typeof LINK_MAIL_JOB.payload>> = {
       wasSent = await sendMail(services, {
         id: newId(),
         to: member.email,
+        memberId: member.id,
         ...wording(services.settings, token),
       });
     } finally {

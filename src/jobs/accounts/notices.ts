@@ -31,7 +31,7 @@ export const sendNotice: Job<{
     if (notice === 'undoOffer') return mailChangeLink(command, 'undo-email-change', memberId, to);
     const sanction = sanctionId ? await findSanction(services.db, sanctionId) : undefined;
     const terms = notice === 'appealRejected' ? { reason: sanction?.answer } : sanction;
-    await sendMail(services, { id: eventId, to, ...noticeMail(settings, notice, terms) });
+    await sendMail(services, { id: eventId, to, memberId, ...noticeMail(settings, notice, terms) });
   },
 };
 

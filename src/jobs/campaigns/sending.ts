@@ -37,7 +37,7 @@ interface Attempt {
 
 async function mailTo(services: Services, campaign: CampaignRow, member: MemberRow): Promise<Attempt> {
   const ids = { campaignId: campaign.id, memberId: member.id };
-  const attempt = await sendMail(services, campaignMail(services, campaign, member)).then(
+  const attempt = await sendMail(services, await campaignMail(services, campaign, member)).then(
     (wasAccepted): Attempt => ({ outcome: wasAccepted ? 'Sent' : 'Refused' }),
     (error: unknown): Attempt => {
       if (!(error instanceof Unavailable)) throw error;

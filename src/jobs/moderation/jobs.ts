@@ -39,6 +39,7 @@ export const sendAlertMail: Job<{ alertId: string; adminId: string }> = {
     await sendMail(services, {
       id: derivedId(alertId, adminId),
       to: admin.email,
+      memberId: adminId,
       subject: `Content alert: ${Moderation.SEVERITIES[severity]} severity`,
       paragraphs: [`Screening flagged ${target_type.toLowerCase()} ${target_id} for: ${reasons.join(', ')}.`],
       action: {

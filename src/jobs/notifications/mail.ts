@@ -41,7 +41,7 @@ export async function addressFor(
   return isWanted ? member.email : undefined;
 }
 
-function compose(services: Services, memberId: string, to: string, news: News): MailMessage {
+async function compose(services: Services, memberId: string, to: string, news: News): Promise<MailMessage> {
   const { settings } = services;
   const { notification, title, message, actionUrl } = news;
   const home = clientUrl(settings);
@@ -49,13 +49,15 @@ function compose(services: Services, memberId: string, to: string, news: News): 
   return {
     id: notification.id,
     to,
+    memberId,
     subject: `${settings.SITE_NAME}: ${title}`,
     paragraphs: [message],
     action: {
       label: `Open ${settings.SITE_NAME}`,
       url: link?.protocol.startsWith('http') ? link.href : home,
     },
-    unsubscribeUrl: notification.type === ALWAYS_MAILED ? undefined : unsubscribeUrl(services, { memberId }),
+    unsubscribeUrl:
+      notification.type === ALWAYS_MAILED ? undefined : await unsubscribeUrl(services, { memberId }),
     headers: { 'Auto-Submitted': 'auto-generated' },
   };
 }
@@ -71,7 +73,8 @@ export const sendNotificationMail: Job<NewsIds & { isCounted?: boolean }> = {
     const news = await findNews(command, payload);
     const to = news && (await addressFor(services, payload.memberId, news.notification.type));
     if (!news || !to) return;
-    const send = (): Promise<unknown> => sendMail(services, compose(services, payload.memberId, to, news));
+    const send = async (): Promise<unknown> =>
+      sendMail(services, await compose(services, payload.memberId, to, news));
     const sendLater = (next: typeof payload, delayMs?: number): Promise<void> =>
       enqueue(services.db, [job(sendNotificationMail, next, delayMs)]);
 

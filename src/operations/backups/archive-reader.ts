@@ -5,6 +5,7 @@ import { buffer, json, text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { extract } from 'tar-stream';
+import type { PortableRecord } from '../../eventstore/import.ts';
 import { errorMessage, OperatorError } from '../../platform/errors.ts';
 import { Checksum } from './checksum.ts';
 import {
@@ -34,7 +35,11 @@ export interface CheckedBackup {
   readonly checksum: string;
   /** A mirror whose last events are cut short. */
   readonly isTorn?: boolean;
+  /** The keys of a mirror's media files that do not match their checksums. They are not among the entries. */
+  readonly damaged?: readonly string[];
   entries(): AsyncIterable<Entry>;
+  /** Those that a mirror has gained since it was read, and some before them. */
+  laterEvents?(): AsyncIterable<PortableRecord>;
 }
 
 /** The entries before the checksum. Throws after the last unless they add up to it. */

@@ -59,7 +59,7 @@ export interface DurableData<Log = ReadableLog> {
 }
 
 export interface Progress {
-  readonly stage: 'checking' | (typeof FOLDERS)[number];
+  readonly stage: 'checking' | 'checking media' | (typeof FOLDERS)[number];
   /** Of this stage, from 0 to 100. */
   readonly percent: number;
 }

@@ -6,6 +6,7 @@ import { START } from '../../eventstore/store.ts';
 import { OperatorError } from '../../platform/errors.ts';
 import { withConnection } from '../../platform/postgres/connection.ts';
 import { type Database, onlyRow, sql } from '../../platform/postgres/database.ts';
+import { SITE_KEY_ID } from '../../vault/site-key.ts';
 import type { CheckedBackup } from './archive-reader.ts';
 import type { DurableData } from './format.ts';
 import { appliedMigrations, misfit, type Table } from './tables.ts';
@@ -41,7 +42,8 @@ async function contents({ db, store, blobs }: DurableData): Promise<string | und
   }
   const { isUsed } = await onlyRow<{ isUsed: boolean }>(
     db,
-    sql`select exists(select from vault_keys) or exists(select from events where position > 1) as "isUsed"`,
+    sql`select exists(select from vault_keys where id <> ${SITE_KEY_ID})
+      or exists(select from events where position > 1) as "isUsed"`,
   );
   if (isUsed) return "its database holds members' keys or another log";
   for await (const _ of blobs.list()) return 'its media store holds files';

@@ -6,6 +6,8 @@ import { SECOND } from '../../platform/clock.ts';
 import { deriveKey } from '../../platform/crypto/cipher.ts';
 import type { Secrets } from '../../platform/crypto/secrets.ts';
 import type { LicenseRow } from '../../projections/licenses/queries.ts';
+import { formerKeysSince } from '../../vault/master-key.ts';
+import type { Vault } from '../../vault/vault.ts';
 
 export const ALGORITHM = 'EdDSA';
 
@@ -36,13 +38,14 @@ export function signLicense(secrets: Secrets, license: LicenseRow): Promise<stri
   return signWith(secrets.keyring.current, license);
 }
 
-/** A former master key may have leaked, so its signature counts only on the very terms that were issued. */
+/** A former master key may have leaked, so its signature counts only on the very terms that it could have signed. */
 export async function wasIssuedBeforeRotation(
-  secrets: Secrets,
+  { db, keyring }: Vault,
   license: LicenseRow,
   key: string,
 ): Promise<boolean> {
-  return (await Promise.all(secrets.keyring.former.map((former) => signWith(former, license)))).includes(key);
+  const signers = await formerKeysSince(db, keyring, license.issuedAt);
+  return (await Promise.all(signers.map((former) => signWith(former, license)))).includes(key);
 }
 
 /** The licence that a key says it stands for, unchecked. */

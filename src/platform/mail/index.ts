@@ -1,5 +1,5 @@
 import { MailboxUnavailable, type MailMessage, MailRefused } from './message.ts';
-import { outboxWriter, removeFromOutbox } from './outbox.ts';
+import { outboxWriter, removeFromOutbox, sweepOutbox } from './outbox.ts';
 import { smtpSender } from './smtp.ts';
 
 export { MailboxUnavailable, type MailMessage, MailRefused };
@@ -9,6 +9,8 @@ export interface Mailer {
   send(message: MailMessage): Promise<void>;
   /** Removes what was written to the folder for these addresses, even if mail now goes to a server. */
   forget(addresses: readonly string[]): Promise<void>;
+  /** Likewise for the members whom `whoHasLeft` picks. */
+  sweep(whoHasLeft: (memberIds: string[]) => Promise<string[]>): Promise<void>;
 }
 
 export interface MailerOptions {
@@ -26,5 +28,6 @@ export function createMailer({ from, smtpUrl, folder, timeoutMs }: MailerOptions
   return {
     send: smtpUrl ? smtpSender(smtpUrl, from, timeoutMs) : outboxWriter(folder, from),
     forget: (addresses) => removeFromOutbox(folder, addresses),
+    sweep: (whoHasLeft) => sweepOutbox(folder, whoHasLeft),
   };
 }

@@ -8,6 +8,8 @@ export interface MailMessage {
   readonly id: string;
   /** One bare address. */
   readonly to: string;
+  /** Whose it is, so that a copy in the outbox goes with their account. */
+  readonly memberId?: string;
   readonly subject: string;
   /** Plain text. Line breaks are kept. */
   readonly paragraphs: readonly string[];

@@ -7,6 +7,11 @@ import pMap from 'p-map';
 import { errorCode, errorMessage, Unavailable } from '../errors.ts';
 import { compose, type MailMessage, safeId } from './message.ts';
 
+const MEMBER_IN_NAME = /\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.eml$/;
+
+const nameOf = (message: MailMessage): string =>
+  [safeId(message), message.memberId ?? [], 'eml'].flat().join('.');
+
 export function outboxWriter(folder: string, from: string): (message: MailMessage) => Promise<void> {
   const transport = createTransport({ streamTransport: true, buffer: true, newline: 'windows' });
   return async (message) => {
@@ -16,7 +21,7 @@ export function outboxWriter(folder: string, from: string): (message: MailMessag
     try {
       await mkdir(folder, { recursive: true, mode: 0o700 });
       await writeFile(draft, content, { mode: 0o600, flush: true });
-      await rename(draft, join(folder, `${safeId(message)}.eml`));
+      await rename(draft, join(folder, nameOf(message)));
     } catch (error) {
       await rm(draft).catch(() => undefined);
       throw new Unavailable(`The mail folder could not be written: ${errorMessage(error)}`);
@@ -41,4 +46,20 @@ export async function removeFromOutbox(folder: string, addresses: readonly strin
     if (recipient && unwanted.has(canonical(recipient))) await rm(path, { force: true });
   };
   await pMap(paths, removeIfUnwanted, { concurrency: 4 });
+}
+
+/** `whoHasLeft` picks from the ids of the members who have mail here. */
+export async function sweepOutbox(
+  folder: string,
+  whoHasLeft: (memberIds: string[]) => Promise<string[]>,
+): Promise<void> {
+  const names = (await readdir(folder).catch(unlessGone)) ?? [];
+  const mails = names.flatMap((name) => {
+    const memberId = MEMBER_IN_NAME.exec(name)?.[1];
+    return memberId ? { name, memberId } : [];
+  });
+  if (mails.length === 0) return;
+  const gone = new Set(await whoHasLeft(mails.map(({ memberId }) => memberId)));
+  for (const { name, memberId } of mails)
+    if (gone.has(memberId)) await rm(join(folder, name), { force: true });
 }

@@ -80,13 +80,15 @@ async function copyDatabase(update: Update): Promise<Omit<Copied, 'goneMedia'>> 
   });
 }
 
-async function sizesIn(blobs: BlobStore): Promise<Map<string, number>> {
+type Listed = Pick<BlobStore, 'list'>;
+
+async function sizesIn(blobs: Listed): Promise<Map<string, number>> {
   const sizes = new Map<string, number>();
   for await (const { key, size } of blobs.list()) sizes.set(key, size);
   return sizes;
 }
 
-async function differingKeys(live: BlobStore, mirrored: BlobStore): Promise<string[]> {
+async function differingKeys(live: Listed, mirrored: Listed): Promise<string[]> {
   const [wanted, held] = await Promise.all([sizesIn(live), sizesIn(mirrored)]);
   return [...wanted.keys(), ...held.keys()].filter((key) => wanted.get(key) !== held.get(key));
 }

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { z } from 'zod';
-import { DiskBlobStore } from '../../../platform/blobs/disk.ts';
 import { flushFolder, replaceFile, unlessMissing } from '../../../platform/disk/files.ts';
 import { Manifest } from '../format.ts';
+import { MirroredMedia } from './media.ts';
 
 /** Names every part that counts. Writing it is the commit: whatever else is in the folder is left over. */
 export const MirrorIndex = z.object({
@@ -38,12 +38,12 @@ function partsOf({ segments, tables, jobs }: MirrorIndex): string[] {
 /** The files of one instance's mirror. */
 export class MirrorFolder {
   readonly path: string;
-  readonly media: DiskBlobStore;
+  readonly media: MirroredMedia;
   readonly #parts: string;
 
   constructor(path: string) {
     this.path = path;
-    this.media = new DiskBlobStore({ folder: join(path, 'media') });
+    this.media = new MirroredMedia(join(path, 'media'));
     this.#parts = join(path, 'parts');
   }
 

@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
 import { constants, gunzip } from 'node:zlib';
 import type { PortableRecord } from '../../../eventstore/import.ts';
+import type { BlobEntry } from '../../../platform/blobs/store.ts';
 import { errorCode, errorMessage, OperatorError } from '../../../platform/errors.ts';
 import { type CheckedBackup, type Entry, linesOf, parseLines } from '../archive-reader.ts';
 import { emptySummary, summarizeEvents } from '../describe.ts';
@@ -47,7 +48,23 @@ async function salvage(bytes: Buffer): Promise<Buffer> {
   );
 }
 
-async function check(folder: MirrorFolder, { onProgress, signal }: ProgressOptions): Promise<CheckedBackup> {
+async function checkMedia(
+  { media }: MirrorFolder,
+  { onProgress, signal }: ProgressOptions,
+): Promise<{ whole: string[]; damaged: string[] }> {
+  const files: BlobEntry[] = [];
+  for await (const file of media.list()) files.push(file);
+  const [whole, damaged]: [string[], string[]] = [[], []];
+  for (const [done, file] of files.entries()) {
+    signal?.throwIfAborted();
+    ((await media.isDamaged(file)) ? damaged : whole).push(file.key);
+    onProgress?.({ stage: 'checking media', percent: percentOf(done + 1, files.length) });
+  }
+  return { whole, damaged };
+}
+
+async function check(folder: MirrorFolder, progressOptions: ProgressOptions): Promise<CheckedBackup> {
+  const { onProgress, signal } = progressOptions;
   const { index, parts } = await readRows(folder);
   const { manifest, segments, checkpoints } = index;
   const summary = { ...emptySummary(), sequences: index.sequences };
@@ -73,19 +90,23 @@ async function check(folder: MirrorFolder, { onProgress, signal }: ProgressOptio
     onProgress?.({ stage: 'checking', percent: percentOf(done + 1, segments.length) });
   }
   if (summary.counts.events === 0) throw new Error('It holds no whole event.');
-  for await (const _ of folder.media.list()) summary.counts.media++;
+  const { whole, damaged } = await checkMedia(folder, progressOptions);
+  summary.counts.media = whole.length;
 
   async function* entries(): AsyncGenerator<Entry> {
     for (const [name, bytes] of parts) yield entryOf(name, bytes);
     for (const segment of segments) yield await readSegment(segment);
-    for await (const { key } of folder.media.list()) {
-      const blob = await folder.media.read(key);
-      try {
-        if (blob) yield { name: `media/${key}`, size: blob.size, chunks: blob.stream };
-      } finally {
-        blob?.stream.destroy();
-      }
+    for (const key of whole) {
+      const file = await folder.media.read(key);
+      if (file) yield { name: `media/${key}`, ...file };
     }
+  }
+
+  async function* laterEvents(): AsyncGenerator<PortableRecord> {
+    const latest = await folder.readIndex();
+    if (!latest || latest.head === index.head) return;
+    for (const { name, bytes } of latest.segments.slice(segments.length - 1))
+      yield* await linesOf<PortableRecord>(entryOf(name, (await folder.readPart(name)).subarray(0, bytes)));
   }
   return {
     path: folder.path,
@@ -93,7 +114,9 @@ async function check(folder: MirrorFolder, { onProgress, signal }: ProgressOptio
     summary,
     checksum: `mirror of ${instanceOf(manifest)}`,
     entries,
+    laterEvents,
     isTorn,
+    damaged,
   };
 }
 

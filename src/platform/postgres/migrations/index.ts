@@ -2,6 +2,7 @@ import knex, { type Knex } from 'knex';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
 import { accounts } from './accounts.ts';
 import { exportCursors } from './export-cursors.ts';
+import { formerKeys } from './former-keys.ts';
 import { idTokens } from './id-tokens.ts';
 import { jobs } from './jobs.ts';
 import { log } from './log.ts';
@@ -25,6 +26,7 @@ const migrations: Readonly<Record<string, string>> = {
   '009-rotation': rotation,
   '010-mirror': mirror,
   '011-export-cursors': exportCursors,
+  '012-former-keys': formerKeys,
 };
 
 const migrationSource: Knex.MigrationSource<string> = {
