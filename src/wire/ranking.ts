@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Ranked } from '../domain/feed/ranking.ts';
+import { explain, type Ranked } from '../domain/feed/ranking.ts';
 
 export const ScoreDetails = z
   .object({
@@ -10,9 +10,9 @@ export const ScoreDetails = z
   })
   .meta({ id: 'ScoreDetails' });
 
-export function presentScore({ score, details }: Ranked<unknown>): {
+export function presentScore({ score, signals }: Ranked<unknown>): {
   recommendationScore: number;
   scoreDetails: z.output<typeof ScoreDetails>;
 } {
-  return { recommendationScore: score, scoreDetails: details };
+  return { recommendationScore: score, scoreDetails: explain(signals) };
 }

@@ -2,9 +2,11 @@ import { expect } from 'chai';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { createPost } from '../../src/commands/posts/posts.ts';
 import { HOUR, MINUTE } from '../../src/platform/clock.ts';
-import { END_OF_TIME, findCandidates, newestFirst } from '../../src/projections/feed/candidate-queries.ts';
+import { END_OF_TIME, findCandidates } from '../../src/projections/feed/candidate-queries.ts';
+import { newestFirst } from '../../src/projections/feed/candidates.ts';
 import { befriend, block, comment, feed, follow, idsOf, like, write } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
+import { groupOf } from '../support/groups.ts';
 import { useService } from '../support/service.ts';
 
 const ask = (reader, query) => reader.get(`/api/Post/feed/home?userId=${reader.id}&${query}`);
@@ -213,19 +215,28 @@ describe('the home feed', () => {
     expect((await feedIds(reader)).slice(3)).to.have.members(first);
   });
 
-  it('gathers the newest posts however unevenly its sources write', async () => {
+  it('gathers the newest posts however unevenly its sources and groups write', async () => {
     const [reader, ...authors] = await circle('a', 'b', 'c', 'd', 'e', 'f');
     for (const [index, count] of [40, 3, 1, 25, 2, 60, 9].entries())
       await writeMany(authors[index % 5], count);
+    const [owner, member] = await kith.members('owner', 'member');
+    const own = await groupOf(owner, [reader, member], { postsNeedApproval: true });
+    const foreign = await groupOf(authors[0], [], { privacy: 'Public' });
+    const inOwn = await write(owner, 'Approved', { groupId: own.id });
+    await write(member, 'Waiting', { groupId: own.id });
+    await write(authors[0], 'Elsewhere', { groupId: foreign.id });
+    await write(owner, 'In no group');
+    await writeMany(authors[0], 2, 'OnlyMe');
     const newest = await kith.sql(
-      'select id from posts where author_id = any($1) order by created_at desc, ordinal desc',
-      [idsOf(authors)],
+      `select id from posts where (author_id = any($1) and visibility = 'Public') or id = $2
+       order by created_at desc, ordinal desc`,
+      [idsOf(authors), inOwn.id],
     );
     const cuts = [
       [0, 1],
       [0, 12],
       [5, 70],
-      [0, 139],
+      [0, 140],
       [130, 20],
     ];
     // The site's size decides between a scan and a merge.
@@ -237,7 +248,7 @@ describe('the home feed', () => {
         offset,
         limit,
       );
-      expect(newestFirst(found).map(([id]) => id)).to.deep.equal(idsOf(newest.slice(offset, offset + limit)));
+      expect(idsOf(newestFirst(found))).to.deep.equal(idsOf(newest.slice(offset, offset + limit)));
       expect(found.hasOlder).to.equal(offset + limit < newest.length);
     }
   });

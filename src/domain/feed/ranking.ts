@@ -48,13 +48,15 @@ export function score(details: ScoreDetails): number {
 export interface Ranked<Item> {
   readonly item: Item;
   readonly score: number;
-  readonly details: ScoreDetails;
+  readonly signals: Signals;
 }
 
 export function scored<Item>(item: Item, signals: Signals): Ranked<Item> {
-  const details = explain(signals);
-  return { item, score: score(details), details };
+  return { item, score: score(explain(signals)), signals };
 }
+
+const bestFirst = (a: Ranked<unknown>, b: Ranked<unknown>): number =>
+  a.score > b.score ? -1 : Number(a.score < b.score);
 
 export const JUST_POSTED_MS = 10 * 60 * 1000;
 
@@ -75,5 +77,5 @@ export function rank<Item>(newestFirst: readonly Item[], signalsOf: (item: Item)
       scored(item, isJustPosted ? { ...signals, interactions: Infinity } : signals),
     );
   }
-  return [unseen, seen].flatMap((part) => part.sort((a, b) => b.score - a.score));
+  return unseen.sort(bestFirst).concat(seen.sort(bestFirst));
 }

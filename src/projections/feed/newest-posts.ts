@@ -10,16 +10,12 @@ export interface Wanted {
   readonly beforeTime: Sql;
   readonly beforeOrdinal: Sql;
   readonly count: Sql;
-  readonly sourceCount: Sql;
 }
 
 const ENGAGEMENT = raw('reaction_count + 2 * comment_count + 3 * share_count');
 const COLUMNS = raw('p.id, p.author_id, p.created_at, p.ordinal, p.engagement, p.view_count');
 const JUDGED = sql`id, created_at, ordinal, visibility, shared_post_id, hidden, held, revision, approved_revision,
   view_count, ${ENGAGEMENT} as engagement`;
-
-const isShown = (viewer: Viewer): Sql =>
-  sql`p.visibility <> 'Group' and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}`;
 
 const allOf = (...names: string[]): Sql =>
   sql`(${join(
@@ -31,21 +27,21 @@ const allOf = (...names: string[]): Sql =>
 const horizonOf = (found: Sql, { count }: Wanted): Sql =>
   sql`select coalesce((select created_at from ${found} found order by 1 desc offset ${count} - 1 limit 1), '-infinity') as at`;
 
-/** About as many of the site's posts can be passed over in the time that it takes to ask one source. */
-const SCANNED_FOR_A_SOURCE = raw('40');
+const groupsOf = (viewer: Viewer): Sql => sql`
+  select group_id from memberships where member_id = ${viewer.id} and status = 'Member'
+    and group_id not in (select id from groups where hidden)`;
 
-/** Goes back through all the site's posts, where enough of its members are sources for that to pay. It may fall short. */
-function byScan({ viewer, beforeTime, beforeOrdinal, count, sourceCount }: Wanted): Sql {
-  const affordable = sql`${SCANNED_FOR_A_SOURCE} * ${sourceCount}`;
-  const members = sql`(select reltuples from pg_class where oid = 'members'::regclass)`;
+/** Goes back through the site's posts, but through no more than `most`. It may therefore fall short. */
+export function byScan({ viewer, beforeTime, beforeOrdinal, count }: Wanted, most: Sql): Sql {
+  const isInOwnGroup = sql`(select exists (${groupsOf(viewer)})) and (
+    select gp.group_id in (${groupsOf(viewer)}) and not ${awaitsApproval('gp')} from group_posts gp where gp.post_id = p.id)`;
   return sql`
     select ${COLUMNS} from (
-      select author_id, ${JUDGED} from (
-        select * from posts where (created_at, ordinal) < (${beforeTime}, ${beforeOrdinal})
-        order by created_at desc, ordinal desc
-        limit case when ${count} * ${members} / ${sourceCount} < ${affordable} then ${affordable} else 0 end) newest
-      where (author_id in (select id from sources)) is true offset 0) p
-    where (${isShown(viewer)}) is true limit ${count}`;
+      select author_id, ${JUDGED} from posts where (created_at, ordinal) < (${beforeTime}, ${beforeOrdinal})
+      order by created_at desc, ordinal desc limit ${most}) p
+    where case when case when p.visibility = 'Group' then ${isInOwnGroup} else p.author_id in ${sourcesOf(viewer)} end
+      then ${canSeePost(viewer, 'p', { isInReadGroup: true })} and ${isWantedInFeed(viewer, 'p')} end
+    limit ${count}`;
 }
 
 /** For each row `source`, its next posts before the moment in that row. `is_last` marks one that more may follow. */
@@ -55,15 +51,16 @@ function nextOfEach(viewer: Viewer, sources: Sql, horizon: Sql, most: Sql): Sql 
     select post.* from ${sources} source, lateral (
       select ${COLUMNS}, row_number() over (order by p.created_at desc, p.ordinal desc rows unbounded preceding) = ${most} as is_last
       from (select source.author_id, ${JUDGED} from posts where posts.author_id = source.author_id) p
-      where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon} and ${isShown(viewer)}
+      where (p.created_at, p.ordinal) < (source.created_at, source.ordinal) and p.created_at >= ${horizon}
+        and p.visibility <> 'Group' and ${canSeePost(viewer, 'p')} and ${isWantedInFeed(viewer, 'p')}
       order by p.created_at desc, p.ordinal desc limit ${most}) post`;
 }
 
 /** Each source first gives an even share. Twice, those whose share ended after the horizon are asked for more. */
-function byMerge(wanted: Wanted): Sql {
-  const { viewer, beforeTime, beforeOrdinal, count, sourceCount } = wanted;
+function ofSources(wanted: Wanted, sourceCount: Sql): Sql {
+  const { viewer, beforeTime, beforeOrdinal, count } = wanted;
   const share = sql`(${count} / ${sourceCount} + 2)`;
-  const starts = sql`(select id as author_id, ${beforeTime} as created_at, ${beforeOrdinal} as ordinal from sources)`;
+  const starts = sql`(select id as author_id, ${beforeTime} as created_at, ${beforeOrdinal} as ordinal from ${sourcesOf(viewer)} source)`;
   const further = (round: string, most: Sql): Sql => {
     const horizon = raw(`(select at from ${round}_horizon)`);
     return nextOfEach(
@@ -90,9 +87,7 @@ const STEPS_BACK = raw(`(values
 function inGroups({ viewer, beforeTime: before, beforeOrdinal, count }: Wanted, horizon: Sql): Sql {
   const start = sql`least(${before}, ${viewer.now})`;
   return sql`
-    with own as materialized (
-      select group_id from memberships where member_id = ${viewer.id} and status = 'Member'
-        and group_id not in (select id from groups where hidden))
+    with own as materialized (${groupsOf(viewer)})
     select ${COLUMNS} from (
       select in_step.post_id from (
         select ${start} - older as after, coalesce(${start} - newer, ${before}) as until from ${STEPS_BACK} step(newer, older) offset 0
@@ -109,15 +104,10 @@ function inGroups({ viewer, beforeTime: before, beforeOrdinal, count }: Wanted, 
     limit ${count}`;
 }
 
-/** Holds the wanted posts of the viewer's sources and groups, in no order, and perhaps some older ones. */
-export function newestPosts(wanted: Wanted): Sql {
-  const isEnough = sql`(select count(*) = ${wanted.count} from scanned)`;
+/** Asks each source and each group. Holds the wanted posts, in no order, and perhaps some older ones. */
+export function byMerge(wanted: Wanted, sourceCount: Sql): Sql {
   return sql`
-    with sources as materialized ${sourcesOf(wanted.viewer)},
-    scanned as materialized (${byScan(wanted)}),
-    of_sources as materialized (
-      select * from scanned where ${isEnough}
-      union all select * from (${byMerge(wanted)}) merged where not ${isEnough}),
+    with of_sources as materialized (${ofSources(wanted, sourceCount)}),
     horizon as materialized (${horizonOf(allOf('of_sources'), wanted)})
     table of_sources union all (${inGroups(wanted, raw('(select at from horizon)'))})`;
 }

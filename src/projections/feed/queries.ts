@@ -5,14 +5,8 @@ import type { View } from '../audience.ts';
 import { unwantedAmong } from '../mutes/queries.ts';
 import { type Cursor, type Paging, requireCursorOfLength, type Slice } from '../paging.ts';
 import { type FullPost, loadPosts } from '../posts/post-queries.ts';
-import {
-  type Candidate,
-  END_OF_TIME,
-  findCandidates,
-  type Moment,
-  momentOf,
-  newestFirst,
-} from './candidate-queries.ts';
+import { END_OF_TIME, findCandidates } from './candidate-queries.ts';
+import { type Candidate, type Moment, newestFirst } from './candidates.ts';
 import {
   type Bookmark,
   keepSnapshot,
@@ -115,7 +109,7 @@ async function readFrozen(
 ): Promise<Page> {
   const newest = newestFirst(snapshot);
   const inOrder = sort === 'ranked' ? rank(newest, signalsAt(snapshot)) : inTimeOrder(snapshot, newest);
-  const frozen = inOrder.filter(({ item: [id] }) => !snapshot.gone.includes(id));
+  const frozen = inOrder.filter(({ item }) => !snapshot.gone.some((id) => id === item.id));
   const { items, gone } = await loadVisible(
     view,
     frozen.slice(offset),
@@ -129,7 +123,7 @@ async function readFrozen(
   if (!hasOlder || items.length === limit) {
     return { items, gone, hasMore: hasOlder || offset + items.length < frozenCount };
   }
-  const from = { after: momentOf(oldest), offset: Math.max(offset - frozenCount, 0) };
+  const from = { after: oldest.moment, offset: Math.max(offset - frozenCount, 0) };
   const older = await readOlder(view, snapshot, from, limit - items.length);
   return { ...older, items: [...items, ...older.items], gone };
 }
@@ -139,11 +133,11 @@ async function readOlder(view: View, snapshot: Snapshot, from: Bookmark, limit: 
   const older = newestFirst(found);
   const { items } = await loadVisible(view, inTimeOrder(snapshot, older), older.length, loadPosts);
   const last = older.at(-1);
-  return { items, gone: [], hasMore: found.hasOlder, after: last && momentOf(last) };
+  return { items, gone: [], hasMore: found.hasOlder, after: last?.moment };
 }
 
 function signalsAt({ takenAt }: Snapshot): (candidate: Candidate) => Signals {
-  return ([, createdAtMs, , tie, interactions, engagement, isSeen]) => ({
+  return ({ createdAtMs, tie, interactions, engagement, isSeen }) => ({
     // A view of one's own post is never recorded.
     isSeen: isSeen || (tie === 'self' && takenAt - createdAtMs >= JUST_POSTED_MS),
     tie,
@@ -171,19 +165,18 @@ async function loadVisible(
   limit: number,
   load: typeof loadPosts,
 ): Promise<Pick<Page, 'items' | 'gone'>> {
-  const ids = candidates.map(({ item: [id] }) => id);
-  const posts = await load(view, ids.slice(0, limit));
-  if (posts.length < limit) posts.push(...(await load(view, ids.slice(limit))));
-
-  const byId = new Map(posts.map((post) => [post.id, post]));
   const items: Ranked<FullPost>[] = [];
   const gone: string[] = [];
-  for (const candidate of candidates) {
+  for (const some of [candidates.slice(0, limit), candidates.slice(limit)]) {
     if (items.length === limit) break;
-    const [id] = candidate.item;
-    const post = byId.get(id);
-    if (post) items.push({ ...candidate, item: post });
-    else gone.push(id);
+    const ids = some.map(({ item }) => item.id);
+    const byId = new Map((await load(view, ids)).map((post) => [post.id, post]));
+    for (const [index, { score, signals }] of some.entries()) {
+      if (items.length === limit) break;
+      const item = byId.get(ids[index] as string);
+      if (item) items.push({ item, score, signals });
+      else gone.push(ids[index] as string);
+    }
   }
   return { items, gone };
 }

@@ -1,7 +1,8 @@
 import { MINUTE } from '../../platform/clock.ts';
 import type { Cache } from '../../platform/cluster/cache.ts';
 import type { View } from '../audience.ts';
-import { type Candidates, END_OF_TIME, findCandidates, type Moment } from './candidate-queries.ts';
+import { END_OF_TIME, findCandidates } from './candidate-queries.ts';
+import type { Candidates, Moment } from './candidates.ts';
 
 /** How many of the newest posts a snapshot holds. Older ones follow them in time order. */
 const RANKED = 200;
@@ -21,11 +22,11 @@ export interface Snapshot extends Candidates {
   readonly bookmarks: readonly Bookmark[];
 }
 
-const keyOf = (reader: string, takenAt: number | 'latest'): string => `feed ${reader} ${takenAt}`;
+const keyOf = (reader: string, takenAt: number | 'latest'): string => `feed order ${reader} ${takenAt}`;
 
 export function keepSnapshot(cache: Cache, reader: string, snapshot: Snapshot): Promise<void> {
   return cache.set(keyOf(reader, snapshot.takenAt), snapshot, {
-    bytes: snapshot.list.length,
+    bytes: snapshot.packed.length,
     ttlMs: FROZEN_FOR_MS,
   });
 }

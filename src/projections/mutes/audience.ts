@@ -15,8 +15,11 @@ const hasAnyIn = (viewer: Viewer, table: string): Sql =>
   sql`(select exists (select from ${raw(table)} own where own.member_id = ${viewer.id}))`;
 
 export function holdsMutedWord(viewer: Viewer, postId: Sql): Sql {
+  const own = (column: string): Sql =>
+    sql`(select ${raw(column)} from muted_words muted where muted.member_id = ${viewer.id})`;
+  // The first test rules most posts out at one cost for any number of words. "||" has the keys unpacked only once.
   return sql`(${hasAnyIn(viewer, 'muted_words')} and coalesce((
-    select bool_or(said.words like any((select muted.patterns from muted_words muted where muted.member_id = ${viewer.id})::text[]))
+    select bool_or(${own("keys || '{}'")} ?| said.words and array_to_string(said.words, ' ') like any(${own('patterns')}::text[]))
     from post_words said where said.post_id = ${postId}), false))`;
 }
 

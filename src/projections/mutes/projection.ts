@@ -9,14 +9,19 @@ function noteWords({ data }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows)
   rows.put(postWords, {
     post_id: data.postId,
     part: 'caption',
-    words: mutableText(data.caption ?? '', data.hashtags ?? []),
+    words: mutableText(data.caption ?? '', data.hashtags ?? []).split(' '),
   });
 }
 
-const mutableTexts = (texts: readonly string[]): string =>
-  texts.map((text) => mutableText(text, [])).join('');
+const mutableTexts = (texts: readonly string[]): string[] =>
+  texts.flatMap((text) => mutableText(text, []).split(' '));
 
 const likePatternOf = (word: string): string => `%${patternOf(word).replace(/[\\%_]/g, '\\$&')}%`;
+
+const keyOf = (word: string): string =>
+  patternOf(word)
+    .split(' ')
+    .reduce((longest, part) => (part.length > longest.length ? part : longest));
 
 const handlers: ProjectionHandlers = {
   MemberMuted: ({ data: { memberId, otherId, until }, time, ordinal }, rows) =>
@@ -24,7 +29,13 @@ const handlers: ProjectionHandlers = {
   MemberUnmuted: ({ data }, rows) => rows.remove(mutes, { member_id: data.memberId, other_id: data.otherId }),
   MutedWordsChanged({ data: { memberId, words = [] } }, rows) {
     if (words.length === 0) rows.remove(mutedWords, { member_id: memberId });
-    else rows.put(mutedWords, { member_id: memberId, words, patterns: words.map(likePatternOf) });
+    else
+      rows.put(mutedWords, {
+        member_id: memberId,
+        words,
+        patterns: words.map(likePatternOf),
+        keys: Object.fromEntries(words.map((word) => [keyOf(word), true] as const)),
+      });
   },
   PostHiddenFromFeed: ({ data }, rows) =>
     rows.put(hiddenPosts, { member_id: data.memberId, post_id: data.postId }),
@@ -38,13 +49,13 @@ const handlers: ProjectionHandlers = {
   LinkPreviewed: ({ data: { postId, title = '', description = '' } }, rows) =>
     rows.run(sql`
       insert into post_words (post_id, part, words)
-      select post_id, 'link', ${mutableTexts([title, description])} from post_words where post_id = ${postId} and part = 'caption'
+      select post_id, 'link', ${mutableTexts([title, description])}::text[] from post_words where post_id = ${postId} and part = 'caption'
       on conflict (post_id, part) do update set words = excluded.words`),
 };
 
 export const mutesProjection: Projection = {
   name: 'mutes',
-  version: 3,
+  version: 4,
   tables: [mutes, mutedWords, hiddenPosts, postWords],
   on: [handlers],
 };

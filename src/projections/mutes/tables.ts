@@ -1,4 +1,4 @@
-import { bigint, nullable, oneOf, table, text, texts, timestamp, uuid } from '../engine/table.ts';
+import { bigint, json, nullable, oneOf, table, texts, timestamp, uuid } from '../engine/table.ts';
 
 export const mutes = table({
   name: 'mutes',
@@ -28,10 +28,11 @@ export const mutes = table({
 export const mutedWords = table({
   name: 'muted_words',
   description: 'The words that each member has muted.',
-  columns: { member_id: uuid, words: texts, patterns: texts },
+  columns: { member_id: uuid, words: texts, patterns: texts, keys: json<Record<string, true>>() },
   notes: {
     words: 'As the member typed them.',
     patterns: 'The same, as they are matched.',
+    keys: 'The longest word of each pattern.',
   },
   key: ['member_id'],
   owner: { column: 'member_id', purge: 'delete', exported: { as: 'muted-words', select: 'words' } },
@@ -51,9 +52,9 @@ export const postWords = table({
   name: 'post_words',
   description:
     "Each post's caption, poll and link preview as muted words are matched with them. Apart from the post, since only those who mute words read it.",
-  columns: { post_id: uuid, part: oneOf<'caption' | 'poll' | 'link'>(), words: text },
+  columns: { post_id: uuid, part: oneOf<'caption' | 'poll' | 'link'>(), words: texts },
   notes: {
-    words: 'The text, folded.',
+    words: 'The text, folded and cut at each space.',
   },
   key: ['post_id', 'part'],
   owner: 'none',

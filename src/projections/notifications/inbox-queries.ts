@@ -24,7 +24,8 @@ interface Asked {
   readonly parts: readonly { status: Status; priority: number; rank: number }[];
   /** Highest first. Those that the page does not reach are never read. */
   readonly ranks: readonly number[];
-  readonly types: readonly NotificationType[];
+  /** Absent for all. */
+  readonly types?: readonly NotificationType[];
   readonly includeExpired: boolean;
   readonly after?: readonly number[];
   readonly offset: number;
@@ -57,7 +58,7 @@ function inboxPage(sortOrder: Paging['sortOrder']): ViewLookup<Asked, PageRow> {
         select ranked.*, tier.rank from unnest(${ranks}) tier(rank), lateral (
           select first.* from json_to_recordset(${parts}) as part(status text, priority integer, rank integer), lateral (
             select n.*, n.ordinal * ${sign} as place from notifications n
-            where n.status = part.status and n.priority = part.priority and n.type = any(${types})
+            where n.status = part.status and n.priority = part.priority and (${types} is null or n.type = any(${types}))
               and n.ordinal ${beyond} ${sign} * case when part.rank = ${after}[1] then ${after}[2] else ${BEFORE_ALL} end
               and ${inInbox(viewer, includeExpired)}
             order by n.ordinal ${raw(sortOrder)} limit ${offset} + ${limit}) first
@@ -86,13 +87,13 @@ export async function listInbox(
   const asked = {
     parts,
     ranks: [...new Set(parts.map(({ rank }) => rank))].sort((a, b) => b - a),
-    types,
+    types: types.length < TYPES.length ? types : undefined,
     includeExpired,
     after: cursor,
     offset: cursor ? 0 : offset,
     limit: limit + 1,
   };
-  const mayReadFar = types.length < TYPES.length || Math.max(asked.offset, limit) > MOST_PASSED_IN_A_BATCH;
+  const mayReadFar = asked.types !== undefined || Math.max(asked.offset, limit) > MOST_PASSED_IN_A_BATCH;
   const [counts, rows] = await Promise.all([
     countInbox(view),
     inboxPages[sortOrder](view, asked, { isCostly: mayReadFar }),
