@@ -9,3 +9,6 @@ export function momentInZone(localTime: string, timeZone: string): Date | undefi
   const zoned = wanted.toZonedDateTime(timeZone);
   return zoned.toPlainDateTime().equals(wanted) ? new Date(zoned.epochMilliseconds) : undefined;
 }
+
+/** In the letter case of the IANA database, which most libraries insist on. */
+export const spellZone = (timeZone: string): string => Temporal.Now.zonedDateTimeISO(timeZone).timeZoneId;

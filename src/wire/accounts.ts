@@ -56,6 +56,7 @@ export const Profile = UserSummary.extend({
   friendsCount: z.int(),
   followersCount: z.int(),
   followingCount: z.int(),
+  canSeeFriends: z.boolean(),
   postsCount: z.int(),
 }).meta({ id: 'Profile' });
 
@@ -78,6 +79,7 @@ export function presentProfile(context: ViewContext, member: ProfileRow): z.outp
     friendsCount: member.friends_count,
     followersCount: member.followers_count,
     followingCount: member.following_count,
+    canSeeFriends: member.can_see_friends,
     postsCount: member.posts_count,
     relationship: member.relationship,
     mutualFriendsCount: member.mutualFriendsCount,

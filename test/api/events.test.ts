@@ -107,11 +107,11 @@ describe('events', () => {
     const texts = {
       title: 'Tea; cake, and\r\nEND:VEVENT \\ 茶'.repeat(4),
       location: 'Hall, 2',
-      timeZone: 'Europe/Berlin',
+      timeZone: 'europe/berlin',
     };
     const event = await plan(ann, { ...texts, startsAt: '2090-03-25T22:00', endsAt: '2090-03-26T04:00' });
     const times = ['2090-03-25T21:00:00.000Z', '2090-03-26T02:00:00.000Z'];
-    expect([event.startsAt, event.endsAt]).to.deep.equal(times);
+    expect([event.startsAt, event.endsAt, event.timeZone]).to.deep.equal([...times, 'Europe/Berlin']);
     expect(await statusOf(ann.put(eventPath(event), { startsAt: '2090-03-26T02:30' }))).to.equal(400);
 
     const [entry, ...others] = await entriesAt(kith.url + eventPath(event, '/calendar.ics'), ann);

@@ -132,9 +132,15 @@ describe('groups', () => {
     await dataOf(
       cat.post('/api/Moderation/report', { targetType: 'Post', targetId: post.id, reason: 'Unkind' }),
     );
+    await dataOf(bob.put(`/api/Post/${post.id}`, { caption: 'Polite' }));
     await block(bob, mod);
     const reports = await read(mod, group, '/reports');
-    expect(reports[0]).to.include({ targetId: post.id, text: 'Rude', reason: 'Unkind' });
+    expect(reports[0]).to.include({
+      targetId: post.id,
+      text: 'Rude',
+      currentText: 'Polite',
+      reason: 'Unkind',
+    });
     expect(JSON.stringify(reports)).not.to.include(cat.id);
 
     expect(await statusOf(mod.delete(`/api/Post/${elsewhere.id}`))).to.equal(404);
@@ -167,6 +173,19 @@ describe('groups', () => {
     const roles = await rolesIn(ann, group);
     expect(roles.filter(([, role]) => role === 'Owner')).to.have.length(1);
     expect(roles).to.deep.include([ann.id, 'Admin']);
+  });
+
+  it('tell someone who has left of a new invitation, but one who declined it only once', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const group = await groupOf(ann, [bob]);
+    async function unreadAfterInviting() {
+      await kith.settled();
+      await dataOf(bob.put('/api/notification/mark-all-read'));
+      await dataOf(bob.post(groupPath(group, '/leave')));
+      await dataOf(ann.post(groupPath(group, '/invitations'), { userId: bob.id }));
+      return (await told(bob, 'GroupInvite')).map(({ status }) => status === 'Unread');
+    }
+    expect([await unreadAfterInviting(), await unreadAfterInviting()]).to.deep.equal([[true], [false]]);
   });
 
   it('finish a handover that a crash has cut short', async () => {

@@ -176,10 +176,13 @@ describe('fair decisions', () => {
     await dataOf(staff.post(groupPath(group, `/bans/${bob.id}`)));
     await dataOf(staff.delete(groupPath(group)));
     await kith.settled();
+    expect((await notificationsOf(ann)).map(({ message }) => message)).to.include(
+      'Your group has been deleted.',
+    );
     const actsOf = async ({ id }) =>
       (await dataOf(admin.get(`/api/admin/audit?actorId=${id}`))).map(({ type }) => type);
     expect([await actsOf(staff), await actsOf(ann)]).to.deep.equal([
-      ['CommunityGroupDeleted', 'MembershipBanned', 'MembershipEnded'],
+      ['CommunityGroupDeleted', 'ModeratorActed', 'MembershipBanned', 'MembershipEnded'],
       [],
     ]);
   });

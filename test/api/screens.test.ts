@@ -120,9 +120,13 @@ describe('screens', () => {
     ])
       expect(shown).to.deep.include({ relationship, mutualFriendsCount: 1 });
 
-    const friendsSeenBy = (member) => dataOf(member.get(`/api/Friendship/users/${mutual.id}/friends`));
-    expect(idsOf((await friendsSeenBy(ann)).items)).to.have.members([ann.id, bob.id]);
-    expect(await friendsSeenBy(stranger)).to.deep.include({ items: [], totalCount: 0 });
+    const friendsSeenBy = (member) => member.get(`/api/Friendship/users/${mutual.id}/friends`);
+    expect(idsOf((await friendsSeenBy(ann)).data.items)).to.have.members([ann.id, bob.id]);
+    expect(await statusOf(friendsSeenBy(stranger))).to.equal(403);
+    const profiles = await Promise.all(
+      [ann, stranger].map((each) => dataOf(each.get(`/api/Authentication/user/${mutual.id}`))),
+    );
+    expect(profiles.map(({ canSeeFriends }) => canSeeFriends)).to.deep.equal([true, false]);
     await block(bob, ann);
     expect(await statusOf(ann.get(`/api/Authentication/user/by-username/${name}`))).to.equal(404);
   });

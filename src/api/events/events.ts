@@ -3,6 +3,7 @@ import { cancelEvent, changeEvent, createEvent, deleteEvent } from '../../comman
 import { inviteToEvent, respondToEvent } from '../../commands/events/guests.ts';
 import { AUDIENCES } from '../../domain/events/calendar-event.ts';
 import { ANSWERS, RESPONSES } from '../../domain/events/response.ts';
+import { spellZone } from '../../platform/time-zones.ts';
 import {
   findEvent,
   listEvents,
@@ -45,7 +46,7 @@ const fields = {
   description: text(5000),
   startsAt: time,
   endsAt: time,
-  timeZone,
+  timeZone: timeZone.transform(spellZone),
   location: text(500),
   visibility: decidesAudience(choice(AUDIENCES)),
 };
@@ -71,7 +72,7 @@ export const eventPlanRoutes: Route[] = [
       description: fields.description.default(''),
       location: fields.location.default(''),
       endsAt: time.optional(),
-      timeZone: timeZone.optional(),
+      timeZone: fields.timeZone.optional(),
       visibility: fields.visibility.optional(),
       capacity: wholeNumber(1, MOST_PLACES).optional(),
       groupId: decidesAudience(guid).optional(),

@@ -77,7 +77,8 @@ export const friendshipRoutes: Route[] = [
 
   route('GET /api/Friendship/users/{userId}/friends', {
     summary: "A member's friends",
-    description: 'Empty if their `whoCanSeeFriends` leaves the caller out.',
+    description:
+      '403 if their `whoCanSeeFriends` leaves the caller out, which a profile tells by `canSeeFriends`.',
     access: 'User',
     reply: page(FriendItem, PEOPLE_ORDER),
     async handle(call) {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { requireGroup, requireReader } from '../../commands/groups/access.ts';
-import { changeGroup, createGroup, deleteGroup } from '../../commands/groups/groups.ts';
+import { deleteGroup } from '../../commands/groups/deletion.ts';
+import { changeGroup, createGroup } from '../../commands/groups/groups.ts';
 import { PRIVACIES } from '../../domain/groups/group.ts';
 import { STATUSES } from '../../domain/groups/membership.ts';
 import { ITEM_TYPES } from '../../domain/groups/moderation.ts';

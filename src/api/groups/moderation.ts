@@ -28,7 +28,8 @@ const Report = z
     targetType: z.enum(ITEM_TYPES),
     targetId: id,
     author: UserSummary.nullable(),
-    text: z.string(),
+    text: z.string().meta({ description: 'As it was reported.' }),
+    currentText: z.string(),
     media: z.array(Media),
     reason: z.string().nullable(),
     createdAt: timestamp,
@@ -39,11 +40,13 @@ async function presentReport(context: ViewContext, row: GroupReportRow): Promise
   const target = { targetType: row.itemType, targetId: row.itemId };
   const subject = await findSubject(context.view.db, target);
   const isOnShow = subject && !subject.isHidden && (subject.screening ?? 'Approved') === 'Approved';
+  const currentText = isOnShow ? subject.text : '';
   return {
     id: row.id,
     ...target,
     author: row.author && presentUser(context, row.author),
-    text: isOnShow ? subject.text : '',
+    text: subject?.isHidden ? '' : (row.reported_text ?? currentText),
+    currentText,
     media: isOnShow ? presentAllMedia(context, subject.media) : [],
     reason: row.reason,
     createdAt: row.created_at,

@@ -42,7 +42,10 @@ export async function requireRole(command: Command, groupId: string, role: Role)
 
 export async function requireReader(command: Command, groupId: string): Promise<ActorsGroup> {
   const group = await requireGroup(command, groupId);
-  return group.can_read ? group : requireHolds(group, 'Moderator');
+  if (group.can_read || holds(group, 'Moderator')) return group;
+  throw forbidden(
+    group.status === 'Banned' ? 'You are banned from this group.' : "Only the group's members can read it.",
+  );
 }
 
 /** Tells whether what the actor writes in the group must be approved. */

@@ -54,11 +54,6 @@ export async function discardGroup(command: AnyCommand, groupId: string): Promis
   await execute(command, Group.stream(groupId), (state) => Group.discard(state, groupId));
 }
 
-export async function deleteGroup(command: Command, groupId: string): Promise<void> {
-  await requireRole(command, groupId, 'Owner');
-  await discardGroup(command, groupId);
-}
-
 export const groupContent: Content = content({
   type: 'Group',
   table: groups,

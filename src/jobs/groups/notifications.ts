@@ -94,9 +94,25 @@ async function announceRequest(
     await retractRequest(stepOf(command, 'retraction'), data, revision);
 }
 
+/** Asking again makes no second notification, unless they have been in the group since: then it replaces the first. */
+async function announceInvitation(
+  { data: { groupId, memberId, byId }, stream, revision }: Recorded<'MembershipOffered'>,
+  command: AnyCommand,
+): Promise<void> {
+  const history = revision > 0 ? (await command.services.store.readStream(stream)).slice(0, revision) : [];
+  const stays = history.filter(({ type }) => type === 'MembershipBegan').length;
+  const noticeAfter = (count: number): Notice => ({
+    type: 'GroupInvite',
+    memberId,
+    senderId: byId,
+    context: { groupId, earlierStays: count || undefined },
+  });
+  if (stays > 0) await retractNotice(command, noticeAfter(stays - 1));
+  await notify(command, noticeAfter(stays));
+}
+
 export const groupNotices: ReactorHandlers = {
-  MembershipOffered: ({ data: { groupId, memberId, byId } }, command) =>
-    notify(command, { type: 'GroupInvite', memberId, senderId: byId, context: { groupId } }),
+  MembershipOffered: announceInvitation,
   MembershipRequested: announceRequest,
   MembershipDeclined: ({ data, revision }, command) =>
     !data.byId && retractRequest(command, data, revision - 1),

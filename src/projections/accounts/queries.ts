@@ -7,7 +7,7 @@ import type { Row } from '../engine/table.ts';
 import { type Circle, countCircle } from '../friendships/circles.ts';
 import { type Standing, standingWith } from '../friendships/standing-queries.ts';
 import { countProfilePosts } from '../posts/count-queries.ts';
-import { type Shown, shownOf } from '../privacy/audience.ts';
+import { canSeeFriendsOf, type Shown, shownOf } from '../privacy/audience.ts';
 import type { members } from './tables.ts';
 
 export type MemberRow = Row<typeof members>;
@@ -69,6 +69,7 @@ export async function idsOfUsernames(view: View, usernames: readonly string[]): 
 
 export interface ProfileRow extends MemberRow, Standing {
   readonly shown: Shown;
+  readonly can_see_friends: boolean;
   readonly friends_count: number;
   readonly followers_count: number;
   readonly following_count: number;
@@ -80,6 +81,7 @@ export async function requireProfile(view: View, id: string): Promise<ProfileRow
   const count = (circle: Circle): Sql => countCircle(viewer, raw('m.id'), circle);
   const [profile] = await view.db.query<ProfileRow>(sql`
     select m.*, ${shownOf(viewer, raw('m.id'))} as shown, ${standingWith(viewer, raw('m.id'))},
+      ${canSeeFriendsOf(viewer, raw('m.id'))} as can_see_friends,
       ${count('friends')} as friends_count,
       ${count('followers')} as followers_count,
       ${count('following')} as following_count,

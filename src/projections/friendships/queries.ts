@@ -1,4 +1,4 @@
-import { found } from '../../domain/refusal.ts';
+import { forbidden, found } from '../../domain/refusal.ts';
 import { fold } from '../../domain/search/text.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
@@ -35,12 +35,21 @@ export function listFriends(view: View, paging: Paging): Promise<Slice<PersonRow
   return people(view, paging, friendsOf(view.viewerId), countCircle(viewer, viewer.id, 'friends'));
 }
 
-/** Empty for one whom the member does not show their friends. */
-export function listFriendsOf(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
-  const viewer = viewerOf(view);
-  const isShown = canSeeFriendsOf(viewer, sql`${memberId}::uuid`);
-  const total = sql`case when ${isShown} then ${countCircle(viewer, sql`${memberId}::uuid`, 'friends')} else 0 end`;
-  return people(view, paging, sql`${friendsOf(memberId)} and ${isShown}`, total);
+const friendsAreShown = viewLookup<{ memberId: string }, object>(
+  { memberId: 'uuid' },
+  (viewer, { memberId }) => sql`select where ${canSeeFriendsOf(viewer, memberId)}`,
+);
+
+/** For a member whom the viewer is known to see. */
+export async function listFriendsOf(view: View, memberId: string, paging: Paging): Promise<Slice<PersonRow>> {
+  const [isShown] = await friendsAreShown(view, { memberId });
+  if (!isShown) throw forbidden("This member's settings do not let you see their friends.");
+  return people(
+    view,
+    paging,
+    friendsOf(memberId),
+    countCircle(viewerOf(view), sql`${memberId}::uuid`, 'friends'),
+  );
 }
 
 /** Every word must occur in the name or username. Case and accents do not count. */

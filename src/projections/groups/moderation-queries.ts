@@ -34,10 +34,14 @@ export type GroupReportRow = GroupItem & {
   readonly id: string;
   readonly author: MemberCard | null;
   readonly reason: string | null;
+  readonly reported_text: string | null;
   readonly created_at: string;
 };
 
-const reportColumns = sql`r.id, item.*, ${cardOf(raw('item."authorId"'))} as author, c.reason, c.created_at`;
+/** Evidence has the time of the report that it was kept for, and is kept anew only when the item has changed. */
+const reportColumns = sql`r.id, item.*, ${cardOf(raw('item."authorId"'))} as author, c.reason, c.created_at,
+  (select text from moderation_evidence where case_id = c.case_id and created_at <= c.created_at
+    order by ordinal desc limit 1) as reported_text`;
 
 /** Nobody is shown a report of their own writing. */
 const openReports = ({ viewerId }: View, groupId: string): Sql => sql`

@@ -122,7 +122,12 @@ export function Profile({ params, query }: ScreenProps): VNode {
         <Tabs name="tab" options={TABS} current={tab} />
         {(tab === 'posts' || tab === 'tagged') && <Posts userId={id} tab={tab} />}
         {tab === 'photos' && <Photos userId={id} />}
-        {tab === 'friends' && <TheirFriends userId={id} />}
+        {tab === 'friends' &&
+          (profile.canSeeFriends ? (
+            <TheirFriends userId={id} />
+          ) : (
+            <p class="muted">Their friends are not shown to you.</p>
+          ))}
       </>
     );
   }
