@@ -1,7 +1,9 @@
 // Shows that the leak test can fail: switches off one condition of the audience rule at a time, in a copy.
 // Usage: npx tsx checks/mutations.ts [NAME...]
+
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
+import { readFileSync, rmSync } from 'node:fs';
 import { cp, readFile, symlink, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { cleanUp, scratchFolder } from '../test/support/postgres.ts';
@@ -27,6 +29,10 @@ const CONDITIONS = {
   'support/audience.ts': ['canSeeTicket'],
 };
 
+const chosen = process.argv.slice(2);
+for (const name of chosen)
+  assert(Object.values(CONDITIONS).flat().includes(name), `${name} is no condition.`);
+
 const copy = await scratchFolder();
 for (const part of ['src', 'test', 'package.json', '.mocharc.json', 'tsconfig.json'])
   await cp(part, join(copy, part), { recursive: true });
@@ -34,14 +40,20 @@ for (const part of ['node_modules', 'dist']) await symlink(resolve(part), join(c
 
 /** Undefined if the written histories pass. */
 function firstFault() {
+  const report = join(copy, 'report.json');
   const mocha = ['mocha', 'test/guarantees/leak.test.ts', '--bail', '--grep', 'after a history'];
-  const { status, stdout } = spawnSync('npx', mocha, { cwd: copy, encoding: 'utf8' });
-  const fault = /AssertionError:\s*(.{1,160})/.exec(stdout)?.[1];
-  assert(status === 0 || fault, `The run broke:\n${stdout}`);
-  return fault;
+  const reporter = ['--reporter', 'json', '--reporter-option', `output=${report}`];
+  rmSync(report, { force: true });
+  spawnSync('npx', [...mocha, ...reporter], { cwd: copy, stdio: ['ignore', 'ignore', 'inherit'] });
+  const { passes, failures } = JSON.parse(readFileSync(report, 'utf8'));
+  const error = failures[0]?.err;
+  assert(
+    error ? error.stack.startsWith('AssertionError') : passes.length > 0,
+    `The run broke: ${error?.stack}`,
+  );
+  return error?.message.slice(0, 160);
 }
 
-const chosen = process.argv.slice(2);
 const outcomes = [];
 assert.equal(firstFault(), undefined, 'The leak test fails with nothing switched off.');
 for (const [file, names] of Object.entries(CONDITIONS)) {

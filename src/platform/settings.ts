@@ -22,7 +22,17 @@ const webAddress = z
 const addressOf = (scheme: RegExp, example: string): z.ZodString =>
   z.string().regex(scheme, `must look like ${example}`);
 
-const postgresAddress = addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database');
+/** From the colon after the user's name to the last `@` before any options. */
+const PASSWORD = /(?<=^\w+:\/\/[^:/?#]*:)(?:(?!\?[\w.]+=).)*(?=@)/;
+/** As typed, a `#`, `/` or `?` in a password would end the login, and make a part of it the host. */
+const withPasswordEscaped = (url: string): string =>
+  url.replace(PASSWORD, (password) => password.replace(/[#/?]/g, encodeURIComponent));
+const serverAddress = (scheme: RegExp, example: string): z.ZodType<string, string> =>
+  addressOf(scheme, example).transform(withPasswordEscaped).refine(URL.canParse, `must look like ${example}`);
+
+const postgresAddress = addressOf(/^postgres(ql)?:\/\//, 'postgres://user:password@host/database').transform(
+  withPasswordEscaped,
+);
 
 export const REGISTRATION_MODES = ['open', 'approval', 'invite'] as const;
 
@@ -91,7 +101,7 @@ const schema = z.object({
   DATABASE_REPLICA_URLS: list.pipe(z.array(postgresAddress)).default([]),
   DATABASE_POOL_SIZE: count.min(4).default(10),
   POSTGRES_BIN: z.string().optional(),
-  REDIS_URL: addressOf(/^rediss?:\/\//, 'redis://host:6379').optional(),
+  REDIS_URL: serverAddress(/^rediss?:\/\//, 'redis://host:6379').optional(),
   METRICS_TOKEN: z.string().min(16, 'must be at least 16 characters').optional(),
   EVENTSTORE_URL: addressOf(
     /^(esdb|kurrentdb|kurrent|kdb)(\+discover)?:\/\//i,
@@ -125,7 +135,7 @@ const schema = z.object({
   ContentModeration__MailAdmins: flag.default(false),
 
   SITE_NAME: z.string().default('Kith'),
-  SMTP_URL: addressOf(/^smtps?:\/\//, 'smtp://user:password@host:587').optional(),
+  SMTP_URL: serverAddress(/^smtps?:\/\//, 'smtp://user:password@host:587').optional(),
   MAIL_FROM: z.string().default('Kith <kith@localhost>'),
   VAPID_PRIVATE_KEY: z
     .string()

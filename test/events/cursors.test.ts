@@ -1,7 +1,9 @@
 import { appendFile, mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import sinon from 'sinon';
 import { exportEvents } from '../../src/cli/events/export.ts';
+import { DAY, systemClock } from '../../src/platform/clock.ts';
 import { carryOut } from '../../src/platform/disk/moves.ts';
 import { backupOf, logOf, restoreInto, settle, useSource } from '../backups/support.ts';
 import { write } from '../support/actions.ts';
@@ -83,8 +85,8 @@ describe("an export's cursor", () => {
   });
 
   for (const [what, isBackupOlder] of [
-    ['a move to EventStoreDB', false],
-    ['a restore of an older backup there', true],
+    ['a move to EventStoreDB, and back', false],
+    ['a restore of an older backup onto it', true],
   ]) {
     it(`goes on after ${what}`, async () => {
       const options = { cursor: `moved-${isBackupOlder}`, out };
@@ -103,6 +105,21 @@ describe("an export's cursor", () => {
       await runExport(target, options);
       await runExport(target, options);
       expect(await idsIn(out)).to.deep.equal([...new Set([...before, ...(await loggedIds(target))])]);
+      if (isBackupOlder) return;
+
+      const back = await newTarget();
+      const moved = await backupOf(target);
+      // The double's positions begin where a log of petabytes would end, which is worth two days of offset.
+      const clock = sinon.stub(systemClock, 'now').returns(new Date(Date.now() + 3 * DAY));
+      await restoreInto(back, moved).finally(() => clock.restore());
+      await settle(back);
+      await back.start();
+      await write(await back.member());
+      await back.settled();
+      await runExport(back, options);
+      expect(await idsIn(out)).to.deep.equal(await loggedIds(back));
+      const positions = (await readFile(out, 'utf8')).match(/(?<="position":")\d+/g);
+      expect(positions).to.deep.equal(positions.toSorted());
     });
   }
 

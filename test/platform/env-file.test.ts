@@ -80,6 +80,29 @@ describe('an .env file', () => {
     ).to.deep.equal([]);
   });
 
+  it('has passwords that reach their servers as they were typed', () => {
+    for (const password of ['pa#ss', '12#ss', '12/ss', 'a?b', 'a@b/c', 'a:b', 'a+b/c=']) {
+      for (const [name, scheme] of Object.entries({
+        SMTP_URL: 'smtp',
+        REDIS_URL: 'redis',
+        DATABASE_URL: 'postgres',
+      })) {
+        const text = `${name}=${scheme}://me@example.com:${password}@host:25/0?name=a@b`;
+        const url = new URL(readSettings(parseEnvFile(text))[name]);
+        expect([decodeURIComponent(url.password), url.host, url.search], text).to.deep.equal([
+          password,
+          'host:25',
+          '?name=a@b',
+        ]);
+      }
+    }
+    const SMTP_URL = 'smtp://me:pa%23ss@host:25';
+    expect(readSettings({ SMTP_URL })).to.include({ SMTP_URL });
+    expect(() => readSettings({ SMTP_URL: 'smtp://me:secret' })).to.throw(
+      /SMTP_URL: must look like (?!.*secret)/,
+    );
+  });
+
   it('has word lists that are split at the commas of any script, at tabs and at new lines', () => {
     const settings = readSettings({
       ContentModeration__RejectWords: '赌场，彩票、قمار،رهان\tfree money\nlotto',

@@ -12,9 +12,10 @@ interface Shift {
   readonly offset: bigint;
 }
 
+/** For either store it begins with the digits of the time, so padded positions sort as text across a move. */
 function offsetAt(store: ReadableLog, now: Date): bigint {
   const microseconds = BigInt(now.getTime()) * 1000n;
-  return store instanceof PostgresEventStore ? microseconds : microseconds << 80n;
+  return store instanceof PostgresEventStore ? microseconds : microseconds * 10n ** 24n;
 }
 
 /** No position that is shown for this store is longer, whatever restores there are before the year 2200. */
