@@ -10,5 +10,8 @@ export function momentInZone(localTime: string, timeZone: string): Date | undefi
   return zoned.toPlainDateTime().equals(wanted) ? new Date(zoned.epochMilliseconds) : undefined;
 }
 
-/** In the letter case of the IANA database, which most libraries insist on. */
-export const spellZone = (timeZone: string): string => Temporal.Now.zonedDateTimeISO(timeZone).timeZoneId;
+/** As the IANA database spells it, which most libraries insist on. `Intl` also takes short names such as `PST`. */
+export function spellZone(timeZone: string): string {
+  if (timeZone.length === 3) return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+  return Temporal.Now.zonedDateTimeISO(timeZone).timeZoneId;
+}

@@ -130,6 +130,13 @@ describe('events', () => {
     ]);
   });
 
+  it("take a zone's short name, from the request or from the host's settings", async () => {
+    const ann = await kith.member('ann', { timeZone: 'PST' });
+    const startsAt = '2090-07-01T10:00';
+    for (const event of [await plan(ann, { startsAt }), await plan(ann, { startsAt, timeZone: 'pst' })])
+      expect(event).to.include({ timeZone: 'America/Los_Angeles', startsAt: '2090-07-01T17:00:00.000Z' });
+  });
+
   it('are in a private calendar until its address is withdrawn', async () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     const [event, declined] = [await plan(ann), await plan(ann)];

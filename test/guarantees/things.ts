@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { execute } from '../../src/commands/engine/execute.ts';
 import * as Conversation from '../../src/domain/assistant/conversation.ts';
-import { comment, notificationsOf, welcomeStrangers, write } from '../support/actions.ts';
+import { choose, comment, notificationsOf, welcomeStrangers, write } from '../support/actions.ts';
 import { startGroup, tell } from '../support/chat.ts';
 import { dataOf } from '../support/client.ts';
 import { groupOf, plan } from '../support/groups.ts';
@@ -113,6 +113,7 @@ export const MEMBER_NAMES = ['userId', 'userId2', 'toUserId', 'recipientId', 'au
 export async function castOf(service) {
   const [owner, partner, stranger] = await service.members('owner', 'partner', 'stranger');
   await welcomeStrangers(owner, partner, stranger);
+  await choose(partner, { whoCanSeeFriends: 'Everyone' });
   const [moderator, admin] = [await service.staff('Moderator'), await service.staff('Admin')];
   return { service, owner, partner, stranger, moderator, admin };
 }

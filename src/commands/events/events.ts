@@ -2,7 +2,7 @@ import * as CalendarEvent from '../../domain/events/calendar-event.ts';
 import { passOn } from '../../domain/events/response.ts';
 import { forbidden, invalid } from '../../domain/refusal.ts';
 import type { UploadedFile } from '../../platform/media/uploads.ts';
-import { momentInZone } from '../../platform/time-zones.ts';
+import { momentInZone, spellZone } from '../../platform/time-zones.ts';
 import { canSeeEvent } from '../../projections/audience.ts';
 import { requireEvent } from '../../projections/events/queries.ts';
 import { calendarEvents } from '../../projections/events/tables.ts';
@@ -43,7 +43,7 @@ export async function createEvent(
   if (groupId && (await requireWriter(command, groupId)).needsApproval)
     throw forbidden('In a group whose posts need approval, only moderators can plan events.');
   const timeZone =
-    input.timeZone ?? (await preferencesOf(command.view.db, command.actorId)).timeZone ?? 'UTC';
+    input.timeZone ?? spellZone((await preferencesOf(command.view.db, command.actorId)).timeZone ?? 'UTC');
   const { visibility = groupId ? 'Group' : 'Invited' } = input;
   const plan = {
     ...input,
