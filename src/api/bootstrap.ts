@@ -6,6 +6,7 @@ import { type Route, route } from './http/route.ts';
 import type { HubListing } from './hubs.ts';
 
 const Bootstrap = z.object({
+  siteName: z.string(),
   storageUrl: z.url().meta({ description: 'Every signed media address begins with this.' }),
   hubs: z.array(z.string()),
   vapidPublicKey: z.string(),
@@ -21,6 +22,7 @@ export function bootstrapRoute(hubs: readonly HubListing[]): Route {
     rateLimit: generous('bootstrap'),
     reply: ok(Bootstrap),
     handle: ({ platform: { settings }, command }) => ({
+      siteName: settings.SITE_NAME,
       storageUrl: `${publicUrl(settings)}/media`,
       hubs: hubs.flatMap(({ paths }) => paths),
       vapidPublicKey: command.services.push.browser.publicKey,

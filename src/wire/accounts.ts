@@ -36,6 +36,7 @@ export const Relationship = z
     friendshipId: z.int().nullable().meta({ description: 'Of the pending request, if there is one.' }),
     isFollowing: z.boolean(),
     isFollowedBy: z.boolean(),
+    isMuted: z.boolean().meta({ description: 'By the caller. Nobody is told that they are muted.' }),
   })
   .meta({ id: 'Relationship' });
 

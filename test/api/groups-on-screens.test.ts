@@ -26,6 +26,8 @@ describe('groups and events on the screens', () => {
     await Promise.all([join(bob, group), join(cat, group), respond(bob, event, 'NotGoing')]);
     const post = await write(bob, 'Hello', { groupId: group.id });
     expect(await pendingFor(ann)).to.have.members(['groupJoinRequested', 'groupPostPending']);
+    const awaited = (await grouped(ann)).filter(({ isPending }) => isPending);
+    expect(awaited.map(({ actionUrl }) => actionUrl)).to.deep.equal(Array(2).fill(`/groups/${group.id}?tab=manage`));
     await dataOf(ann.post(groupPath(group, `/posts/${post.id}/approve`)));
     await dataOf(ann.post(groupPath(group, `/requests/${cat.id}/decline`)));
     expect([await pendingFor(ann), await pendingFor(bob)]).to.deep.equal([[], []]);

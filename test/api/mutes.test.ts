@@ -38,6 +38,9 @@ describe('mutes', () => {
       await statusOf(ann.post(muteUrl(bob), { until })),
       await statusOf(ann.post(muteUrl(bob), { until })),
     ]).to.deep.equal([201, 200]);
+    const isMuted = async (viewer, { id }) =>
+      (await dataOf(viewer.get(`/api/Authentication/user/${id}`))).relationship.isMuted;
+    expect([await isMuted(ann, bob), await isMuted(bob, ann)]).to.deep.equal([true, false]);
     await comment(bob, own);
     expect(await captionsFor(ann, 'sort=recent&limit=2')).to.deep.equal(['Wanted', 'Own']);
     expect(await fromBob()).to.deep.equal([false, []]);

@@ -76,6 +76,8 @@ const BY_OUTCOME: Partial<Record<string, Wording>> = {
   Declined: ['Request declined', "You declined {sender}'s friend request."],
 };
 
+const FOR_GROUP_MODERATORS = ['groupJoinRequested', 'groupPostPending', 'groupReport'];
+
 interface About {
   readonly type: NotificationType;
   readonly context: Context;
@@ -86,6 +88,7 @@ interface About {
 
 function actionUrl({ type, context, sender }: About): string {
   const { postId, commentId, storyId, conversationId } = context;
+  if (FOR_GROUP_MODERATORS.includes(context.kind ?? '')) return `/groups/${context.groupId}?tab=manage`;
   if (conversationId) return `/chat/${conversationId}`;
   if (storyId) return `/stories/${storyId}`;
   if (postId) return commentId ? `/posts/${postId}?comment=${commentId}` : `/posts/${postId}`;

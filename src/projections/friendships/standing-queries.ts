@@ -1,3 +1,4 @@
+import { hasMuted } from '../mutes/audience.ts';
 import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, type View, type Viewer, viewLookup } from '../audience.ts';
@@ -16,6 +17,7 @@ export interface RelationshipRow {
   readonly friendshipId: number | null;
   readonly isFollowing: boolean;
   readonly isFollowedBy: boolean;
+  readonly isMuted: boolean;
 }
 
 /** How the viewer stands with a member. */
@@ -46,7 +48,8 @@ function relationshipTo(viewer: Viewer, otherId: Sql): Sql {
         when received is not null then 'PendingReceived'
         else 'None' end,
       'friendshipId', coalesce(sent, received),
-      'isFollowing', ${follows(viewer.id, otherId)}, 'isFollowedBy', ${follows(otherId, viewer.id)})
+      'isFollowing', ${follows(viewer.id, otherId)}, 'isFollowedBy', ${follows(otherId, viewer.id)},
+      'isMuted', ${hasMuted(viewer, otherId)})
     from (select ${request(viewer.id, otherId)} as sent, ${request(otherId, viewer.id)} as received offset 0) requests)`;
 }
 
