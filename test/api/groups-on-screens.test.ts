@@ -27,7 +27,9 @@ describe('groups and events on the screens', () => {
     const post = await write(bob, 'Hello', { groupId: group.id });
     expect(await pendingFor(ann)).to.have.members(['groupJoinRequested', 'groupPostPending']);
     const awaited = (await grouped(ann)).filter(({ isPending }) => isPending);
-    expect(awaited.map(({ actionUrl }) => actionUrl)).to.deep.equal(Array(2).fill(`/groups/${group.id}?tab=manage`));
+    expect(awaited.map(({ actionUrl }) => actionUrl)).to.deep.equal(
+      Array(2).fill(`/groups/${group.id}?tab=manage`),
+    );
     await dataOf(ann.post(groupPath(group, `/posts/${post.id}/approve`)));
     await dataOf(ann.post(groupPath(group, `/requests/${cat.id}/decline`)));
     expect([await pendingFor(ann), await pendingFor(bob)]).to.deep.equal([[], []]);

@@ -112,7 +112,13 @@ describe('screens', () => {
     await befriend(mutual, ann, bob);
     const { friendshipId } = await ask(bob, ann);
     await kith.settled();
-    const relationship = { status: 'PendingReceived', friendshipId, isFollowing: false, isFollowedBy: false, isMuted: false };
+    const relationship = {
+      status: 'PendingReceived',
+      friendshipId,
+      isFollowing: false,
+      isFollowedBy: false,
+      isMuted: false,
+    };
     for (const shown of [
       await dataOf(ann.get(`/api/Authentication/user/by-username/@${name.toUpperCase()}`)),
       (await dataOf(ann.get('/api/Friendship/pending-requests'))).items[0],

@@ -4,7 +4,14 @@ import { launchChromium } from './chromium.ts';
 
 const SIZES = { desktop: { width: 1280, height: 800 }, phone: { width: 360, height: 740 } };
 
-/** A browser for one `describe`. A test fails if a script throws, breaks the content policy or calls another origin. */
+const mistyping = new WeakSet();
+/** From now on, this page may get a 400. */
+export const mistype = (page) => mistyping.add(page);
+
+/**
+ * A browser for one `describe`. A test fails if a script throws, breaks the content policy,
+ * calls another origin, or gets a 400 or a 500.
+ */
 export function useBrowser(service) {
   let browser;
   const faults = [];
@@ -29,6 +36,10 @@ export function useBrowser(service) {
         /^(data|blob):/.test(request.url()) ||
         faults.push(request.url()),
     );
+    page.on('response', (response) => {
+      if (response.status() === 500 || (response.status() === 400 && !mistyping.has(page)))
+        faults.push(`${response.status()} from ${response.url()}`);
+    });
     page.on('console', (line) => /Content.Security/i.test(line.text()) && faults.push(line.text()));
     page.on('dialog', (dialog) => dialog.accept());
     if (member) {

@@ -4,7 +4,7 @@ import { expect } from 'chai';
 import { TOTP } from 'otpauth';
 import { befriend, like, write } from '../support/actions.ts';
 import { dialog, useApp } from '../support/app.ts';
-import { button, fill, follow, inspect, press, sees } from '../support/browser.ts';
+import { button, fill, follow, inspect, mistype, press, sees } from '../support/browser.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { startPushService } from '../support/push.ts';
@@ -28,7 +28,8 @@ describe("the members' app: accounts", () => {
   after(() => pushService.stop());
 
   it('signs up, turns on a second factor, and comes back with a recovery code', async () => {
-    const page = await open('/');
+    const page = await open('/?sort=recent');
+    mistype(page);
     await inspect(page, 'app-sign-in');
     await follow(page, 'Create an account');
     await signUp(page, 'a', 'ada@example.com');
@@ -37,6 +38,9 @@ describe("the members' app: accounts", () => {
     await fill(page, 'Username', 'ada');
     await press(page, 'Sign up');
     await sees(page, 'Your feed is empty');
+    expect(page.url(), 'what she had opened').to.equal(`${kith.url}/?sort=recent`);
+    await press(page, 'Post');
+    await sees(page, /^A post needs a caption/);
     await inspect(page, 'app-empty-feed');
 
     await follow(page, 'Settings');
@@ -168,7 +172,7 @@ describe("the members' app: accounts", () => {
     await kith.restart({ REGISTRATION_MODE: 'invite' });
     const page = await open('/friends/invitations', host);
     await press(page, 'Make an invitation');
-    const { pathname, search } = new URL(await page.locator('pre').textContent());
+    const { pathname, search } = new URL(await page.locator('code').textContent());
     await inspect(page, 'app-invitations');
     const guest = await open(pathname + search);
     await signUp(guest, 'invited');

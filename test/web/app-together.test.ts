@@ -104,6 +104,7 @@ describe("the members' app: two members at once", () => {
     const [ann, bob] = await friends();
     const page = await open('/', ann);
     await fill(page, "What's new?", 'Only once');
+    await page.getByLabel('Who sees it').selectOption('Friends');
     await page.reload();
     await page.getByLabel('Who sees it').waitFor();
     await page.getByLabel('Add photos or videos').setInputFiles(await photo());
@@ -114,8 +115,17 @@ describe("the members' app: two members at once", () => {
     await card(page, 'Only once').waitFor();
     const [post, ...others] = await feed(ann);
     expect(others.filter(({ author }) => author.id === ann.id)).to.deep.equal([]);
-    expect(post.media).to.have.length(1);
+    expect([post.visibility, post.media.length]).to.deep.equal(['Friends', 1]);
     expect(await page.getByLabel("What's new?").inputValue()).to.equal('');
+
+    await press(card(page, 'Only once'), 'Comment');
+    await loseAnswer(page, '**/api/Comment');
+    await say(page, 'Write a comment', 'And this too');
+    await sees(page, 'The server cannot be reached.');
+    await page.reload();
+    await press(card(page, 'Only once'), 'Comment');
+    await Promise.all([page.waitForResponse('**/api/Comment'), press(page, 'Send')]);
+    expect((await dataOf(ann.get(`/api/Post/${post.id}`))).commentsCount).to.equal(1);
 
     await page.context().setOffline(true);
     await sees(page, 'You are offline.');
@@ -151,6 +161,8 @@ describe("the members' app: two members at once", () => {
     await pick(his, card(his, 'Something rude'), 'Post options', /^Mute/);
     await card(his, 'Something rude').waitFor({ state: 'detached' });
     await his.goto(`${kith.url}/profile/${ann.id}`);
+    await pick(his, his, 'Profile options', /^Unmute/);
+    await dialog(his).waitFor({ state: 'hidden' });
     await pick(his, his, 'Profile options', /^Block/);
     await sees(his, 'Blocked.');
     await hers.goto(`${kith.url}/profile/${bob.id}`);

@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 import { comment, like, write } from '../support/actions.ts';
-import { button, fill, follow, inspect, press, sees, useBrowser } from '../support/browser.ts';
+import { button, fill, follow, inspect, mistype, press, sees, useBrowser } from '../support/browser.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { formOf, jpeg } from '../support/media.ts';
 import { useService } from '../support/service.ts';
@@ -63,6 +63,8 @@ describe("the console's sections", () => {
     await follow(page, 'Decisions');
     await sees(page, 'Spam');
     await inspect(page, 'decisions');
+    await follow(page, 'Moderation');
+    expect(await pictured.getByLabel('Note for the log').inputValue()).to.equal('Half written');
   });
 
   it('finds, appoints, suspends and rescues a member', async () => {
@@ -76,6 +78,7 @@ describe("the console's sections", () => {
     await follow(page, `@${cat.username}`);
     await press(page, 'Make moderator');
     await button(page, 'Remove as moderator').waitFor();
+    mistype(page);
     await fill(page, 'New email', 'not an address');
     await press(page, 'Change the email');
     await sees(page, 'This must be an email address.');
@@ -113,11 +116,15 @@ describe("the console's sections", () => {
     await press(page, 'Send');
     await sees(page.getByRole('article'), 'Look in the spam folder.');
     await inspect(page, 'ticket');
+    await dataOf(ann.post('/api/ticket-comments', { ticketId: ticket.id, content: 'It is not there.' }));
+    await press(page, 'Resolve');
+    await sees(page, 'Someone has changed this');
+    await sees(page, 'It is not there.');
     await press(page, 'Resolve');
     await button(page, 'Reopen').waitFor();
     expect(await dataOf(ann.get(`/api/tickets/${ticket.id}`))).to.include({
       status: 'Resolved',
-      commentCount: 1,
+      commentCount: 2,
     });
 
     await follow(page, 'Contact');

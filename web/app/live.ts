@@ -96,5 +96,17 @@ export function useLive<Path extends HubPath>(
   }, []);
 }
 
+/** Loads again when a notification is about this id, or from this member, and after each connection. */
+export function useNewsOf(id: string | undefined, reload: () => unknown): void {
+  useLive(
+    notifications,
+    {
+      ReceiveNotification: ({ senderId, actionData }) =>
+        id && (senderId === id || actionData.includes(id)) && reload(),
+    },
+    reload,
+  );
+}
+
 /** For a call that is of no use once it has failed, such as "is typing". */
 export const ignore = (): void => undefined;

@@ -3,15 +3,15 @@ import './styles/index.css';
 import { render } from 'preact';
 import { Notices } from '../shared/notices.tsx';
 import { startRouter } from '../shared/router.tsx';
-import { sessionState, startSession } from '../shared/session.ts';
+import { startSession } from '../shared/session.ts';
 import { SignedIn } from '../shared/signed-in.tsx';
+import { learnSiteName } from '../shared/site.ts';
 import { Frame } from './frame.tsx';
 import { findScreen, MEMBER_SCREENS } from './screens.ts';
 import { Visitor } from './visitor.tsx';
 
 startSession(localStorage);
-// Drafts and unsent messages are kept in `sessionStorage`, and are not for whoever sits down next.
-sessionState.subscribe(() => sessionState.get() === 'signingOut' && sessionStorage.clear());
+void learnSiteName();
 startRouter((path) => findScreen(MEMBER_SCREENS, path) !== undefined);
 
 render(

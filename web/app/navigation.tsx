@@ -18,6 +18,7 @@ import type { VNode } from 'preact';
 import { Button } from '../shared/button.tsx';
 import { useAddress } from '../shared/router.tsx';
 import { useMe } from '../shared/signed-in.tsx';
+import { siteName } from '../shared/site.ts';
 import { useStore } from '../shared/store.ts';
 import { badges, Count } from './badges.tsx';
 import { openDialog } from './parts/dialog.tsx';
@@ -27,22 +28,19 @@ import { Avatar } from './parts/person.tsx';
 export function Brand(): VNode {
   return (
     <a class="brand" href="/">
-      <img src="/app/icon.svg" alt="" /> Kith
+      <img src="/app/icon.svg" alt="" /> <bdi class="one-line">{useStore(siteName)}</bdi>
     </a>
   );
 }
 
-function Link({
-  to,
-  label,
-  icon,
-  count,
-}: {
-  to: string;
-  label: string;
-  icon: IconNode;
-  count?: number;
-}): VNode {
+interface LinkProps {
+  readonly to: string;
+  readonly label: string;
+  readonly icon: IconNode;
+  readonly count?: number;
+}
+
+function Link({ to, label, icon, count }: LinkProps): VNode {
   const section = (path: string): string | undefined => path.split('/')[1];
   return (
     <a href={to} aria-current={section(useAddress().path) === section(to) ? 'page' : undefined}>

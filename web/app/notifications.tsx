@@ -3,7 +3,7 @@ import { Bell } from 'lucide';
 import type { VNode } from 'preact';
 import type { Writes } from '../shared/action.ts';
 import { Button } from '../shared/button.tsx';
-import { sameOrigin } from '../shared/display.tsx';
+import { sameOrigin, Written } from '../shared/display.tsx';
 import { useList } from '../shared/load.ts';
 import { Listed } from '../shared/loaded.tsx';
 import { Screen } from '../shared/router.tsx';
@@ -12,6 +12,19 @@ import { ignore, notifications, useLive } from './live.ts';
 import { Icon } from './parts/icon.tsx';
 import { Avatar } from './parts/person.tsx';
 import { Ago } from './parts/words.tsx';
+
+/** The sender's name stands out, and keeps its own direction. */
+function Sentence({ text, name }: { text: string; name: string | undefined }): VNode {
+  const start = name ? text.indexOf(name) : -1;
+  if (!name || start < 0) return <Written>{text}</Written>;
+  return (
+    <p>
+      {text.slice(0, start)}
+      <bdi class="name">{name}</bdi>
+      {text.slice(start + name.length)}
+    </p>
+  );
+}
 
 function Row({ group }: { group: Schemas['NotificationGroup'] }): VNode {
   const {
@@ -43,7 +56,7 @@ function Row({ group }: { group: Schemas['NotificationGroup'] }): VNode {
       <div class="grow">
         {!isRead && <span class="visually-hidden">Unread: </span>}
         {!sender && <strong dir="auto">{title}</strong>}
-        <p dir={sender ? undefined : 'auto'}>{message}</p>
+        <Sentence text={message} name={sender?.fullName} />
         <p class="muted one-line">
           <Ago at={group.createdAt} /> {excerpt && '· '}
           <bdi>{excerpt}</bdi>

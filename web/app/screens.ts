@@ -1,6 +1,6 @@
 import type { FunctionComponent, VNode } from 'preact';
-import { useEffect } from 'preact/hooks';
-import { matchPath, navigate, type Query } from '../shared/router.tsx';
+import { matchPath, type Query } from '../shared/router.tsx';
+import { Return } from './accounts/return.ts';
 import { BlogScreen, PublicBlog } from './blogs/blog.tsx';
 import { Blogs, PublicBlogs } from './blogs/blogs.tsx';
 import { ConversationScreen } from './chat/conversation.tsx';
@@ -33,11 +33,6 @@ export interface PublicScreenProps extends ScreenProps {
 
 type Screens<Props> = Readonly<Record<string, FunctionComponent<Props>>>;
 
-function GoHome(): null {
-  useEffect(() => navigate('/', { replace: true }), []);
-  return null;
-}
-
 /** The first that fits is shown. A new first segment also needs a line in `src/api/web/app.ts`. */
 export const MEMBER_SCREENS: Screens<ScreenProps> = {
   '/': Feed,
@@ -48,7 +43,7 @@ export const MEMBER_SCREENS: Screens<ScreenProps> = {
   '/chat/:conversationId': ConversationScreen,
   '/events': Events,
   '/events/:eventId': EventScreen,
-  '/forgot-password': GoHome,
+  '/forgot-password': Return,
   '/friends': Friends,
   '/friends/:section': Friends,
   '/groups': Groups,
@@ -61,8 +56,8 @@ export const MEMBER_SCREENS: Screens<ScreenProps> = {
   '/search': Search,
   '/settings': Settings,
   '/settings/:section': Settings,
-  '/sign-in': GoHome,
-  '/sign-up': GoHome,
+  '/sign-in': Return,
+  '/sign-up': Return,
   '/stories/:storyId': StoryScreen,
   '/tickets': Tickets,
   '/tickets/:ticketId': Ticket,

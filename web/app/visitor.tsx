@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useAddress } from '../shared/router.tsx';
 import { SignIn } from '../shared/sign-in.tsx';
 import { ForgotPassword } from './accounts/forgot-password.tsx';
+import { noteVisit } from './accounts/return.ts';
 import { SignUp } from './accounts/sign-up.tsx';
 import { Brand } from './navigation.tsx';
 import { findScreen, PUBLIC_SCREENS } from './screens.ts';
@@ -10,10 +11,11 @@ import { findScreen, PUBLIC_SCREENS } from './screens.ts';
 function Content(): VNode {
   const { path, query } = useAddress();
   const found = findScreen(PUBLIC_SCREENS, path);
+  noteVisit(path);
   if (path === '/sign-up') return <SignUp />;
   if (path === '/forgot-password') return <ForgotPassword />;
   const signIn = (
-    <SignIn title="Welcome to Kith">
+    <SignIn greeting="Welcome to">
       <p class="row muted">
         <a class="grow" href="/sign-up">
           Create an account

@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import type { Writes } from '../shared/action.ts';
 import { Button } from '../shared/button.tsx';
 import { Badge, formatNumber, Time, Written } from '../shared/display.tsx';
-import { Field, Form, TextArea, type Values } from '../shared/form.tsx';
+import { Field, TextArea } from '../shared/fields.tsx';
+import { Form, type Values } from '../shared/form.tsx';
 import { useList } from '../shared/load.ts';
 import { Listed } from '../shared/loaded.tsx';
 import { kith } from '../shared/session.ts';
@@ -23,13 +24,21 @@ export function Announcements(): VNode {
   }
 
   async function withdraw(announcementId: string, api: Writes): Promise<void> {
-    await dataOf(api.DELETE('/api/Announcement/{announcementId}', { params: { path: { announcementId } } }));
-    await history.reload();
+    await dataOf(
+      api.DELETE('/api/Announcement/{announcementId}', { params: { path: { announcementId } } }),
+    ).finally(history.reload);
   }
 
   return (
     <>
-      <Form class="card" submit="Announce" confirm="Send this to every member?" resets onSubmit={announce}>
+      <Form
+        class="card"
+        draft="announcement"
+        submit="Announce"
+        confirm="Send this to every member?"
+        resets
+        onSubmit={announce}
+      >
         <Field label="Title" name="title" required />
         <TextArea label="Message" name="message" required />
       </Form>

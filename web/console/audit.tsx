@@ -9,8 +9,10 @@ import { Actor, byId, inWords, MemberLink, Table } from './parts.tsx';
 
 /** Ids are left to the Events screen. */
 function Details({ entry: { facts, note } }: { entry: Schemas['AuditEntry'] }): VNode {
-  const told = Object.entries(facts).filter(([name]) => !/(Id|At)$|^context$/.test(name));
   const describe = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+  const told = Object.entries(facts).filter(
+    ([name, value]) => !/(Id|At)$|^context$/.test(name) && !['{}', '[]'].includes(describe(value)),
+  );
   return (
     <>
       {told.map(([name, value]) => (

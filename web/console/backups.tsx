@@ -29,8 +29,9 @@ export function Backups(): VNode {
   );
 
   async function remove(name: string, api: Writes): Promise<void> {
-    await dataOf(api.DELETE('/api/admin/backup/{name}', { params: { path: { name } } }));
-    await backups.reload();
+    await dataOf(api.DELETE('/api/admin/backup/{name}', { params: { path: { name } } })).finally(
+      backups.reload,
+    );
   }
 
   return (
@@ -58,7 +59,7 @@ export function Backups(): VNode {
             <div class="row">
               <Button
                 class="primary"
-                onPress={(api) => dataOf(api.POST('/api/admin/backup')).then(status.reload)}
+                onPress={(api) => dataOf(api.POST('/api/admin/backup')).finally(status.reload)}
               >
                 Back up now
               </Button>

@@ -1,10 +1,12 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { Button } from '../shared/button.tsx';
 import { Empty } from '../shared/loaded.tsx';
 import { type Query, Screen, useAddress } from '../shared/router.tsx';
 import { signOut } from '../shared/session.ts';
 import { useMe } from '../shared/signed-in.tsx';
+import { siteName } from '../shared/site.ts';
+import { useStore } from '../shared/store.ts';
 import { SECTIONS, type Section } from './sections.ts';
 
 function Content({ section, query }: { section: Section | undefined; query: Query }): VNode {
@@ -21,35 +23,59 @@ function Content({ section, query }: { section: Section | undefined; query: Quer
   );
 }
 
+function Links({ offered, current }: { offered: Section[]; current: Section | undefined }): VNode {
+  const link = (section: Section): VNode => (
+    <a
+      key={section.name}
+      href={`/admin/${section.name}`}
+      aria-current={section === current ? 'page' : undefined}
+    >
+      {section.title}
+    </a>
+  );
+  return (
+    <nav aria-label="Console">
+      {Object.entries(SECTIONS).map(([heading, sections]) => {
+        const links = sections.filter((section) => offered.includes(section)).map(link);
+        return (
+          links.length > 0 && (
+            <div key={heading}>
+              <p>{heading}</p>
+              {links}
+            </div>
+          )
+        );
+      })}
+    </nav>
+  );
+}
+
 export function Frame(): VNode {
   const { roles, username } = useMe();
-  const { path, query } = useAddress();
-  const offered = SECTIONS.filter(({ role }) => roles.includes('Admin') || roles.includes(role));
+  const address = useAddress();
+  const { path, query } = address;
+  const offered = Object.values(SECTIONS)
+    .flat()
+    .filter(({ role }) => roles.includes('Admin') || roles.includes(role));
   const current = offered.find(({ name }) => path.toLowerCase() === `/admin/${name}`) ?? offered[0];
-  const menu = useRef<HTMLElement>(null);
-  useEffect(() => {
-    menu.current
-      ?.querySelector('[aria-current=page]')
-      ?.scrollIntoView({ block: 'nearest', inline: 'center' });
-  }, [current]);
+  const [isMenuOpen, setMenuOpen] = useState(false);
+  useEffect(() => setMenuOpen(false), [address]);
 
   return (
     <div class="frame">
       <header>
         <strong class="brand">
-          <img src="/admin/icon.svg" alt="" /> Kith
+          <img src="/admin/icon.svg" alt="" /> <bdi>{useStore(siteName)}</bdi>
         </strong>
-        <nav ref={menu} aria-label="Console">
-          {offered.map((section) => (
-            <a
-              key={section.name}
-              href={`/admin/${section.name}`}
-              aria-current={section === current ? 'page' : undefined}
-            >
-              {section.title}
-            </a>
-          ))}
-        </nav>
+        <button
+          type="button"
+          class="menu"
+          aria-expanded={isMenuOpen}
+          onClick={() => setMenuOpen(!isMenuOpen)}
+        >
+          Menu
+        </button>
+        <Links offered={offered} current={current} />
         <div class="account">
           <span class="muted">@{username}</span>
           <Button onPress={signOut}>Sign out</Button>

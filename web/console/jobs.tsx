@@ -28,16 +28,15 @@ function JobList({
     (place) => kith.page('/api/admin/jobs', { params: { query: { state, limit: 50 } } }, place),
     [state, count],
   );
+  const refresh = (): Promise<unknown> => Promise.all([jobs.reload(), onChange()]);
 
   async function retry(jobId: string, api: Writes): Promise<void> {
-    await dataOf(api.POST('/api/admin/jobs/{jobId}/retry', { params: { path: { jobId } } }));
+    await dataOf(api.POST('/api/admin/jobs/{jobId}/retry', { params: { path: { jobId } } })).finally(refresh);
     notify('The job is due again.');
-    await Promise.all([jobs.reload(), onChange()]);
   }
 
   async function discard(jobId: string, api: Writes): Promise<void> {
-    await dataOf(api.DELETE('/api/admin/jobs/{jobId}', { params: { path: { jobId } } }));
-    await Promise.all([jobs.reload(), onChange()]);
+    await dataOf(api.DELETE('/api/admin/jobs/{jobId}', { params: { path: { jobId } } })).finally(refresh);
   }
 
   return (
@@ -54,6 +53,7 @@ function JobList({
               </details>
             ),
             Created: ({ createdAt }) => <Time at={createdAt} />,
+            Due: ({ runAt }) => state !== 'Failed' && <Time at={runAt} />,
             Attempts: ({ attempts, maxAttempts }) => `${attempts} of ${maxAttempts}`,
             'Last error': ({ lastError }) => lastError && <Written>{lastError}</Written>,
             Actions: ({ id, name }) =>

@@ -6,13 +6,15 @@ import { startRouter } from '../shared/router.tsx';
 import { startSession } from '../shared/session.ts';
 import { SignIn } from '../shared/sign-in.tsx';
 import { SignedIn } from '../shared/signed-in.tsx';
+import { learnSiteName } from '../shared/site.ts';
 import { Frame } from './frame.tsx';
 
 startSession(sessionStorage);
+void learnSiteName();
 startRouter((path) => path.startsWith('/admin'));
 
 const signIn = (
-  <SignIn title="Sign in to Kith">
+  <SignIn greeting="Sign in to">
     <p class="muted">
       For admins and moderators. To make one: <code>kith users grant EMAIL Admin</code>
     </p>

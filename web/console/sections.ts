@@ -33,23 +33,34 @@ export interface Section {
   readonly Detail?: FunctionComponent<{ id: string }>;
 }
 
-export const SECTIONS: readonly Section[] = [
-  { name: 'activity', title: 'Activity', role: 'Admin', View: Activity },
-  { name: 'moderation', title: 'Moderation', role: 'Moderator', View: Moderation, Detail: OneCase },
-  { name: 'appeals', title: 'Appeals', role: 'Moderator', View: Appeals },
-  { name: 'decisions', title: 'Decisions', role: 'Moderator', View: ModerationLog },
-  { name: 'members', title: 'Members', role: 'Moderator', View: Members, Detail: Member },
-  { name: 'sign-ups', title: 'Sign-ups', role: 'Moderator', View: SignUps },
-  { name: 'invitations', title: 'Invitations', role: 'Moderator', View: Invitations },
-  { name: 'blocklists', title: 'Blocklists', role: 'Moderator', View: Blocklists },
-  { name: 'tickets', title: 'Tickets', role: 'Moderator', View: Tickets, Detail: Ticket },
-  { name: 'contact', title: 'Contact', role: 'Admin', View: ContactMessages, Detail: ContactMessage },
-  { name: 'announcements', title: 'Announcements', role: 'Admin', View: Announcements },
-  { name: 'campaigns', title: 'Campaigns', role: 'Admin', View: Campaigns, Detail: Campaign },
-  { name: 'settings', title: 'Settings', role: 'Admin', View: Settings },
-  { name: 'audit', title: 'Audit log', role: 'Admin', View: Audit },
-  { name: 'backups', title: 'Backups', role: 'Admin', View: Backups },
-  { name: 'projections', title: 'Projections', role: 'Admin', View: Projections },
-  { name: 'events', title: 'Events', role: 'Admin', View: Events },
-  { name: 'jobs', title: 'Jobs', role: 'Admin', View: Jobs },
-];
+/** Under the headings of the menu. */
+export const SECTIONS: Readonly<Record<string, readonly Section[]>> = {
+  Site: [
+    { name: 'activity', title: 'Activity', role: 'Admin', View: Activity },
+    { name: 'settings', title: 'Settings', role: 'Admin', View: Settings },
+    { name: 'audit', title: 'Audit log', role: 'Admin', View: Audit },
+  ],
+  Safety: [
+    { name: 'moderation', title: 'Moderation', role: 'Moderator', View: Moderation, Detail: OneCase },
+    { name: 'appeals', title: 'Appeals', role: 'Moderator', View: Appeals },
+    { name: 'decisions', title: 'Decisions', role: 'Moderator', View: ModerationLog },
+  ],
+  People: [
+    { name: 'members', title: 'Members', role: 'Moderator', View: Members, Detail: Member },
+    { name: 'sign-ups', title: 'Sign-ups', role: 'Moderator', View: SignUps },
+    { name: 'invitations', title: 'Invitations', role: 'Moderator', View: Invitations },
+    { name: 'blocklists', title: 'Blocklists', role: 'Moderator', View: Blocklists },
+  ],
+  Messages: [
+    { name: 'tickets', title: 'Tickets', role: 'Moderator', View: Tickets, Detail: Ticket },
+    { name: 'contact', title: 'Contact', role: 'Admin', View: ContactMessages, Detail: ContactMessage },
+    { name: 'announcements', title: 'Announcements', role: 'Admin', View: Announcements },
+    { name: 'campaigns', title: 'Campaigns', role: 'Admin', View: Campaigns, Detail: Campaign },
+  ],
+  System: [
+    { name: 'backups', title: 'Backups', role: 'Admin', View: Backups },
+    { name: 'projections', title: 'Projections', role: 'Admin', View: Projections },
+    { name: 'events', title: 'Events', role: 'Admin', View: Events },
+    { name: 'jobs', title: 'Jobs', role: 'Admin', View: Jobs },
+  ],
+};

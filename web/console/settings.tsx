@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import type { Writes } from '../shared/action.ts';
 import { Button } from '../shared/button.tsx';
 import { Time } from '../shared/display.tsx';
-import { Checkbox, Field, Form, Select, TextArea, type Values } from '../shared/form.tsx';
+import { Checkbox, Field, Select, TextArea } from '../shared/fields.tsx';
+import { Form, type Values } from '../shared/form.tsx';
 import { useList, useLoad } from '../shared/load.ts';
 import { Listed, Loaded } from '../shared/loaded.tsx';
 import { notify } from '../shared/notices.tsx';
@@ -33,7 +34,7 @@ interface PartProps {
 function Setting({ name, current, reload }: PartProps & { name: Name }): VNode {
   const value = current[name];
   const reset = (api: Writes): Promise<unknown> =>
-    dataOf(api.DELETE('/api/ApplicationSettings/{name}', { params: { path: { name } } })).then(reload);
+    dataOf(api.DELETE('/api/ApplicationSettings/{name}', { params: { path: { name } } })).finally(reload);
   const hint = current.overridden.includes(name) && (
     <Button class="link" onPress={reset}>
       Go back to {describe(current.environment[name])}

@@ -1,5 +1,5 @@
 import { type KithClient, KithError } from 'kith/client';
-import { useRef, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { isPassing } from './errors.ts';
 import { kith } from './session.ts';
 
@@ -26,20 +26,33 @@ function writesUnder(key: string): Writes {
   return { POST: keyed('POST'), PUT: keyed('PUT'), DELETE: keyed('DELETE') };
 }
 
-/** Something that a person does once, however often they press, and whichever answer is lost on the way. */
-export function useAction(): Action {
+/**
+ * Something that a person does once, however often they press, and whichever answer is lost on the way.
+ * With a draft, that holds across a reload too.
+ */
+export function useAction(draftKey?: string): Action {
   const [isBusy, setBusy] = useState(false);
-  const attempt = useRef({ key: randomKey(), isRunning: false }).current;
+  const keptAs = draftKey && `${draftKey}Idempotency-Key`;
+  const [attempt] = useState(() => ({
+    key: (keptAs && sessionStorage.getItem(keptAs)) || randomKey(),
+    isRunning: false,
+  }));
+
+  function settle(): void {
+    attempt.key = randomKey();
+    if (keptAs) sessionStorage.removeItem(keptAs);
+  }
 
   async function run(work: (api: Writes) => unknown): Promise<void> {
     if (attempt.isRunning) return;
     attempt.isRunning = true;
     setBusy(true);
+    if (keptAs) sessionStorage.setItem(keptAs, attempt.key);
     try {
       await work(writesUnder(attempt.key));
-      attempt.key = randomKey();
+      settle();
     } catch (error) {
-      if (error instanceof KithError && !isPassing(error)) attempt.key = randomKey();
+      if (error instanceof KithError && !isPassing(error)) settle();
       throw error;
     } finally {
       attempt.isRunning = false;

@@ -1,7 +1,8 @@
 import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from './action.ts';
-import { Form, TextArea, type Values } from './form.tsx';
+import { TextArea } from './fields.tsx';
+import { Form, type Values } from './form.tsx';
 
 interface AppealProps {
   /** A suspended member has no session, so the token from their refused sign-in stands for them. */
@@ -16,7 +17,11 @@ export function AppealForm({ against, onSent }: AppealProps): VNode {
   }
 
   return (
-    <Form submit="Send the appeal" onSubmit={send}>
+    <Form
+      draft={'sanctionId' in against ? `appeal:${against.sanctionId}` : undefined}
+      submit="Send the appeal"
+      onSubmit={send}
+    >
       <TextArea label="Why is it wrong?" name="message" hint="You can appeal once." required />
     </Form>
   );

@@ -1,3 +1,4 @@
+import { KithError } from 'kith/client';
 import type { ComponentChildren, VNode } from 'preact';
 import { Button } from './button.tsx';
 import { describeError, isPassing } from './errors.ts';
@@ -22,7 +23,7 @@ export function Loaded<Data>({ from: { data, error, reload }, children }: Loaded
     <>
       {Boolean(error) && (
         <div class="problem row" role="alert">
-          <p class="grow">{describeError(error)}</p>
+          <p class="grow">{error instanceof KithError ? error.message : describeError(error)}</p>
           {isPassing(error) && <Button onPress={reload}>Try again</Button>}
         </div>
       )}

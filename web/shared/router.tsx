@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { siteName } from './site.ts';
 import { createStore, useStore } from './store.ts';
 
 export type Query = Readonly<Record<string, string | undefined>>;
@@ -61,13 +62,20 @@ interface ScreenProps {
   readonly children?: ComponentChildren;
 }
 
-/** Names the tab, and takes the focus to its heading, as loading a page would. */
+/** Names the tab, and takes the focus to its heading or its `autofocus` field, as loading a page would. */
 export function Screen({ title, actions, lead, children }: ScreenProps): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
+  const site = useStore(siteName);
   useEffect(() => {
-    document.title = `${title} · Kith`;
-    heading.current?.focus({ preventScroll: true });
-  }, [title]);
+    document.title = `${title} · ${site}`;
+  }, [title, site]);
+  useEffect(
+    () =>
+      (document.querySelector<HTMLElement>('main [autofocus]') ?? heading.current)?.focus({
+        preventScroll: true,
+      }),
+    [title],
+  );
   return (
     <>
       <div class="row heading">
@@ -84,18 +92,31 @@ export function Screen({ title, actions, lead, children }: ScreenProps): VNode {
 
 interface TabsProps {
   /** The query parameter that they set. */
-  readonly name: string;
+  readonly name?: string;
+  /** Or else the path whose last segment they choose. */
+  readonly under?: string;
   /** The label of each value. */
   readonly options: Readonly<Record<string, string>>;
   readonly current: string;
 }
 
-export function Tabs({ name, options, current }: TabsProps): VNode {
+/** Where they do not fit, they scroll, and the current one is brought to the middle. */
+function centre(tab: HTMLElement | null): void {
+  const row = tab?.parentElement;
+  if (tab && row) row.scrollLeft = tab.offsetLeft - (row.clientWidth - tab.clientWidth) / 2;
+}
+
+export function Tabs({ name, under, options, current }: TabsProps): VNode {
   const { path, query } = useAddress();
   return (
-    <nav class="tabs" aria-label={name}>
+    <nav class="tabs" aria-label={name ?? 'Sections'}>
       {Object.entries(options).map(([value, label]) => (
-        <a key={value} href={href(path, { ...query, [name]: value })} aria-current={value === current}>
+        <a
+          key={value}
+          ref={value === current ? centre : undefined}
+          href={name ? href(path, { ...query, [name]: value }) : `${under}/${value}`}
+          aria-current={value === current}
+        >
           {label}
         </a>
       ))}

@@ -11,9 +11,16 @@ export const sessionState = createStore<'signedOut' | 'signedIn' | 'signingOut'>
 export const kith: KithClient = createKith({ url: location.origin, onTokens: keepTokens });
 let storage: Storage;
 
+/** Drafts and unsent messages are not for whoever sits down next. */
+export function forgetUnsent(): void {
+  for (const key of Object.keys(sessionStorage))
+    if (![TOKENS, SIGNING_OUT].includes(key)) sessionStorage.removeItem(key);
+}
+
 function announce(): void {
   if (!kith.tokens()) sessionState.set('signedOut');
   else sessionState.set(storage.getItem(SIGNING_OUT) ? 'signingOut' : 'signedIn');
+  if (sessionState.get() === 'signingOut') forgetUnsent();
 }
 
 function keepTokens(tokens: Tokens | undefined): void {

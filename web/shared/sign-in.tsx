@@ -4,15 +4,18 @@ import { useEffect, useRef, useState } from 'preact/hooks';
 import { AppealForm } from './appeal.tsx';
 import { Button } from './button.tsx';
 import { Written } from './display.tsx';
-import { Field, Form, type Values } from './form.tsx';
+import { Field } from './fields.tsx';
+import { Form, type Values } from './form.tsx';
 import { kith } from './session.ts';
+import { siteName } from './site.ts';
+import { useStore } from './store.ts';
 
 interface Suspension {
   readonly message: string;
   readonly appealToken: string;
 }
 
-function Suspended({ message, appealToken }: Suspension): VNode {
+function Suspended({ message, appealToken, onBack }: Suspension & { onBack: () => void }): VNode {
   const [hasAppealed, setAppealed] = useState(false);
   return (
     <>
@@ -24,19 +27,28 @@ function Suspended({ message, appealToken }: Suspension): VNode {
       ) : (
         <AppealForm against={{ appealToken }} onSent={() => setAppealed(true)} />
       )}
+      <Button onPress={onBack}>Back to signing in</Button>
     </>
   );
 }
 
 /** The password, and then the second factor if it is on. Its children stand below the form. */
-export function SignIn({ title, children }: { title: string; children?: ComponentChildren }): VNode {
+export function SignIn({ greeting, children }: { greeting: string; children?: ComponentChildren }): VNode {
   const [twoFactorToken, setTwoFactorToken] = useState<string>();
   const [suspension, setSuspension] = useState<Suspension>();
   const card = useRef<HTMLElement>(null);
-  useEffect(() => card.current?.querySelector('input')?.focus(), [twoFactorToken]);
+  const site = useStore(siteName);
+  useEffect(() => {
+    document.title = `Sign in · ${site}`;
+  }, [site]);
+  useEffect(
+    () => card.current?.querySelector<HTMLElement>('input, textarea')?.focus(),
+    [twoFactorToken, suspension],
+  );
 
   function noteSuspension(error: unknown): void {
     if (!(error instanceof KithError && error.appealToken)) throw error;
+    setTwoFactorToken(undefined);
     setSuspension({ message: error.message, appealToken: error.appealToken });
   }
 
@@ -49,9 +61,11 @@ export function SignIn({ title, children }: { title: string; children?: Componen
   return (
     <main class="alone">
       <section class="card" ref={card}>
-        <h1>{title}</h1>
+        <h1>
+          {greeting} {site}
+        </h1>
         {suspension ? (
-          <Suspended {...suspension} />
+          <Suspended {...suspension} onBack={() => setSuspension(undefined)} />
         ) : twoFactorToken ? (
           <Form
             key="code"
@@ -83,7 +97,7 @@ export function SignIn({ title, children }: { title: string; children?: Componen
             />
           </Form>
         )}
-        {children}
+        {!suspension && children}
       </section>
     </main>
   );

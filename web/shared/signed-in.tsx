@@ -9,7 +9,7 @@ import { useStore } from './store.ts';
 
 type Me = Schemas['OwnProfile'];
 
-const MeContext = createContext<Loading<Me> | undefined>(undefined);
+export const MeContext = createContext<Loading<Me> | undefined>(undefined);
 
 /** The member who is signed in, for anything inside `SignedIn`. */
 export function useMe(): Me & { reload(): Promise<void> } {

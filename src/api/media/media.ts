@@ -52,7 +52,7 @@ export const mediaRoutes: Route[] = [
     async handle(call) {
       const { command, files, body } = call;
       if (body.purpose !== 'message' && !files.every(({ kind }) => isVisual(kind)))
-        throw invalid('file', unsupported('Without purpose=message, this type of file is').message);
+        throw invalid('file', unsupported('Outside a message, this type of file is').message);
       return showFile(call, await addUpload(command, files, body.altText));
     },
   }),

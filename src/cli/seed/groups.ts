@@ -70,13 +70,17 @@ async function seedGroup(
   const planning = as(owner, DAY);
   const day = new Date(planning.now.getTime() + (daysAhead + 1) * DAY).toISOString().slice(0, 10);
   const times = { startsAt: `${day}T18:00`, endsAt: `${day}T20:00` };
-  const eventId = await createEvent(planning, {
-    ...event,
-    ...times,
-    description: 'A sample event.',
-    groupId,
-  });
-  for (const guest of others.slice(0, GUESTS)) await respondToEvent(as(guest, HOUR), eventId, 'Going');
+  const eventId = await createEvent(
+    planning,
+    {
+      ...event,
+      ...times,
+      description: 'A sample event.',
+      groupId,
+    },
+    await upload(drawLandscape(pick, 960, 320)),
+  );
+  for (const guest of members.slice(0, GUESTS)) await respondToEvent(as(guest, HOUR), eventId, 'Going');
 }
 
 /** The more private a group, the fewer of `members` are in it. */

@@ -44,6 +44,8 @@ export function drawFace(pick: Picker): string {
 
 export function drawLandscape(pick: Picker, width = 960, height = 540): string {
   const [sky, horizon, sun, ...hills] = pick(PALETTES);
+  // Its top is cut off, so its sun stands lower.
+  const isBanner = width > 2 * height;
   const ridges = hills.map((colour, depth) => {
     const level = (): number => 46 + depth * 11 + between(pick, -9, 7);
     const curves = [40, 80, 120, 160].map((x) => `S${x - 18} ${level()} ${x} ${level()}`);
@@ -56,7 +58,7 @@ export function drawLandscape(pick: Picker, width = 960, height = 540): string {
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 160 90" preserveAspectRatio="xMidYMid slice">
     <linearGradient id="sky" x2="0" y2="0.6"><stop stop-color="${sky}"/><stop offset="1" stop-color="${horizon}"/></linearGradient>
     <rect width="160" height="90" fill="url(#sky)"/>
-    <circle cx="${between(pick, 55, 105)}" cy="${between(pick, 22, 36)}" r="${between(pick, 7, 12)}" fill="${sun}"/>
+    <circle cx="${between(pick, 55, 105)}" cy="${between(pick, 22, 36) + (isBanner ? 12 : 0)}" r="${between(pick, 7, 12)}" fill="${sun}"/>
     <g fill="none" stroke="${hills[2]}" stroke-width="0.4">${birds.join('')}</g>
     ${ridges.join('')}
   </svg>`;

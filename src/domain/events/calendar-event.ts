@@ -99,7 +99,7 @@ export function requireAhead(state: State, now: Date): void {
 
 function requireTimes(startsAt: string, endsAt: string | undefined, now: Date, isNewStart: boolean): void {
   if (isNewStart && new Date(startsAt) <= now) throw invalid('startsAt', 'This must be in the future.');
-  if (endsAt && endsAt <= startsAt) throw invalid('endsAt', 'This must be after startsAt.');
+  if (endsAt && endsAt <= startsAt) throw invalid('endsAt', 'This must be after the start.');
 }
 
 function requireFitting({ groupId }: Ids, visibility: Audience): void {

@@ -1,7 +1,7 @@
-import { hasMuted } from '../mutes/audience.ts';
 import { found } from '../../domain/refusal.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import { areFriends, canSeeMember, type View, type Viewer, viewLookup } from '../audience.ts';
+import { hasMuted } from '../mutes/audience.ts';
 import { canSeeFriendsOf, hidesFriends } from '../privacy/audience.ts';
 
 export const RELATIONSHIP_STATUSES = [

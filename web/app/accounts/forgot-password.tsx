@@ -1,7 +1,8 @@
 import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { Field } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
 
 export function NewPassword(field: { label: string; name: string }): VNode {
   return (

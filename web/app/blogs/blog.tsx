@@ -8,12 +8,12 @@ import { href, navigate, Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Menu } from '../parts/dialog.tsx';
-import { ReplyBox } from '../parts/draft.tsx';
 import { LinkedText } from '../parts/linked-text.tsx';
 import { isId, LoadedForVisitor, LoadedScreen } from '../parts/loaded-screen.tsx';
 import { Person } from '../parts/person.tsx';
-import { block, report } from '../parts/safety.tsx';
+import { defences } from '../parts/safety.tsx';
 import { Ago } from '../parts/words.tsx';
+import { ReplyBox } from '../parts/writing.tsx';
 import type { PublicScreenProps, ScreenProps } from '../screens.ts';
 import { trustedPolicy } from '../trusted-types.ts';
 
@@ -50,7 +50,15 @@ function Article({ blog, menu }: { blog: Blog; menu?: ComponentChildren }): VNod
   );
 }
 
-function BlogComments({ blog: { id: blogId, author: owner } }: { blog: Blog }): VNode {
+const bringIntoView = (element: Element | null): void => element?.scrollIntoView({ block: 'center' });
+
+function BlogComments({
+  blog: { id: blogId, author: owner },
+  linkedId,
+}: {
+  blog: Blog;
+  linkedId?: string;
+}): VNode {
   const me = useMe();
   const comments = useList(
     (place) =>
@@ -75,11 +83,10 @@ function BlogComments({ blog: { id: blogId, author: owner } }: { blog: Blog }): 
       );
     const choices = [
       (isMine || owner.id === me.id) && { label: 'Delete', confirm: 'Delete this comment?', onPress: remove },
-      !isMine && report('BlogComment', id),
-      !isMine && block(author, comments.reload),
+      ...(isMine ? [] : defences('BlogComment', id, author, comments.reload)),
     ];
     return (
-      <article key={id}>
+      <article key={id} {...(id === linkedId && { class: 'inset named', ref: bringIntoView })}>
         <Person of={author} note={<Ago at={createdAt} />}>
           <Menu label="Comment options" choices={choices} />
         </Person>
@@ -94,23 +101,23 @@ function BlogComments({ blog: { id: blogId, author: owner } }: { blog: Blog }): 
       <Listed from={comments} empty="No comments yet.">
         {(items) => items.map(row)}
       </Listed>
-      <ReplyBox of={`blog:${blogId}`} label="Write a comment" onSend={add} />
+      <ReplyBox draft={`blog:${blogId}`} label="Write a comment" onSend={add} />
     </section>
   );
 }
 
-export function BlogScreen({ params }: ScreenProps): VNode {
+export function BlogScreen({ params, query }: ScreenProps): VNode {
   const me = useMe();
   const menu = ({ id, author }: Blog): VNode | false =>
     author.id !== me.id && (
-      <Menu label="Blog options" choices={[report('Blog', id), block(author, () => navigate('/blogs'))]} />
+      <Menu label="Blog options" choices={defences('Blog', id, author, () => navigate('/blogs'))} />
     );
   return (
     <LoadedScreen from={useLoad(() => loadBlog(params.name), [])}>
       {(blog) => (
         <>
           <Article blog={blog} menu={menu(blog)} />
-          <BlogComments blog={blog} />
+          <BlogComments blog={blog} linkedId={query.comment} />
         </>
       )}
     </LoadedScreen>

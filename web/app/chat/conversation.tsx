@@ -13,11 +13,11 @@ import { useMe } from '../../shared/signed-in.tsx';
 import { useStore } from '../../shared/store.ts';
 import { chat, ignore, isInView, useLive } from '../live.ts';
 import { Attachments, upload } from '../parts/attachments.tsx';
-import { ReplyBox } from '../parts/draft.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { LoadedScreen } from '../parts/loaded-screen.tsx';
-import { Avatar } from '../parts/person.tsx';
+import { Avatar, type Someone } from '../parts/person.tsx';
 import { isolated } from '../parts/words.tsx';
+import { ReplyBox } from '../parts/writing.tsx';
 import type { ScreenProps } from '../screens.ts';
 import { ConversationMenu } from './conversation-menu.tsx';
 import { type Conversation, faceOf } from './conversations.tsx';
@@ -25,6 +25,9 @@ import { Bubble, UnsentBubble } from './message.tsx';
 import { type Message, outbox, send } from './outbox.ts';
 import { useTyping } from './typing.ts';
 import { useMessages } from './use-messages.ts';
+
+/** Without one, the focus would bring up a keyboard over the messages. */
+export const HAS_MOUSE = matchMedia('(hover: hover)').matches;
 
 function receiptFor({ sequence, senderId }: Message, { type, members }: Conversation): string {
   const readers = members.filter(({ id, readSequence }) => id !== senderId && readSequence >= sequence);
@@ -86,7 +89,13 @@ function Thread({ conversation }: { conversation: Conversation }): VNode {
       <p class="muted typing" role="status">
         {typists.map(({ fullName }) => `${isolated(fullName)} is typing… `)}
       </p>
-      <ReplyBox of={`chat:${id}`} label="Write a message" onInput={announceTyping} onSend={write}>
+      <ReplyBox
+        draft={`chat:${id}`}
+        label="Write a message"
+        autofocus={HAS_MOUSE}
+        onInput={announceTyping}
+        onSend={write}
+      >
         <Attachments purpose="message" />
       </ReplyBox>
     </>
@@ -117,6 +126,17 @@ function useConversation(conversationId: string): Loading<Conversation> {
   return loading;
 }
 
+export function ConversationLead({ face }: { face: Someone }): VNode {
+  return (
+    <>
+      <a class="button quiet round" href="/chat" aria-label="All conversations">
+        <Icon of={ArrowLeft} />
+      </a>
+      <Avatar of={face} />
+    </>
+  );
+}
+
 export function ConversationScreen({ params: { conversationId = '' } }: ScreenProps): VNode {
   const me = useMe();
   const loading = useConversation(conversationId.toLowerCase());
@@ -126,18 +146,10 @@ export function ConversationScreen({ params: { conversationId = '' } }: ScreenPr
 
   function show(conversation: Conversation): VNode {
     const face = faceOf(conversation, me.id);
-    const lead = (
-      <>
-        <a class="button quiet round" href="/chat" aria-label="All conversations">
-          <Icon of={ArrowLeft} />
-        </a>
-        <Avatar of={face} />
-      </>
-    );
     const menu = <ConversationMenu conversation={conversation} onChange={loading.reload} />;
     return (
       <section class="card conversation">
-        <Screen title={face.fullName} lead={lead} actions={menu}>
+        <Screen title={face.fullName} lead={<ConversationLead face={face} />} actions={menu}>
           {conversation.isRequest && (
             <p class="row note">
               <span class="grow">They will not know that you have read this until you accept or reply.</span>

@@ -5,10 +5,10 @@ import { useLoad } from '../../shared/load.ts';
 import { Empty } from '../../shared/loaded.tsx';
 import { navigate, Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
-import { ReplyBox } from '../parts/draft.tsx';
 import { LoadedScreen } from '../parts/loaded-screen.tsx';
-import { Avatar } from '../parts/person.tsx';
+import { ReplyBox } from '../parts/writing.tsx';
 import type { ScreenProps } from '../screens.ts';
+import { ConversationLead, HAS_MOUSE } from './conversation.tsx';
 
 const open = (conversationId: string): void => navigate(`/chat/${conversationId}`, { replace: true });
 
@@ -30,11 +30,11 @@ export function FirstMessage({ query: { to: userId = '' } }: ScreenProps): VNode
     <LoadedScreen from={useLoad(load, [userId])}>
       {(member) => (
         <section class="card conversation">
-          <Screen title={member.fullName} lead={<Avatar of={member} />}>
+          <Screen title={member.fullName} lead={<ConversationLead face={member} />}>
             <div class="thread">
               <Empty>Say hello.</Empty>
             </div>
-            <ReplyBox of={`to:${userId}`} label="Write a message" onSend={send} />
+            <ReplyBox draft={`to:${userId}`} label="Write a message" autofocus={HAS_MOUSE} onSend={send} />
           </Screen>
         </section>
       )}

@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Written } from '../../shared/display.tsx';
+import { navigate } from '../../shared/router.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Menu } from '../parts/dialog.tsx';
 import { edit } from '../parts/edit.tsx';
@@ -10,7 +11,7 @@ import { LinkedText } from '../parts/linked-text.tsx';
 import { Gallery } from '../parts/media.tsx';
 import { Avatar } from '../parts/person.tsx';
 import { chooseReaction, EMOJI, type Reaction } from '../parts/reactions.tsx';
-import { report } from '../parts/safety.tsx';
+import { block, report } from '../parts/safety.tsx';
 import { Ago } from '../parts/words.tsx';
 import { discard, type Message, type Unsent } from './outbox.ts';
 
@@ -42,6 +43,7 @@ export function Bubble({ message, isInGroup, receipt, onChange }: BubbleProps): 
     { label: 'React', onPress: () => chooseReaction(myReaction, react) },
     isMine && edit(content, save),
     isMine ? { label: 'Unsend', confirm: 'Unsend it for everyone?', onPress: unsend } : report('Message', id),
+    !isMine && isInGroup && block(sender, () => navigate('/chat')),
   ];
   return (
     <article class={isMine ? 'message mine' : 'message'}>

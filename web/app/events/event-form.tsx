@@ -1,7 +1,8 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
-import { Field, Form, Select, TextArea, type Values } from '../../shared/form.tsx';
+import { Field, Select, TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { closeDialog } from '../parts/dialog.tsx';
 import { OWN_TIME_ZONE } from '../parts/words.tsx';
 
@@ -45,7 +46,7 @@ export function EventForm({ event, groupId, onSaved }: EventFormProps): VNode {
   }
 
   return (
-    <Form submit={event ? 'Save' : 'Create'} onSubmit={save}>
+    <Form draft={event ? undefined : `event:${groupId}`} submit={event ? 'Save' : 'Create'} onSubmit={save}>
       <Field label="Title" name="title" defaultValue={event?.title} required />
       <div class="columns">
         <Field
@@ -55,7 +56,13 @@ export function EventForm({ event, groupId, onSaved }: EventFormProps): VNode {
           defaultValue={asLocal(event?.startsAt)}
           required
         />
-        <Field label="Ends" name="endsAt" type="datetime-local" defaultValue={asLocal(event?.endsAt)} />
+        <Field
+          label="Ends"
+          name="endsAt"
+          type="datetime-local"
+          defaultValue={asLocal(event?.endsAt)}
+          required={Boolean(event?.endsAt)}
+        />
         <Field label="Where" name="location" defaultValue={event?.location ?? ''} />
         <Field
           label="Places, if limited"

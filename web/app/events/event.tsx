@@ -7,10 +7,10 @@ import { Badge } from '../../shared/display.tsx';
 import { saveFile } from '../../shared/files.ts';
 import { useList, useLoad } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
-import { Screen } from '../../shared/router.tsx';
+import { navigate, Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
-import { notifications, useLive } from '../live.ts';
+import { useNewsOf } from '../live.ts';
 import { Cover, Facts, untilCoverIsReady } from '../parts/cover.tsx';
 import { type Choices, Menu, openDialog } from '../parts/dialog.tsx';
 import { InviteButton } from '../parts/friend-picker.tsx';
@@ -53,6 +53,8 @@ function Controls({
   const { id: eventId, status, myResponse, myWaitlistPosition } = event;
   const isHost = event.host?.id === useMe().id;
   const isOpen = status === 'Scheduled';
+  const isWaiting = myResponse === 'Waitlisted';
+  const myAnswer = isWaiting ? 'Going' : myResponse;
   const params = { path: { eventId } };
   const cancel = (api: Writes): Promise<void> =>
     dataOf(api.POST('/api/Events/{eventId}/cancel', { params })).then(onChange);
@@ -66,13 +68,13 @@ function Controls({
 
   const answer = (response: 'Going' | 'Maybe' | 'NotGoing'): VNode => (
     <Button
-      class={response === myResponse ? 'primary' : undefined}
-      aria-pressed={response === myResponse}
+      class={response === myAnswer ? 'primary' : undefined}
+      aria-pressed={response === myAnswer}
       onPress={(api) =>
         dataOf(api.PUT('/api/Events/{eventId}/response', { params, body: { response } })).then(onChange)
       }
     >
-      {RESPONSES[response]}
+      {response === 'Going' && isWaiting ? 'Waiting' : RESPONSES[response]}
     </Button>
   );
   const choices: Choices = [
@@ -84,19 +86,22 @@ function Controls({
       },
     isHost &&
       isOpen && { label: 'Cancel the event', confirm: 'Cancel it, and tell the guests?', onPress: cancel },
+    event.group !== null && { label: 'Go to the group', onPress: () => navigate(`/groups/${event.groupId}`) },
     !isHost && report('Event', eventId),
   ];
   return (
-    <div class="row">
-      {isOpen ? (['Going', 'Maybe', 'NotGoing'] as const).map(answer) : <Badge tone="bad">{status}</Badge>}
-      {isOpen && (isHost || event.visibility === 'Public') && <InviteButton onInvite={invite} />}
-      <Menu label="Event options" choices={choices} />
-      {isOpen && myResponse === 'Waitlisted' && (
+    <>
+      <div class="row">
+        {isOpen ? (['Going', 'Maybe', 'NotGoing'] as const).map(answer) : <Badge tone="bad">{status}</Badge>}
+        {isOpen && (isHost || event.visibility === 'Public') && <InviteButton onInvite={invite} />}
+        <Menu label="Event options" choices={choices} />
+      </div>
+      {isOpen && isWaiting && (
         <p class="note" role="status">
           It is full. You are number {myWaitlistPosition} on the waiting list.
         </p>
       )}
-    </div>
+    </>
   );
 }
 
@@ -106,15 +111,13 @@ export function EventScreen({ params: { eventId = '' } }: ScreenProps): VNode {
     [],
     untilCoverIsReady,
   );
-  useLive(
-    notifications,
-    { ReceiveNotification: ({ actionData }) => actionData.includes(eventId) && loading.reload() },
-    loading.reload,
-  );
+  useNewsOf(eventId, loading.reload);
 
   function show(event: CalendarEvent): VNode {
-    const { title, description, location, host, group, visibility, goingCount, capacity } = event;
-    const going = capacity ? `${goingCount} of ${capacity} places taken` : `${goingCount} going`;
+    const { title, description, location, host, group, visibility, goingCount, waitlistedCount, capacity } =
+      event;
+    const waiting = waitlistedCount > 0 ? `, ${waitlistedCount} waiting` : '';
+    const going = capacity ? `${goingCount} of ${capacity} places taken${waiting}` : `${goingCount} going`;
     return (
       <>
         <section class="card">

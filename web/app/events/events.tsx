@@ -2,6 +2,7 @@ import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
+import { Copyable } from '../../shared/copyable.tsx';
 import { Badge } from '../../shared/display.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
@@ -41,15 +42,18 @@ function Row({ event }: { event: CalendarEvent }): VNode {
       </span>
       <div class="grow">
         <bdi class="name">{title}</bdi>
+        <p class="muted">{whenOf(event)}</p>
         <p class="muted">
-          {whenOf(event)} · {goingCount}&nbsp;going
+          {goingCount} going{' '}
+          {status === 'Cancelled' ? (
+            <Badge tone="bad">Cancelled</Badge>
+          ) : (
+            myResponse && (
+              <Badge tone={myResponse === 'Going' ? 'good' : undefined}>{RESPONSES[myResponse]}</Badge>
+            )
+          )}
         </p>
       </div>
-      {status === 'Cancelled' ? (
-        <Badge tone="bad">Cancelled</Badge>
-      ) : (
-        myResponse && <Badge>{RESPONSES[myResponse]}</Badge>
-      )}
     </a>
   );
 }
@@ -89,7 +93,7 @@ async function showCalendarLink(): Promise<void> {
     'Your calendar',
     <>
       <p>Subscribe to this address in your calendar app. Anyone who has it can see your events.</p>
-      <pre>{url}</pre>
+      <Copyable text={url} />
       <Button class="danger" confirm="Stop this address from working?" onPress={withdraw}>
         Withdraw it
       </Button>

@@ -1,7 +1,8 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
-import { Checkbox, Field, Form, Select, TextArea, type Values } from '../../shared/form.tsx';
+import { Checkbox, Field, Select, TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { closeDialog } from '../parts/dialog.tsx';
 
 export type Group = Schemas['Group'];
@@ -31,7 +32,7 @@ export function GroupForm({ group, onSaved }: { group?: Group; onSaved: (group: 
   }
 
   return (
-    <Form submit={group ? 'Save' : 'Create'} onSubmit={save}>
+    <Form draft={group ? undefined : 'group'} submit={group ? 'Save' : 'Create'} onSubmit={save}>
       <Field label="Name" name="name" defaultValue={group?.name} required />
       <TextArea label="What it is for" name="description" rows={2} defaultValue={group?.description} />
       <TextArea label="Rules" name="rules" rows={2} defaultValue={group?.rules} />

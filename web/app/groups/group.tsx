@@ -3,13 +3,14 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge, Written } from '../../shared/display.tsx';
-import { Form, Select, type Values } from '../../shared/form.tsx';
+import { Select } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Empty } from '../../shared/loaded.tsx';
 import { chosen, navigate, Screen, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { EventList, NewEventButton } from '../events/events.tsx';
-import { notifications, useLive } from '../live.ts';
+import { useNewsOf } from '../live.ts';
 import { Cover, untilCoverIsReady } from '../parts/cover.tsx';
 import { type Choices, closeDialog, Menu, openDialog } from '../parts/dialog.tsx';
 import { InviteButton } from '../parts/friend-picker.tsx';
@@ -18,8 +19,9 @@ import { report } from '../parts/safety.tsx';
 import type { ScreenProps } from '../screens.ts';
 import { type Group, GroupForm } from './group-form.tsx';
 import { summaryOf } from './groups.tsx';
+import { GroupReports, PendingPosts } from './manage.tsx';
 import { GroupPeople, rankOf } from './members.tsx';
-import { GroupPosts, GroupReports } from './posts.tsx';
+import { GroupPosts } from './posts.tsx';
 
 const TABS = { posts: 'Posts', events: 'Events', members: 'Members' };
 const MODERATORS_TABS = { ...TABS, manage: 'Manage' };
@@ -35,7 +37,7 @@ function Membership({ group, onChange }: GroupProps): VNode {
   const params = { path: { groupId } };
   const toList = (): void => navigate('/groups');
   const join = (api: Writes): Promise<unknown> =>
-    dataOf(api.POST('/api/Groups/{groupId}/join', { params })).then(onChange);
+    dataOf(api.POST('/api/Groups/{groupId}/join', { params })).finally(onChange);
   const leave = (api: Writes): Promise<unknown> =>
     dataOf(api.POST('/api/Groups/{groupId}/leave', { params })).then(
       privacy === 'Secret' ? toList : onChange,
@@ -103,7 +105,7 @@ function Inside({ group, onChange, given }: GroupProps & { given?: string }): VN
   return (
     <>
       <Tabs name="tab" options={tabs} current={tab} />
-      {tab === 'posts' && <GroupPosts group={group} status="Approved" />}
+      {tab === 'posts' && <GroupPosts group={group} />}
       {tab === 'members' && <GroupPeople group={group} list="members" onChange={onChange} />}
       {tab === 'events' && (
         <>
@@ -115,7 +117,7 @@ function Inside({ group, onChange, given }: GroupProps & { given?: string }): VN
         <>
           <GroupPeople group={group} list="requests" onChange={onChange} />
           <GroupReports groupId={group.id} />
-          {group.postsNeedApproval && <GroupPosts group={group} status="Pending" />}
+          <PendingPosts groupId={group.id} />
           <GroupPeople group={group} list="bans" onChange={onChange} />
         </>
       )}
@@ -129,11 +131,7 @@ export function GroupScreen({ params: { groupId = '' }, query }: ScreenProps): V
     [],
     untilCoverIsReady,
   );
-  useLive(
-    notifications,
-    { ReceiveNotification: ({ actionData }) => actionData.includes(groupId) && loading.reload() },
-    loading.reload,
-  );
+  useNewsOf(groupId, loading.reload);
   return (
     <LoadedScreen from={loading}>
       {(group) => (

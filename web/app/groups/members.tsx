@@ -5,6 +5,7 @@ import { Button } from '../../shared/button.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { kith } from '../../shared/session.ts';
+import { useNewsOf } from '../live.ts';
 import { type Choices, Menu } from '../parts/dialog.tsx';
 import { Person } from '../parts/person.tsx';
 import { Ago } from '../parts/words.tsx';
@@ -28,6 +29,7 @@ export function GroupPeople({ group: { id: groupId, myRole }, list, onChange }: 
     (place) => kith.page(`/api/Groups/{groupId}/${list}`, { params: { path: { groupId } } }, place),
     [list],
   );
+  useNewsOf(groupId, people.reload);
   const refresh = (): Promise<unknown> => Promise.all([people.reload(), onChange()]);
 
   function controls({ userId, role }: Member): VNode | false {
@@ -35,11 +37,11 @@ export function GroupPeople({ group: { id: groupId, myRole }, list, onChange }: 
     const MEMBER = '/api/Groups/{groupId}/members/{userId}';
     const BAN = '/api/Groups/{groupId}/bans/{userId}';
     const answer = (kind: 'approve' | 'decline') => (api: Writes) =>
-      dataOf(api.POST(`/api/Groups/{groupId}/requests/{userId}/${kind}`, { params })).then(refresh);
+      dataOf(api.POST(`/api/Groups/{groupId}/requests/{userId}/${kind}`, { params })).finally(refresh);
 
     if (list === 'bans')
       return (
-        <Button onPress={(api) => dataOf(api.DELETE(BAN, { params })).then(refresh)}>Lift the ban</Button>
+        <Button onPress={(api) => dataOf(api.DELETE(BAN, { params })).finally(refresh)}>Lift the ban</Button>
       );
     if (list === 'requests') {
       return (
@@ -59,18 +61,18 @@ export function GroupPeople({ group: { id: groupId, myRole }, list, onChange }: 
             label: `Make ${other.toLowerCase()}`,
             confirm: other === 'Owner' ? 'Hand the group over to them?' : undefined,
             onPress: (api: Writes) =>
-              dataOf(api.PUT(MEMBER, { params, body: { role: other } })).then(refresh),
+              dataOf(api.PUT(MEMBER, { params, body: { role: other } })).finally(refresh),
           },
       ),
       {
         label: 'Remove',
         confirm: 'Remove them from the group?',
-        onPress: (api) => dataOf(api.DELETE(MEMBER, { params })).then(refresh),
+        onPress: (api) => dataOf(api.DELETE(MEMBER, { params })).finally(refresh),
       },
       {
         label: 'Ban',
         confirm: 'Remove them, and keep them out?',
-        onPress: (api) => dataOf(api.POST(BAN, { params })).then(refresh),
+        onPress: (api) => dataOf(api.POST(BAN, { params })).finally(refresh),
       },
     ];
     return rankOf(myRole) > rankOf(role) && <Menu label="Member options" choices={choices} />;

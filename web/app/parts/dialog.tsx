@@ -22,11 +22,23 @@ export function Dialogs(): VNode {
   useLayoutEffect(() => {
     if (!shown) return element.current?.close();
     element.current?.showModal();
-    element.current?.querySelector<HTMLElement>('.stack :is(input, textarea, button)')?.focus();
+    element.current?.querySelector<HTMLElement>('.stack :is(.picker, input, textarea, button)')?.focus();
   }, [shown]);
 
+  /** What has something to lose, such as a form or recovery codes, is closed only on purpose. */
+  function closeFromOutside({ target, detail: clicks }: MouseEvent): void {
+    if (target === element.current && clicks === 1 && !element.current?.querySelector('form, pre'))
+      closeDialog();
+  }
+
   return (
-    <dialog ref={element} aria-label={shown?.title} onClose={() => element.current?.open || closeDialog()}>
+    // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes it too.
+    <dialog
+      ref={element}
+      onClick={closeFromOutside}
+      aria-label={shown?.title}
+      onClose={() => element.current?.open || closeDialog()}
+    >
       {shown && (
         <>
           <header class="row">

@@ -1,5 +1,6 @@
 import type { Writes } from '../../shared/action.ts';
-import { Form, TextArea } from '../../shared/form.tsx';
+import { TextArea } from '../../shared/fields.tsx';
+import { Form } from '../../shared/form.tsx';
 import { type Choice, closeDialog, openDialog } from './dialog.tsx';
 
 /** Offers to change the `content` of a comment or a message. */

@@ -15,7 +15,7 @@ const query = { sortBy: 'userName', sortOrder: 'asc', pageSize: 100 } as const;
 export function FriendPicker({ name, except = [] }: { name: string; except?: readonly string[] }): VNode {
   const friends = useList((place) => kith.page('/api/Friendship/friends', { params: { query } }, place), []);
   return (
-    <fieldset class="picker">
+    <fieldset class="picker" tabIndex={-1}>
       <legend>Friends</legend>
       <Listed from={friends} empty="You have no friends here yet.">
         {(items) =>

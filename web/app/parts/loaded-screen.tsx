@@ -26,7 +26,10 @@ interface LoadedScreenProps<Data> {
 
 /** As `Loaded`, for the one thing that a screen is about. */
 export function LoadedScreen<Data>(props: LoadedScreenProps<Data>): VNode {
-  return isOutOfReach(props.from.error) ? <NotFound /> : <Loaded {...props} />;
+  const { data, error } = props.from;
+  if (isOutOfReach(error)) return <NotFound />;
+  const loaded = <Loaded {...props} />;
+  return error && data === undefined ? <Screen title="Not loaded">{loaded}</Screen> : loaded;
 }
 
 /** What is hidden from a visitor may be there once they have signed in. */

@@ -1,6 +1,7 @@
 import { dataOf } from 'kith/client';
 import type { Writes } from '../../shared/action.ts';
-import { Form, TextArea, type Values } from '../../shared/form.tsx';
+import { TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { type Choice, closeDialog, openDialog } from './dialog.tsx';
 import type { Someone } from './person.tsx';
@@ -19,7 +20,7 @@ export function report(targetType: Reportable, targetId: string): Choice {
   }
 
   const form = (
-    <Form submit="Send report" onSubmit={send}>
+    <Form draft={`report:${targetId}`} submit="Send report" onSubmit={send}>
       <TextArea label="What is wrong?" name="reason" hint="They will not learn who reported it." required />
     </Form>
   );
@@ -44,3 +45,13 @@ export const mute = ({ id, fullName }: Someone, then: () => unknown): Choice => 
     await then();
   },
 });
+
+export const unmute = (userId: string, api: Writes): Promise<unknown> =>
+  dataOf(api.DELETE('/api/Mute/users/{userId}', { params: { path: { userId } } }));
+
+/** All that a member can do against something of another's. `then` follows muting and blocking. */
+export const defences = (type: Reportable, id: string, author: Someone, then: () => unknown): Choice[] => [
+  report(type, id),
+  mute(author, then),
+  block(author, then),
+];

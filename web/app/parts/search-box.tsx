@@ -1,5 +1,6 @@
 import { Search } from 'lucide';
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Form } from '../../shared/form.tsx';
 import { Icon } from './icon.tsx';
 
@@ -10,6 +11,9 @@ interface SearchBoxProps {
 }
 
 export function SearchBox({ hint, text, onSearch }: SearchBoxProps): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  // The Back button changes the search too.
+  useLayoutEffect(() => input.current?.form?.reset(), [text]);
   return (
     <Form
       class="reply-box"
@@ -18,6 +22,7 @@ export function SearchBox({ hint, text, onSearch }: SearchBoxProps): VNode {
       onSubmit={(values) => onSearch(values.text('q').trim())}
     >
       <input
+        ref={input}
         type="search"
         name="q"
         aria-label="Search for"

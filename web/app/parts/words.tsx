@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { createStore, useStore } from '../../shared/store.ts';
 
 const UNITS = [
   ['day', 86_400],
@@ -11,6 +12,10 @@ export const OWN_TIME_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 const relative = new Intl.RelativeTimeFormat('en', { style: 'narrow' });
 
+/** Changes once a minute, so that "just now" does not stay. */
+const minute = createStore(0);
+setInterval(() => minute.set(minute.get() + 1), 60_000);
+
 function ago(time: Date): string {
   const seconds = (Date.now() - time.getTime()) / 1000;
   if (seconds > WEEK_SECONDS) return time.toLocaleDateString([], { dateStyle: 'medium' });
@@ -19,6 +24,7 @@ function ago(time: Date): string {
 }
 
 export function Ago({ at }: { at: string }): VNode {
+  useStore(minute);
   return (
     <time dateTime={at} title={new Date(at).toLocaleString()}>
       {ago(new Date(at))}

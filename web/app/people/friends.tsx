@@ -4,11 +4,12 @@ import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
-import { chosen, Screen } from '../../shared/router.tsx';
+import { chosen, Screen, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { notifications, useLive } from '../live.ts';
+import { Menu } from '../parts/dialog.tsx';
 import { Person } from '../parts/person.tsx';
-import { Sections } from '../parts/sections.tsx';
+import { block, report } from '../parts/safety.tsx';
 import { Ago } from '../parts/words.tsx';
 import type { ScreenProps } from '../screens.ts';
 import { Invitations } from './invitations.tsx';
@@ -48,7 +49,7 @@ function Requests({ isSent }: { isSent: boolean }): VNode {
 
   function row({ friendshipId, fromUser, toUser, message, createdAt }: Schemas['FriendRequest']): VNode {
     const answer = (kind: 'accept' | 'decline' | 'cancel') => (api: Writes) =>
-      answerRequest(api, kind, friendshipId).then(requests.reload);
+      answerRequest(api, kind, friendshipId).finally(requests.reload);
     return (
       <Person
         key={friendshipId}
@@ -63,6 +64,10 @@ function Requests({ isSent }: { isSent: boolean }): VNode {
               Accept
             </Button>
             <Button onPress={answer('decline')}>Decline</Button>
+            <Menu
+              label="Request options"
+              choices={[report('Member', fromUser.id), block(fromUser, requests.reload)]}
+            />
           </div>
         )}
       </Person>
@@ -80,7 +85,7 @@ const SECTIONS = {
   all: 'All',
   requests: 'Requests',
   sent: 'Sent',
-  suggestions: 'Suggestions',
+  suggestions: 'Suggested',
   invitations: 'Invite',
 };
 
@@ -88,7 +93,7 @@ export function Friends({ params }: ScreenProps): VNode {
   const section = chosen(SECTIONS, params.section);
   return (
     <Screen title="Friends">
-      <Sections under="/friends" options={SECTIONS} current={section} />
+      <Tabs under="/friends" options={SECTIONS} current={section} />
       {section === 'all' && <AllFriends />}
       {(section === 'requests' || section === 'sent') && <Requests isSent={section === 'sent'} />}
       {section === 'invitations' && <Invitations />}

@@ -7,7 +7,7 @@ import { Listed } from '../../shared/loaded.tsx';
 import { chosen, Screen, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
-import { notifications, useLive } from '../live.ts';
+import { useNewsOf } from '../live.ts';
 import { Cover, Facts } from '../parts/cover.tsx';
 import { isId, LoadedScreen } from '../parts/loaded-screen.tsx';
 import { Medium } from '../parts/media.tsx';
@@ -78,11 +78,7 @@ export function Profile({ params, query }: ScreenProps): VNode {
   const me = useMe();
   const tab = chosen(TABS, query.tab);
   const loading = useLoad(() => loadProfile(params.name), []);
-  useLive(
-    notifications,
-    { ReceiveNotification: ({ senderId }) => senderId === loading.data?.id && loading.reload() },
-    loading.reload,
-  );
+  useNewsOf(loading.data?.id, loading.reload);
 
   function show(profile: Schemas['Profile']): VNode {
     const { id, fullName, username, bio, friendsCount, mutualFriendsCount, followersCount } = profile;

@@ -3,11 +3,12 @@ import { MessageCircle } from 'lucide';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
+import { Badge } from '../../shared/display.tsx';
 import { href, navigate } from '../../shared/router.tsx';
 import { Menu } from '../parts/dialog.tsx';
 import { Icon } from '../parts/icon.tsx';
 import type { Someone } from '../parts/person.tsx';
-import { block, mute, report } from '../parts/safety.tsx';
+import { block, mute, report, unmute } from '../parts/safety.tsx';
 import { isolated } from '../parts/words.tsx';
 
 export const askToBeFriends = (api: Writes, toUserId: string): Promise<unknown> =>
@@ -36,18 +37,18 @@ export function Relationship({
   onChange: () => unknown;
 }): VNode {
   const { id, fullName } = profile;
-  const { status, friendshipId, isFollowing } = profile.relationship;
+  const { status, friendshipId, isFollowing, isMuted } = profile.relationship;
   const params = { path: { userId: id } };
 
   const answer = (kind: 'accept' | 'decline' | 'cancel') => (api: Writes) =>
-    answerRequest(api, kind, friendshipId ?? 0).then(onChange);
+    answerRequest(api, kind, friendshipId ?? 0).finally(onChange);
   const unfriend = (api: Writes): Promise<unknown> =>
-    dataOf(api.POST('/api/Friendship/unfriend', { body: { userId2: id } })).then(onChange);
+    dataOf(api.POST('/api/Friendship/unfriend', { body: { userId2: id } })).finally(onChange);
   const toggleFollowing = (api: Writes): Promise<unknown> =>
     (isFollowing
       ? dataOf(api.DELETE('/api/Follow/{userId}', { params }))
       : dataOf(api.POST('/api/Follow/{userId}', { params }))
-    ).then(onChange);
+    ).finally(onChange);
 
   const choices = [
     status === 'Friends' && {
@@ -56,13 +57,15 @@ export function Relationship({
       onPress: unfriend,
     },
     report('Member', id),
-    mute(profile, onChange),
+    isMuted
+      ? { label: `Unmute ${isolated(fullName)}`, onPress: (api: Writes) => unmute(id, api).finally(onChange) }
+      : mute(profile, onChange),
     block(profile, () => navigate('/')),
   ];
   return (
     <div class="row">
       {status === 'None' && (
-        <Button class="primary" onPress={(api) => askToBeFriends(api, id).then(onChange)}>
+        <Button class="primary" onPress={(api) => askToBeFriends(api, id).finally(onChange)}>
           Add friend
         </Button>
       )}
@@ -75,7 +78,8 @@ export function Relationship({
           <Button onPress={answer('decline')}>Decline</Button>
         </>
       )}
-      {status === 'Friends' && <span class="badge good">Friends</span>}
+      {status === 'Friends' && <Badge tone="good">Friends</Badge>}
+      {isMuted && <Badge>Muted</Badge>}
       {(status !== 'Friends' || isFollowing) && (
         <Button onPress={toggleFollowing}>{isFollowing ? 'Unfollow' : 'Follow'}</Button>
       )}

@@ -1,6 +1,6 @@
 import { dataOf, type Schemas } from 'kith/client';
-import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { createContext, type VNode } from 'preact';
+import { useContext, useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import type { Values } from '../../shared/form.tsx';
@@ -11,17 +11,20 @@ import { useMe } from '../../shared/signed-in.tsx';
 import { feed, useLive } from '../live.ts';
 import { Attachments, upload } from '../parts/attachments.tsx';
 import { Menu } from '../parts/dialog.tsx';
-import { ReplyBox } from '../parts/draft.tsx';
 import { edit } from '../parts/edit.tsx';
 import { LinkedText } from '../parts/linked-text.tsx';
 import { Gallery } from '../parts/media.tsx';
 import { Avatar, Name, type Someone } from '../parts/person.tsx';
 import { ReactionButtons, topEmoji } from '../parts/reactions.tsx';
-import { block, report } from '../parts/safety.tsx';
+import { defences } from '../parts/safety.tsx';
 import { Ago, counted } from '../parts/words.tsx';
+import { ReplyBox } from '../parts/writing.tsx';
 import type { Post } from './post-body.tsx';
 
 type Comment = Schemas['Comment'];
+
+/** Whether the member moderates the group whose posts are shown. */
+export const IsGroupModerator = createContext(false);
 
 interface CommentProps {
   readonly post: Post;
@@ -39,6 +42,7 @@ function CommentMenu({
 }: CommentProps & { author: Someone }): VNode {
   const me = useMe();
   const isMine = author.id === me.id;
+  const isModerator = useContext(IsGroupModerator);
   const params = { path: { commentId: id } };
   const save = (text: string, api: Writes): Promise<void> =>
     dataOf(api.PUT('/api/Comment/{commentId}', { params, body: { content: text } })).then(onChange);
@@ -47,13 +51,12 @@ function CommentMenu({
 
   const choices = [
     isMine && edit(content, save),
-    (isMine || post.author.id === me.id) && {
+    (isMine || post.author.id === me.id || isModerator) && {
       label: 'Delete',
       confirm: 'Delete this comment?',
       onPress: remove,
     },
-    !isMine && report('Comment', id),
-    !isMine && block(author, onGone),
+    ...(isMine ? [] : defences('Comment', id, author, onGone)),
   ];
   return <Menu label="Comment options" choices={choices} />;
 }
@@ -148,7 +151,7 @@ export function Comments({ post, parentId }: { post: Post; parentId?: string }):
       </Listed>
       {post.canComment ? (
         <ReplyBox
-          of={`comment:${parentId ?? postId}`}
+          draft={`comment:${parentId ?? postId}`}
           label={parentId ? 'Write a reply' : 'Write a comment'}
           onSend={add}
         >

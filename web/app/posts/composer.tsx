@@ -4,13 +4,14 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
-import { Form, Select, type Values } from '../../shared/form.tsx';
+import { Select } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Attachments, upload } from '../parts/attachments.tsx';
-import { Draft } from '../parts/draft.tsx';
 import { Icon } from '../parts/icon.tsx';
+import { WritingArea } from '../parts/writing.tsx';
 import { PollFields, pollIn } from './poll.tsx';
 import { type Post, VISIBILITIES } from './post-body.tsx';
 
@@ -47,12 +48,8 @@ export function Composer({ groupId, onPosted }: { groupId?: string; onPosted: (p
   }
 
   return (
-    <Form class="card composer" submit="Post" resets onSubmit={post}>
-      <Draft
-        of={`post:${groupId ?? 'feed'}`}
-        name="caption"
-        label={groupId ? 'Write to the group' : "What's new?"}
-      />
+    <Form class="card composer" draft={`post:${groupId ?? 'feed'}`} submit="Post" resets onSubmit={post}>
+      <WritingArea name="caption" label={groupId ? 'Write to the group' : "What's new?"} />
       {hasPoll && <PollFields />}
       <Attachments />
       <Button

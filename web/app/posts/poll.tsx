@@ -4,7 +4,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
-import { Checkbox, Field, type Values } from '../../shared/form.tsx';
+import { Checkbox, Field } from '../../shared/fields.tsx';
+import type { Values } from '../../shared/form.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { counted } from '../parts/words.tsx';
 

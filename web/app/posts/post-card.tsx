@@ -10,11 +10,11 @@ import { Listed } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { kith } from '../../shared/session.ts';
 import { type Choices, closeDialog, openDialog } from '../parts/dialog.tsx';
-import { Draft } from '../parts/draft.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { Name, Person } from '../parts/person.tsx';
 import { EMOJI, ReactionButtons, topEmoji } from '../parts/reactions.tsx';
 import { counted } from '../parts/words.tsx';
+import { WritingArea } from '../parts/writing.tsx';
 import { Comments } from './comments.tsx';
 import { AudienceField } from './composer.tsx';
 import { type Post, PostBody, VISIBILITIES } from './post-body.tsx';
@@ -50,8 +50,8 @@ function ShareForm({ postId }: { postId: string }): VNode {
   }
 
   return (
-    <Form submit="Share" resets onSubmit={share}>
-      <Draft of={`share:${postId}`} name="caption" label="Say something about it" />
+    <Form draft={`share:${postId}`} submit="Share" resets onSubmit={share}>
+      <WritingArea name="caption" label="Say something about it" />
       <AudienceField />
     </Form>
   );

@@ -1,11 +1,12 @@
 import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
-import { Form, Select, TextArea, type Values } from '../../shared/form.tsx';
+import { Select, TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
 import { type Choices, closeDialog, Menu, openDialog } from '../parts/dialog.tsx';
-import { block, mute, report } from '../parts/safety.tsx';
+import { defences } from '../parts/safety.tsx';
 import { type Post, VISIBILITIES } from './post-body.tsx';
 
 const COMMENTERS = { Everyone: 'Everyone who sees it', Friends: 'Friends', Nobody: 'Nobody' };
@@ -91,9 +92,7 @@ export function PostMenu({ post, actions, more = [] }: PostMenuProps & { more?: 
   const others: Choices = [
     post.taggedUsers.some((member) => member.id === me.id) && { label: 'Remove my tag', onPress: untag },
     { label: 'Hide from my feed', onPress: hide },
-    report('Post', id),
-    mute(author, removeTheirs),
-    block(author, removeTheirs),
+    ...defences('Post', id, author, removeTheirs),
   ];
   const follow = {
     label: isSubscribed ? 'Turn off notifications' : 'Notify me of comments',

@@ -27,7 +27,8 @@ function NamedComment({ post, commentId }: { post: Post; commentId: string }): V
   );
   if (!comment || error) return null;
   return (
-    <section class="card named" aria-label="The comment that you came for">
+    <section class="card named">
+      <h2 class="muted">Linked comment</h2>
       <CommentRow
         post={post}
         comment={comment}
@@ -66,7 +67,7 @@ export function PublicPost({ params, signIn }: PublicScreenProps): VNode {
             <PostBody post={post} />
           </article>
           <p class="muted">
-            <a href="/sign-up">Join</a> to react and to read its comments.
+            <a href="/sign-in">Sign in</a> or <a href="/sign-up">join</a> to react and to read its comments.
           </p>
         </Screen>
       )}

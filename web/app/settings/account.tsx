@@ -3,11 +3,12 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge } from '../../shared/display.tsx';
+import { Field } from '../../shared/fields.tsx';
 import { saveFile } from '../../shared/files.ts';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { navigate } from '../../shared/router.tsx';
-import { kith } from '../../shared/session.ts';
+import { forgetUnsent, kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
 import { CurrentPassword } from '../accounts/passwords.tsx';
 import { openDialog } from '../parts/dialog.tsx';
@@ -29,13 +30,13 @@ async function download(): Promise<void> {
 
 async function close({ text }: Values, api: Writes): Promise<void> {
   await dataOf(api.POST('/api/Authentication/close-account', { body: { password: text('password') } }));
-  sessionStorage.clear();
+  forgetUnsent();
   navigate('/');
   notify('Your account is closed.');
 }
 
 const closing = (
-  <Form submit="Erase everything" onSubmit={close}>
+  <Form submit="Erase everything" isGrave onSubmit={close}>
     <p>Your profile, posts, messages and files are erased. This cannot be undone.</p>
     <CurrentPassword />
   </Form>

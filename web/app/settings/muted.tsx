@@ -2,12 +2,14 @@ import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
-import { Form, TextArea, type Values } from '../../shared/form.tsx';
+import { TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { type List, useList, useLoad } from '../../shared/load.ts';
 import { Listed, Loaded } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { kith } from '../../shared/session.ts';
 import { Person, type Someone } from '../parts/person.tsx';
+import { unmute } from '../parts/safety.tsx';
 
 interface PeopleProps<Item> {
   readonly title: string;
@@ -24,7 +26,7 @@ function People<Item extends Someone>({ title, from, undo, onUndo }: PeopleProps
         {(people) =>
           people.map((person) => (
             <Person key={person.id} of={person}>
-              <Button onPress={(api) => onUndo(person.id, api).then(from.reload)}>{undo}</Button>
+              <Button onPress={(api) => onUndo(person.id, api).finally(from.reload)}>{undo}</Button>
             </Person>
           ))
         }
@@ -60,9 +62,7 @@ export function MutedAndBlocked(): VNode {
         title="Muted"
         from={useList((place) => kith.page('/api/Mute/users', {}, place), [])}
         undo="Unmute"
-        onUndo={(userId, api) =>
-          dataOf(api.DELETE('/api/Mute/users/{userId}', { params: { path: { userId } } }))
-        }
+        onUndo={unmute}
       />
       <People
         title="Blocked"

@@ -2,7 +2,8 @@ import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
-import { Field, Form, TextArea, type Values } from '../../shared/form.tsx';
+import { Field, TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
 

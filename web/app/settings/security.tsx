@@ -13,6 +13,16 @@ import { CurrentPassword, NewPassword } from '../accounts/passwords.tsx';
 import { Ago } from '../parts/words.tsx';
 import { TwoFactor } from './two-factor.tsx';
 
+/** Each claims to be those after it too. */
+const BROWSERS = { Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' };
+const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Mac', 'Windows', 'Linux'];
+
+function describeDevice(userAgent: string): string {
+  const browser = Object.entries(BROWSERS).find(([mark]) => userAgent.includes(mark))?.[1];
+  const system = SYSTEMS.find((name) => userAgent.includes(name));
+  return browser && system ? `${browser} on ${system}` : userAgent;
+}
+
 export function SecuritySettings(): VNode {
   const { twoFactorEnabled } = useMe();
   const sessions = useLoad(() => dataOf(kith.GET('/api/Authentication/sessions')), [twoFactorEnabled]);
@@ -32,14 +42,16 @@ export function SecuritySettings(): VNode {
     isCurrent,
     isImpersonation,
   }: Schemas['SessionItem']): VNode {
-    const end = (api: Writes): Promise<void> =>
-      dataOf(api.DELETE('/api/Authentication/sessions/{id}', { params: { path: { id } } })).then(
+    const end = (api: Writes): Promise<unknown> =>
+      dataOf(api.DELETE('/api/Authentication/sessions/{id}', { params: { path: { id } } })).finally(
         sessions.reload,
       );
     return (
       <div key={id} class="item">
         <div class="grow">
-          <p>{isImpersonation ? 'An admin, acting as you' : (userAgent ?? 'An unknown device')}</p>
+          <p>
+            {isImpersonation ? 'An admin, acting as you' : describeDevice(userAgent ?? 'An unknown device')}
+          </p>
           <p class="muted">
             {ipAddress} · <Ago at={refreshedAt} />
           </p>

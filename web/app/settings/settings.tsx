@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { Button } from '../../shared/button.tsx';
-import { chosen, Screen } from '../../shared/router.tsx';
+import { chosen, Screen, Tabs } from '../../shared/router.tsx';
 import { signOut } from '../../shared/session.ts';
-import { Sections } from '../parts/sections.tsx';
 import type { ScreenProps } from '../screens.ts';
 import { AccountSettings } from './account.tsx';
 import { MutedAndBlocked } from './muted.tsx';
@@ -37,7 +36,7 @@ export function Settings({ params }: ScreenProps): VNode {
   const View = VIEWS[section];
   return (
     <Screen title="Settings" actions={<Button onPress={signOut}>Sign out</Button>}>
-      <Sections under="/settings" options={SECTIONS} current={section} />
+      <Tabs under="/settings" options={SECTIONS} current={section} />
       <View />
     </Screen>
   );

@@ -17,10 +17,29 @@ const TITLES = {
 };
 const APPEALS = { Open: 'Appealed', Accepted: 'Appeal accepted', Rejected: 'Appeal rejected' };
 
+/** An author can still open a post that is hidden. */
+function Subject({ of: { action, targetType, targetId } }: { of: Schemas['Sanction'] }): VNode | null {
+  if (targetType === 'Member') return null;
+  const words = `Your ${targetType === 'BlogComment' ? 'comment' : targetType.toLowerCase()}`;
+  return (
+    <>
+      {targetType === 'Post' && action !== 'delete' ? (
+        <a class="link" href={`/posts/${targetId}`}>
+          {words}
+        </a>
+      ) : (
+        words
+      )}{' '}
+      ·{' '}
+    </>
+  );
+}
+
 export function Standing(): VNode {
   const sanctions = useList((place) => kith.page('/api/Moderation/sanctions', {}, place), []);
 
-  function row({ id, action, targetType, reason, isLifted, appeal, createdAt }: Schemas['Sanction']): VNode {
+  function row(sanction: Schemas['Sanction']): VNode {
+    const { id, action, reason, isLifted, appeal, createdAt } = sanction;
     const form = (
       <AppealForm against={{ sanctionId: id }} onSent={() => sanctions.reload().then(closeDialog)} />
     );
@@ -30,7 +49,7 @@ export function Standing(): VNode {
           <div class="grow">
             <h2>{TITLES[action]}</h2>
             <p class="muted">
-              {targetType !== 'Member' && `${targetType} · `}
+              <Subject of={sanction} />
               <Ago at={createdAt} />
             </p>
           </div>
@@ -43,7 +62,12 @@ export function Standing(): VNode {
             ))}
         </div>
         {reason && <Written>{reason}</Written>}
-        {appeal?.answer && <Written>{appeal.answer}</Written>}
+        {appeal?.answer && (
+          <blockquote class="inset">
+            <p class="muted">The answer to your appeal</p>
+            <Written>{appeal.answer}</Written>
+          </blockquote>
+        )}
       </article>
     );
   }

@@ -1,12 +1,13 @@
 import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
-import { Field, Form, Select, type Values } from '../../shared/form.tsx';
+import { Field, Select } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Attachments, upload } from '../parts/attachments.tsx';
 import { closeDialog } from '../parts/dialog.tsx';
-import { Draft } from '../parts/draft.tsx';
+import { WritingArea } from '../parts/writing.tsx';
 import { VISIBILITIES } from '../posts/post-body.tsx';
 
 export function StoryComposer({ onAdded }: { onAdded: () => unknown }): VNode {
@@ -30,8 +31,8 @@ export function StoryComposer({ onAdded }: { onAdded: () => unknown }): VNode {
   }
 
   return (
-    <Form submit="Add to your story" resets onSubmit={add}>
-      <Draft of="story" name="content" label="Say something, for 24 hours" />
+    <Form draft="story" submit="Add to your story" resets onSubmit={add}>
+      <WritingArea name="content" label="Say something, for 24 hours" />
       <div class="row">
         <Attachments isSingle />
       </div>

@@ -1,5 +1,5 @@
 import { dataOf, type Schemas } from 'kith/client';
-import { ChevronLeft, ChevronRight, X } from 'lucide';
+import { X } from 'lucide';
 import type { VNode } from 'preact';
 import { useEffect } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
@@ -11,18 +11,17 @@ import { notify } from '../../shared/notices.tsx';
 import { navigate, Screen } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
-import { useStore } from '../../shared/store.ts';
 import { ignore } from '../live.ts';
 import { Menu, openDialog } from '../parts/dialog.tsx';
-import { ReplyBox } from '../parts/draft.tsx';
 import { Icon } from '../parts/icon.tsx';
 import { LoadedScreen } from '../parts/loaded-screen.tsx';
 import { POLL_MS } from '../parts/media.tsx';
 import { Avatar, Person } from '../parts/person.tsx';
-import { block, mute, report } from '../parts/safety.tsx';
+import { defences } from '../parts/safety.tsx';
 import { Ago, counted } from '../parts/words.tsx';
+import { ReplyBox } from '../parts/writing.tsx';
 import type { ScreenProps } from '../screens.ts';
-import { storyOrder } from './tray.tsx';
+import { Steps } from './steps.tsx';
 
 type Story = Schemas['Story'];
 
@@ -77,7 +76,7 @@ function Responses({
   useEffect(() => {
     const since = Date.now();
     const sendView = (): void => {
-      const body = { viewDurationSeconds: (Date.now() - since) / 1000 };
+      const body = { viewDurationSeconds: Math.round((Date.now() - since) / 1000) };
       kith.POST('/api/story/{storyId}/views', { params, body }).catch(ignore);
     };
     sendView();
@@ -107,29 +106,7 @@ function Responses({
           </Button>
         ))}
       </div>
-      <ReplyBox of={`story:${storyId}`} label="Write a reply" onSend={reply} />
-    </>
-  );
-}
-
-/** Nothing moves on by itself, so there is time to read and to reply. */
-function Steps({ storyId }: { storyId: string }): VNode {
-  const order = useStore(storyOrder);
-  const index = order.indexOf(storyId);
-  const [previous, next] = index < 0 ? [] : [order[index - 1], order[index + 1]];
-  const go = (id: string) => () => navigate(`/stories/${id}`, { replace: true });
-  return (
-    <>
-      {previous && (
-        <Button class="round previous" aria-label="Previous story" onPress={go(previous)}>
-          <Icon of={ChevronLeft} />
-        </Button>
-      )}
-      {next && (
-        <Button class="round next" aria-label="Next story" onPress={go(next)}>
-          <Icon of={ChevronRight} />
-        </Button>
-      )}
+      <ReplyBox draft={`story:${storyId}`} label="Write a reply" onSend={reply} />
     </>
   );
 }
@@ -150,7 +127,7 @@ export function StoryScreen({ params: { storyId = '' } }: ScreenProps): VNode {
     const isMine = author.id === me.id;
     const choices = isMine
       ? [{ label: 'Delete', confirm: 'Delete this story?', onPress: remove }]
-      : [report('Story', storyId), mute(author, toFeed), block(author, toFeed)];
+      : defences('Story', storyId, author, toFeed);
     const actions = (
       <>
         <span class="muted">

@@ -4,7 +4,8 @@ import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge, formatNumber, Time, Written } from '../../shared/display.tsx';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Loaded } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
@@ -12,6 +13,7 @@ import { navigate } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { Facts } from '../parts.tsx';
 import { SLOW_POLL_MS } from '../runs.tsx';
+import { ifAsShown } from '../stale.ts';
 import { TONES } from './campaigns.tsx';
 import { DraftFields, draftFrom } from './draft.tsx';
 
@@ -20,20 +22,24 @@ interface PartProps {
   readonly reload: () => Promise<void>;
 }
 
-function Controls({
-  campaign: { id, status },
-  audienceSize,
-  reload,
-}: PartProps & { audienceSize: number }): VNode {
+function ifSameText({ campaign: item, reload }: PartProps, write: () => Promise<unknown>): Promise<void> {
+  const params = { path: { campaignId: item.id } };
+  const load = (): Promise<typeof item> => dataOf(kith.GET('/api/EmailCampaign/{campaignId}', { params }));
+  return ifAsShown({ item, load, reload }, ['subject', 'body', 'audience'], write);
+}
+
+function Controls({ audienceSize, ...shown }: PartProps & { audienceSize: number }): VNode {
+  const { id, status } = shown.campaign;
   const params = { path: { campaignId: id } };
   const is = (...statuses: (typeof status)[]): boolean => statuses.includes(status);
   const step = (name: 'send' | 'unschedule' | 'resume' | 'cancel') => (api: Writes) =>
-    dataOf(api.POST(`/api/EmailCampaign/{campaignId}/${name}`, { params })).then(reload);
+    ifSameText(shown, () => dataOf(api.POST(`/api/EmailCampaign/{campaignId}/${name}`, { params })));
 
   async function schedule({ text }: Values, api: Writes): Promise<void> {
     const body = { sendAt: new Date(text('sendAt')).toISOString() };
-    await dataOf(api.POST('/api/EmailCampaign/{campaignId}/schedule', { params, body }));
-    await reload();
+    await ifSameText(shown, () =>
+      dataOf(api.POST('/api/EmailCampaign/{campaignId}/schedule', { params, body })),
+    );
   }
 
   async function erase(api: Writes): Promise<void> {
@@ -74,8 +80,10 @@ function Controls({
 function Editor({ campaign, reload, onClose }: PartProps & { onClose(): void }): VNode {
   async function save(values: Values, api: Writes): Promise<void> {
     const params = { path: { campaignId: campaign.id } };
-    await dataOf(api.PUT('/api/EmailCampaign/{campaignId}', { params, body: draftFrom(values, campaign) }));
-    await reload();
+    const body = draftFrom(values, campaign);
+    await ifSameText({ campaign, reload }, () =>
+      dataOf(api.PUT('/api/EmailCampaign/{campaignId}', { params, body })),
+    );
     notify('Saved.');
     onClose();
   }

@@ -30,7 +30,7 @@ export function Campaigns(): VNode {
     <>
       <details class="card">
         <summary>New campaign</summary>
-        <Form submit="Save the draft" onSubmit={saveDraft}>
+        <Form draft="campaign" submit="Save the draft" onSubmit={saveDraft}>
           <DraftFields />
         </Form>
       </details>

@@ -1,6 +1,7 @@
 import type { Schemas } from 'kith/client';
 import type { VNode } from 'preact';
-import { Field, TextArea, type Values } from '../../shared/form.tsx';
+import { Field, TextArea } from '../../shared/fields.tsx';
+import type { Values } from '../../shared/form.tsx';
 
 type Draft = Pick<Schemas['Campaign'], 'subject' | 'body' | 'audience'> & { name?: string };
 

@@ -1,11 +1,13 @@
-import { dataOf, type Schemas } from 'kith/client';
+import { dataOf, KithError, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge, Time, Written } from '../../shared/display.tsx';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
+import { notifyError } from '../../shared/notices.tsx';
 import { kith } from '../../shared/session.ts';
 import { ACTIONS } from '../moderation/case.tsx';
 import { byId, Table } from '../parts.tsx';
@@ -24,9 +26,9 @@ export function StatusBadge({ member: { status, isNewcomer } }: Pick<PartProps, 
 export function Admission({ member: { id, username, status }, reload }: PartProps): VNode {
   const params = { path: { userId: id } };
   const approve = (api: Writes): Promise<unknown> =>
-    dataOf(api.POST('/api/Moderation/users/{userId}/approve', { params })).then(reload);
+    dataOf(api.POST('/api/Moderation/users/{userId}/approve', { params })).finally(reload);
   const decline = (api: Writes): Promise<unknown> =>
-    dataOf(api.POST('/api/Moderation/users/{userId}/decline', { params, body: {} })).then(reload);
+    dataOf(api.POST('/api/Moderation/users/{userId}/decline', { params, body: {} })).finally(reload);
   if (status !== 'Waiting') return <Button onPress={approve}>Lift the limits</Button>;
   return (
     <>
@@ -79,19 +81,33 @@ export function Conduct({ member, reload }: PartProps): VNode {
       reason: text('reason'),
       until: text('until') ? new Date(text('until')).toISOString() : undefined,
     };
-    await dataOf(api.POST(`/api/Moderation/users/{userId}/${action}`, { params, body }));
+    try {
+      await dataOf(api.POST(`/api/Moderation/users/{userId}/${action}`, { params, body }));
+    } catch (error) {
+      if (!(error instanceof KithError && error.status === 409)) throw error;
+      // A colleague was first. This form gives way to its opposite, so it cannot say so itself.
+      notifyError(error);
+    }
     await reload();
   }
 
   return (
     <>
       <div class="columns">
-        <Form class="card" resets submit="Warn" onSubmit={warn}>
+        <Form class="card" draft={`warn:${member.id}`} resets submit="Warn" onSubmit={warn}>
           <h2>Warning</h2>
           <p class="muted">They are told it, and can appeal.</p>
           <Field label="What for" name="reason" maxLength={2000} required />
         </Form>
-        <Form class="card" resets submit={ACTIONS[action].label} onSubmit={suspend}>
+        <Form
+          key={action}
+          class="card"
+          draft={`${action}:${member.id}`}
+          resets
+          submit={ACTIONS[action].label}
+          isGrave={action === 'suspend'}
+          onSubmit={suspend}
+        >
           <h2>Suspension</h2>
           <p class="muted">
             It ends their sessions, and hides them and all they have made. They are told the reason.

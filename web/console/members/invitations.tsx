@@ -2,8 +2,10 @@ import { dataOf } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
+import { Copyable } from '../../shared/copyable.tsx';
 import { Time } from '../../shared/display.tsx';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { kith } from '../../shared/session.ts';
@@ -22,8 +24,9 @@ export function Invitations(): VNode {
   }
 
   async function withdraw(invitationId: string, api: Writes): Promise<void> {
-    await dataOf(api.DELETE('/api/invitations/{invitationId}', { params: { path: { invitationId } } }));
-    await invitations.reload();
+    await dataOf(
+      api.DELETE('/api/invitations/{invitationId}', { params: { path: { invitationId } } }),
+    ).finally(invitations.reload);
   }
 
   return (
@@ -41,8 +44,8 @@ export function Invitations(): VNode {
             rows={rows}
             keyOf={byId}
             columns={{
-              Code: ({ code }) => <code>{code}</code>,
-              Used: ({ uses, maxUses }) => `${uses} of ${maxUses}`,
+              Code: ({ code }) => <Copyable text={code} />,
+              Used: ({ uses, maxUses }) => `${uses}\u00a0of\u00a0${maxUses}`,
               Expires: ({ expiresAt }) => <Time at={expiresAt} />,
               Action: ({ id }) => <Button onPress={(api) => withdraw(id, api)}>Withdraw</Button>,
             }}

@@ -1,7 +1,8 @@
 import type { Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import { Badge, Time } from '../../shared/display.tsx';
-import { Field, Form } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';

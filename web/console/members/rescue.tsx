@@ -3,7 +3,9 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
-import { Field, Form, type Values } from '../../shared/form.tsx';
+import { Copyable } from '../../shared/copyable.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Loaded } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
@@ -49,7 +51,7 @@ export function Rescue({ member, reload }: { member: Account; reload(): Promise<
                 Password: hasPassword ? 'Set' : 'None',
                 'Second factor': twoFactorEnabled ? 'On' : 'Off',
                 Providers: linkedProviders.join(', '),
-                'Their link for a new password, good for an hour': resetUrl && <code>{resetUrl}</code>,
+                'Their link for a new password, good for an hour': resetUrl && <Copyable text={resetUrl} />,
               }}
             />
             <div class="row">

@@ -1,16 +1,17 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
-import { Button } from '../../shared/button.tsx';
 import { Time } from '../../shared/display.tsx';
-import { Field, Form } from '../../shared/form.tsx';
+import { Field } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
+import { Decision } from '../decision.tsx';
+import { REASON } from '../moderation/case.tsx';
 import { byId, MemberLink, Table } from '../parts.tsx';
 import { Admission, StatusBadge } from './conduct.tsx';
 
@@ -31,40 +32,24 @@ function Bulk({
   members: Schemas['ModeratedMember'][];
   reload(): Promise<void>;
 }): VNode {
-  const [reason, setReason] = useState('');
-  const actions = (['suspend', 'reinstate', 'erase'] as const).slice(
-    0,
-    useMe().roles.includes('Admin') ? 3 : 2,
-  );
+  const isAdmin = useMe().roles.includes('Admin');
+  const options = (['suspend', 'reinstate', 'erase'] as const)
+    .filter((name) => isAdmin || name !== 'erase')
+    .map((name) => ({
+      name,
+      label: `${VERBS[name]} these ${members.length}`,
+      isGrave: name !== 'reinstate',
+      confirm: `${VERBS[name]} these ${members.length} accounts${name === 'erase' ? ', for good' : ''}?`,
+    }));
 
-  async function act(action: keyof typeof VERBS, api: Writes): Promise<void> {
-    const body = { userIds: members.map(byId), action, reason: reason || undefined };
+  async function act(action: keyof typeof VERBS, { text }: Values, api: Writes): Promise<void> {
+    const body = { userIds: members.map(byId), action, reason: text('reason') || undefined };
     const { count, skipped } = await dataOf(api.POST('/api/Moderation/bulk', { body }));
     notify(`Done for ${count}.${skipped[0] ? ` Skipped ${skipped.length}: ${skipped[0].reason}` : ''}`);
     await reload();
   }
 
-  return (
-    <div class="row decision">
-      <Field
-        label="Reason to tell them"
-        name="reason"
-        maxLength={2000}
-        value={reason}
-        onInput={(event) => setReason(event.currentTarget.value)}
-      />
-      {actions.map((action) => (
-        <Button
-          key={action}
-          class={action === 'reinstate' ? undefined : 'danger'}
-          confirm={`${VERBS[action]} these ${members.length} accounts${action === 'erase' ? ', for good' : ''}?`}
-          onPress={(api) => act(action, api)}
-        >
-          {`${VERBS[action]} these ${members.length}`}
-        </Button>
-      ))}
-    </div>
-  );
+  return <Decision draft="bulk" notes={REASON} options={options} onDecide={act} />;
 }
 
 export function SignUps({ query }: { query: Query }): VNode {
@@ -86,7 +71,7 @@ export function SignUps({ query }: { query: Query }): VNode {
           navigate(href(location.pathname, { status: query.status, ...Object.fromEntries(typed) }));
         }}
       >
-        <div class="fields">
+        <div class="tiles">
           {Object.entries(FILTERS).map(([name, label]) => (
             <Field key={name} label={label} name={name} type="search" defaultValue={query[name]} />
           ))}

@@ -1,14 +1,14 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
-import { Button } from '../../shared/button.tsx';
 import { Badge, Time, Written } from '../../shared/display.tsx';
-import { Field } from '../../shared/form.tsx';
+import { isPassing } from '../../shared/errors.ts';
+import type { Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
 import { Listed } from '../../shared/loaded.tsx';
 import { chosen, href, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
+import { Decision } from '../decision.tsx';
 import { MemberLink } from '../parts.tsx';
 import { ACTIONS } from './case.tsx';
 
@@ -16,13 +16,28 @@ type Appeal = Schemas['Appeal'];
 
 const STATUSES = { Open: 'Open', Accepted: 'Accepted', Rejected: 'Rejected' };
 
-function AppealCard({ appeal, show }: { appeal: Appeal; show(decided: Appeal): void }): VNode {
-  const { id, member, action, targetType, reason, message, status, answer, caseId, createdAt } = appeal;
-  const [typed, setTyped] = useState('');
+const OPTIONS = [
+  { name: 'Accepted', label: 'Accept' },
+  { name: 'Rejected', label: 'Reject', isGrave: true },
+] as const;
 
-  async function decide(decision: 'Accepted' | 'Rejected', api: Writes): Promise<void> {
-    const request = { params: { path: { id } }, body: { decision, reason: typed || undefined } };
-    show(await dataOf(api.POST('/api/Moderation/appeals/{id}/decision', request)));
+interface AppealProps {
+  readonly appeal: Appeal;
+  readonly show: (decided: Appeal) => void;
+  readonly reload: () => Promise<void>;
+}
+
+function AppealCard({ appeal, show, reload }: AppealProps): VNode {
+  const { id, member, action, targetType, reason, message, status, answer, caseId, createdAt } = appeal;
+
+  async function decide(decision: 'Accepted' | 'Rejected', { text }: Values, api: Writes): Promise<void> {
+    const request = { params: { path: { id } }, body: { decision, reason: text('reason') || undefined } };
+    try {
+      show(await dataOf(api.POST('/api/Moderation/appeals/{id}/decision', request)));
+    } catch (error) {
+      if (!isPassing(error)) await reload();
+      throw error;
+    }
   }
 
   return (
@@ -47,19 +62,7 @@ function AppealCard({ appeal, show }: { appeal: Appeal; show(decided: Appeal): v
       </blockquote>
       {answer && <Written>{answer}</Written>}
       {status === 'Open' && (
-        <div class="row decision">
-          <Field
-            label="Answer"
-            name="reason"
-            maxLength={2000}
-            value={typed}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-          />
-          <Button onPress={(api) => decide('Accepted', api)}>Accept</Button>
-          <Button class="danger" onPress={(api) => decide('Rejected', api)}>
-            Reject
-          </Button>
-        </div>
+        <Decision draft={`appeal:${id}`} notes={{ reason: 'Answer' }} options={OPTIONS} onDecide={decide} />
       )}
     </article>
   );
@@ -84,6 +87,7 @@ export function Appeals({ query }: { query: Query }): VNode {
             <AppealCard
               key={appeal.id}
               appeal={appeal}
+              reload={appeals.reload}
               show={(decided) => appeals.updateItem(appeal.id, decided)}
             />
           ))

@@ -1,7 +1,8 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
-import { Form, TextArea, type Values } from '../../shared/form.tsx';
+import { TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useLoad } from '../../shared/load.ts';
 import { Loaded } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';

@@ -1,12 +1,12 @@
 import type { Schemas } from 'kith/client';
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import type { Writes } from '../../shared/action.ts';
-import { Button } from '../../shared/button.tsx';
 import { Badge, Time } from '../../shared/display.tsx';
-import { Field } from '../../shared/form.tsx';
+import type { Values } from '../../shared/form.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { useMe } from '../../shared/signed-in.tsx';
+import { Decision } from '../decision.tsx';
 import { describeHistory, EventsLink, MemberLink } from '../parts.tsx';
 import { CaseContent } from './content.tsx';
 
@@ -27,6 +27,8 @@ export const ACTIONS: Record<Action, { label: string; done: string; isGrave?: bo
   suspend: { label: 'Suspend', done: 'Suspended', isGrave: true },
   reinstate: { label: 'Reinstate', done: 'Reinstated' },
 };
+export const REASON = { reason: 'Reason to tell them' };
+const NOTES = { ...REASON, note: 'Note for the log' };
 const TONES = { low: undefined, medium: 'warn', high: 'bad' } as const;
 
 const isHeld = ({ content }: Case): boolean => (content?.moderationStatus ?? 'Approved') !== 'Approved';
@@ -77,15 +79,15 @@ export function CaseCard({
   decide(ruling: Ruling, api: Writes): Promise<void>;
 }): VNode {
   const { targetType, targetId, owner, ownerHistory, severity, wave } = item;
-  const actions = actionsFor(item, useMe().roles.includes('Admin'));
-  const [reason, setReason] = useState('');
-  const [note, setNote] = useState('');
+  const options = actionsFor(item, useMe().roles.includes('Admin')).map((name) => ({
+    ...ACTIONS[name],
+    name,
+    confirm: name === 'delete' && `${wave ? `Erase ${wave.size} accounts` : 'Delete this'} for good?`,
+  }));
   const card = useRef<HTMLElement>(null);
 
-  async function act(action: Action, api: Writes): Promise<void> {
-    await decide({ action, reason: reason || undefined, note: note || undefined }, api);
-    setReason('');
-    setNote('');
+  async function act(action: Action, { text }: Values, api: Writes): Promise<void> {
+    await decide({ action, reason: text('reason') || undefined, note: text('note') || undefined }, api);
     notify(`${ACTIONS[action].done}.`);
     card.current?.focus({ preventScroll: true });
   }
@@ -109,39 +111,8 @@ export function CaseCard({
       {!wave && <p class="muted">Their history: {describeHistory(ownerHistory)}</p>}
       <CaseContent item={item} />
       <Grounds item={item} />
-      {actions.length > 0 && (
-        <div class="row decision">
-          <Field
-            label="Reason to tell them"
-            name="reason"
-            maxLength={2000}
-            value={reason}
-            onInput={(event) => setReason(event.currentTarget.value)}
-          />
-          {!wave && (
-            <Field
-              label="Note for the log"
-              name="note"
-              maxLength={2000}
-              value={note}
-              onInput={(event) => setNote(event.currentTarget.value)}
-            />
-          )}
-          {actions.map((action) => (
-            <Button
-              key={action}
-              class={ACTIONS[action].isGrave ? 'danger' : undefined}
-              confirm={
-                action === 'delete'
-                  ? `${wave ? `Erase ${wave.size} accounts` : 'Delete this'} for good?`
-                  : undefined
-              }
-              onPress={(api) => act(action, api)}
-            >
-              {ACTIONS[action].label}
-            </Button>
-          ))}
-        </div>
+      {options.length > 0 && (
+        <Decision draft={`case:${item.id}`} notes={wave ? REASON : NOTES} options={options} onDecide={act} />
       )}
     </article>
   );

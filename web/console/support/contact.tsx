@@ -3,7 +3,8 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge, Time, Written } from '../../shared/display.tsx';
-import { Form, TextArea, type Values } from '../../shared/form.tsx';
+import { TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useList, useLoad } from '../../shared/load.ts';
 import { Listed, Loaded } from '../../shared/loaded.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
@@ -84,6 +85,7 @@ export function ContactMessage({ id }: { id: string }): VNode {
           ))}
           <Form
             class="card"
+            draft={`contact:${id}`}
             submit="Send by mail"
             resets
             onSubmit={reply}

@@ -3,27 +3,38 @@ import type { VNode } from 'preact';
 import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Badge, Time, Written } from '../../shared/display.tsx';
-import { Checkbox, Form, TextArea, type Values } from '../../shared/form.tsx';
+import { Checkbox, TextArea } from '../../shared/fields.tsx';
+import { Form, type Values } from '../../shared/form.tsx';
 import { useList, useLoad } from '../../shared/load.ts';
 import { Listed, Loaded } from '../../shared/loaded.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
 import { Facts, MemberLink } from '../parts.tsx';
+import { ifAsShown } from '../stale.ts';
 import { STATUSES } from './tickets.tsx';
 
 type TicketData = Schemas['Ticket'];
 
 const PRIORITIES = ['Low', 'Normal', 'High', 'Urgent'] as const;
 
-function Controls({ ticket, onChange }: { ticket: TicketData; onChange(ticket: TicketData): void }): VNode {
+const loadTicket = (ticketId: string): Promise<TicketData> =>
+  dataOf(kith.GET('/api/tickets/{ticketId}', { params: { path: { ticketId } } }));
+
+function Controls({ ticket, onChange }: { ticket: TicketData; onChange(): Promise<unknown> }): VNode {
   const me = useMe();
   const params = { path: { ticketId: ticket.id } };
-  const step = (name: 'unassign' | 'resolve' | 'reopen') => (api: Writes) =>
-    dataOf(api.POST(`/api/tickets/{ticketId}/${name}`, { params })).then(onChange);
-  const take = (api: Writes): Promise<void> =>
-    dataOf(api.POST('/api/tickets/{ticketId}/assign', { params, body: { assigneeId: me.id } })).then(
-      onChange,
+
+  const change = (write: (api: Writes) => Promise<unknown>) => (api: Writes) =>
+    ifAsShown({ item: ticket, load: () => loadTicket(ticket.id), reload: onChange }, ['updatedAt'], () =>
+      write(api),
     );
+  const step = (name: 'unassign' | 'resolve' | 'reopen') =>
+    change((api) => dataOf(api.POST(`/api/tickets/{ticketId}/${name}`, { params })));
+  const take = change((api) =>
+    dataOf(api.POST('/api/tickets/{ticketId}/assign', { params, body: { assigneeId: me.id } })),
+  );
+  const prioritise = (priority: TicketData['priority']) =>
+    change((api) => dataOf(api.POST('/api/tickets/{ticketId}/prioritise', { params, body: { priority } })));
 
   if (ticket.status === 'Resolved')
     return (
@@ -46,11 +57,7 @@ function Controls({ ticket, onChange }: { ticket: TicketData; onChange(ticket: T
             key={priority}
             class="quiet"
             aria-pressed={priority === ticket.priority}
-            onPress={(api) =>
-              dataOf(api.POST('/api/tickets/{ticketId}/prioritise', { params, body: { priority } })).then(
-                onChange,
-              )
-            }
+            onPress={prioritise(priority)}
           >
             {priority}
           </Button>
@@ -62,17 +69,18 @@ function Controls({ ticket, onChange }: { ticket: TicketData; onChange(ticket: T
 
 export function Ticket({ id }: { id: string }): VNode {
   const params = { path: { ticketId: id } };
-  const ticket = useLoad((signal) => dataOf(kith.GET('/api/tickets/{ticketId}', { params, signal })), [id]);
+  const ticket = useLoad(() => loadTicket(id), [id]);
   const comments = useList(
     (place) =>
       kith.page('/api/tickets/{ticketId}/comments', { params: { ...params, query: { limit: 100 } } }, place),
     [id],
   );
+  const reload = (): Promise<unknown> => Promise.all([comments.reload(), ticket.reload()]);
 
   async function reply({ text, isChecked }: Values, api: Writes): Promise<void> {
     const body = { ticketId: id, content: text('content'), isInternal: isChecked('isInternal') };
     await dataOf(api.POST('/api/ticket-comments', { body }));
-    await Promise.all([comments.reload(), ticket.reload()]);
+    await reload();
   }
 
   return (
@@ -90,7 +98,7 @@ export function Ticket({ id }: { id: string }): VNode {
                 With: shown.assignee && <MemberLink member={shown.assignee} />,
               }}
             />
-            <Controls ticket={shown} onChange={(changed) => ticket.update(() => changed)} />
+            <Controls ticket={shown} onChange={reload} />
           </section>
           <Listed from={comments} empty="Nobody has answered yet.">
             {(items) =>
@@ -105,7 +113,7 @@ export function Ticket({ id }: { id: string }): VNode {
               ))
             }
           </Listed>
-          <Form class="card" submit="Send" resets onSubmit={reply}>
+          <Form class="card" draft={`ticket-reply:${id}`} submit="Send" resets onSubmit={reply}>
             <TextArea label="Reply" name="content" required />
             <Checkbox label="A note for staff only" name="isInternal" />
           </Form>
