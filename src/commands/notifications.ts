@@ -14,7 +14,7 @@ import {
 } from '../projections/notifications/queries.ts';
 import { type AnyCommand, type Command, idFor, viewAs } from './engine/command.ts';
 import { changes, execute } from './engine/execute.ts';
-import { isWithinNewcomerLimit } from './moderation/newcomers.ts';
+import { isFromNewcomer, isWithinNewcomerLimit } from './moderation/newcomers.ts';
 
 export type Notice = Omit<Notification.NewNotification, 'notificationId' | 'context'> & {
   readonly context?: Notification.Context;
@@ -39,7 +39,11 @@ async function create(command: AnyCommand, draft: Notification.NewNotification):
 export async function notify(command: AnyCommand, notice: Notice): Promise<void> {
   if (notice.memberId === notice.senderId) return;
   const draft = { context: {}, ...notice, notificationId: notificationIdOf(notice) };
-  if ((await isWelcome(command.view, draft)) && (await isWithinNewcomerLimit(command, draft)))
+  const [isWanted, isLimited] = await Promise.all([
+    isWelcome(command.view, draft),
+    isFromNewcomer(command, draft),
+  ]);
+  if (isWanted && (!isLimited || (await isWithinNewcomerLimit(command, notice.memberId))))
     await create(command, draft);
 }
 

@@ -58,10 +58,12 @@ export class PostgresEventStore implements EventStore {
     ttl: POLL_MS,
   });
   readonly #commit = batched((appends: Append[]) => this.#commitTogether(appends), GATHER_MS);
+  #writing: Promise<unknown> = Promise.resolve();
 
   constructor(db: Database, wakeups: Wakeups) {
     this.#db = db;
-    wakeups.on(WAKEUP_TOPIC, (position) => this.#knownHead.raise(position));
+    // News of this process's own commit can come before its answer, and would send followers to read it back.
+    wakeups.on(WAKEUP_TOPIC, (position) => void this.#writing.then(() => this.#knownHead.raise(position)));
   }
 
   async append(stream: string, expected: number, records: readonly NewRecord[]): Promise<Position> {
@@ -158,7 +160,9 @@ export class PostgresEventStore implements EventStore {
       for (const append of appends) {
         if (!positions.has(append) && !round.has(append.stream)) round.set(append.stream, append);
       }
-      const written = await this.#write(round);
+      const writing = this.#write(round);
+      this.#writing = writing.catch(() => undefined);
+      const written = await writing;
       for (const [stream, append] of round) positions.set(append, written.get(stream));
     }
     return appends.map((append) => positions.get(append));

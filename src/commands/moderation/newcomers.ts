@@ -113,13 +113,16 @@ export async function limitNewcomer(command: AnyCommand, events: readonly Domain
   if (approach.kind !== 'requests') await spendOnLinks(command, newcomer, links);
 }
 
-/** What is past the limit still arrives, without a notification. */
-export async function isWithinNewcomerLimit(
+export async function isFromNewcomer(
   command: AnyCommand,
   { type, memberId, senderId }: NewNotification,
 ): Promise<boolean> {
-  if (!senderId || type === 'GroupMessage' || !(await findUnknown(command, senderId, memberId))) return true;
-  return (await command.services.limits.use(NOTIFICATIONS, memberId)).isAllowed;
+  return Boolean(senderId && type !== 'GroupMessage' && (await findUnknown(command, senderId, memberId)));
+}
+
+/** Counts a notification from a newcomer. What is past the limit still arrives, without one. */
+export async function isWithinNewcomerLimit({ services }: AnyCommand, memberId: string): Promise<boolean> {
+  return (await services.limits.use(NOTIFICATIONS, memberId)).isAllowed;
 }
 
 /** One who accepts requests is evidently glad of them. */

@@ -1,4 +1,5 @@
 import { type EventType, erasedBy, type Recorded } from '../../domain/events.ts';
+import { memoize } from '../../platform/memoize.ts';
 import { raw, type Sql, sql } from '../../platform/postgres/database.ts';
 import type { ProjectionHandlers, Rows } from './rows.ts';
 import { type Owner, ownersOf, type Table } from './table.ts';
@@ -10,8 +11,7 @@ function purgeOf({ name }: Table, { column, purge }: Owner, memberId: string): S
   return purge === 'delete' ? sql`delete from ${raw(name)} ${theirs}` : undefined;
 }
 
-/** The handlers that follow from what a table declares. */
-export function dutiesOf(table: Table): ProjectionHandlers[] {
+function handlersFor(table: Table): ProjectionHandlers[] {
   const purges = ownersOf(table).map(
     (owner): ProjectionHandlers => ({
       MemberDataPurged({ data }, rows) {
@@ -27,3 +27,6 @@ export function dutiesOf(table: Table): ProjectionHandlers[] {
     rows.run(sql`delete from ${raw(name)} where ${raw(partOf.column)} = any(${erasedBy(event)}::uuid[])`);
   return [...purges, { [deletion]: removeParts }];
 }
+
+/** The handlers that follow from what a table declares. */
+export const dutiesOf: (table: Table) => ProjectionHandlers[] = memoize(handlersFor);
