@@ -115,15 +115,20 @@ export function canSeeComment(viewer: Viewer, commentAlias: string): Sql {
   return sql`(${canSeeInThread(viewer, commentAlias)} and ${canSeePostWithId(viewer, raw(`${commentAlias}.post_id`))})`;
 }
 
-/** A deleted comment keeps its place for as long as the viewer can see a reply somewhere beneath it. */
+/** The comment is gone for everybody, and in no count: it was deleted or hidden, or its author is suspended. */
+export function isRemovedComment(commentAlias: string): Sql {
+  return raw(`(${commentAlias}.deleted or ${commentAlias}.hidden or ${commentAlias}.by_suspended)`);
+}
+
+/** A removed comment keeps its place for as long as the viewer can see a reply somewhere beneath it. */
 export function isPlaceholder(viewer: Viewer, commentAlias: string): Sql {
   const comment = raw(commentAlias);
-  const child = sql`reply.id, reply.deleted, ${canSeeInThread(viewer, 'reply')} as is_seen`;
-  return sql`(${comment}.deleted and exists (
+  const child = sql`reply.id, ${isRemovedComment('reply')} as is_removed, ${canSeeInThread(viewer, 'reply')} as is_seen`;
+  return sql`(${isRemovedComment(commentAlias)} and exists (
     with recursive beneath as (
       select ${child} from comments reply where reply.parent_id = ${comment}.id
       union all
-      select ${child} from beneath join comments reply on reply.parent_id = beneath.id where beneath.deleted)
+      select ${child} from beneath join comments reply on reply.parent_id = beneath.id where beneath.is_removed)
     select from beneath where is_seen))`;
 }
 

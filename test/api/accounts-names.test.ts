@@ -41,6 +41,9 @@ describe('names and emails', () => {
       expect([status, Object.keys(error.details)]).to.deep.equal([400, Object.keys(fields)]);
     }
     const ann = await kith.member('ann', { fullName: 'Ann\u202e Lee' });
+    const disguised = { firstName: 'Kith', lastName: 'Support', fullName: 'Ann Lee' };
+    for (const { error } of [await register(disguised), await ann.put(`${AUTH}/update-profile`, disguised)])
+      expect(error.details).to.have.keys('firstName');
     expect(ann.fullName).to.equal('Ann Lee');
     for (const names of [
       { username: 'adm1n' },

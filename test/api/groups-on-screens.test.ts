@@ -24,8 +24,9 @@ describe('groups and events on the screens', () => {
     await dataOf(ann.post(eventPath(event, '/invitations'), { userIds: [bob.id] }));
     expect(await pendingFor(bob)).to.have.members(['GroupInvite', 'EventInvite']);
     await Promise.all([join(bob, group), join(cat, group), respond(bob, event, 'NotGoing')]);
-    const post = await write(bob, 'Hello', { groupId: group.id });
+    const post = await write(bob, 'Hello', { groupId: group.id, mediaIds: [await upload(bob)] });
     expect(await pendingFor(ann)).to.have.members(['groupJoinRequested', 'groupPostPending']);
+    expect((await grouped(bob)).map(kindOf)).not.to.include('PostReady');
     const awaited = (await grouped(ann)).filter(({ isPending }) => isPending);
     expect(awaited.map(({ actionUrl }) => actionUrl)).to.deep.equal(
       Array(2).fill(`/groups/${group.id}?tab=manage`),

@@ -119,6 +119,29 @@ describe("control over one's posts, comments and notifications", () => {
     expect(await threadOf(cat, post)).to.deep.equal([]);
   });
 
+  it('keeps replies in sight when the staff hide their parent or suspend its author', async () => {
+    const [[ann, bob], moderator] = [await service.members('ann', 'bob'), await service.staff('Moderator')];
+    const post = await write(bob);
+    const top = await comment(ann, post, 'Top');
+    const middle = await reply(await service.member(), post, top, 'Middle');
+    await reply(bob, post, middle, 'Last');
+    const filed = await dataOf(
+      bob.post('/api/Moderation/report', { targetType: 'Comment', targetId: middle.id, reason: 'Rude' }),
+    );
+    await dataOf(moderator.post(`/api/Moderation/reports/${filed.id}/action`, { action: 'hide' }));
+    await dataOf(moderator.post(`/api/Moderation/users/${ann.id}/suspend`));
+
+    const blank = { isDeleted: true, author: null, content: '', repliesCount: 1 };
+    expect((await threadOf(bob, post))[0]).to.include({ id: top.id, ...blank });
+    expect((await repliesTo(bob, top))[0]).to.include({ id: middle.id, ...blank });
+    expect([(await repliesTo(bob, middle))[0].content, (await read(bob, post)).commentsCount]).to.deep.equal([
+      'Last',
+      1,
+    ]);
+    await dataOf(moderator.post(`/api/Moderation/users/${ann.id}/reinstate`));
+    expect((await threadOf(bob, post))[0]).to.include({ content: 'Top', repliesCount: 1 });
+  });
+
   it('reads an old deletion as one that took the replies along', async () => {
     const [ann, bob] = await service.members('ann', 'bob');
     const post = await write(ann);

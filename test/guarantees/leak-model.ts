@@ -100,7 +100,9 @@ export class Model {
     );
 
   isPlaceholder = (viewer, comment) =>
-    Boolean(comment.isDeleted || comment.author?.standing === 'closed') && this.seesBeneath(viewer, comment);
+    Boolean(
+      comment.isDeleted || comment.isHidden || ['closed', 'suspended'].includes(comment.author?.standing),
+    ) && this.seesBeneath(viewer, comment);
 
   sees(viewer, item) {
     const { kind, author, parent } = item;

@@ -39,7 +39,10 @@ async function requireFitNames({ services, actorId }: Command, wanted: Profile.C
     stateOf(services, Roles.stream()),
   ]);
   if (grants.some(({ memberId }) => memberId === actorId)) return;
-  requireNoImitation(Profile.changesFor(member, wanted), services.settings.SITE_NAME);
+  const changed = Profile.changesFor(member, wanted);
+  const { firstName, lastName } = { ...member.profile, ...changed };
+  const parts = (changed.firstName ?? changed.lastName) === undefined ? {} : { firstName, lastName };
+  requireNoImitation({ ...changed, ...parts }, services.settings.SITE_NAME);
 }
 
 async function changeProfile(command: Command, wanted: Profile.Changes): Promise<boolean> {

@@ -39,9 +39,16 @@ export function imitatesStaff(name: string, siteName: string): boolean {
   );
 }
 
-export function requireNoImitation(names: { username?: string; fullName?: string }, siteName: string): void {
-  for (const field of ['username', 'fullName'] as const) {
-    if (imitatesStaff(names[field] ?? '', siteName))
+type Names = Partial<Record<'username' | 'fullName' | 'firstName' | 'lastName', string>>;
+
+/** Apps show the first and last name too, and a member can give a full name that differs from them. */
+export function requireNoImitation(
+  { username, fullName, firstName, lastName }: Names,
+  siteName: string,
+): void {
+  const shown = { username, fullName, firstName: `${firstName ?? ''} ${lastName ?? ''}` };
+  for (const [field, name = ''] of Object.entries(shown)) {
+    if (imitatesStaff(name, siteName))
       throw invalid(field, `This could be taken for ${siteName} or its staff. Choose another.`);
   }
 }

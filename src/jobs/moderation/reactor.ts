@@ -7,6 +7,7 @@ import { derivedId } from '../../domain/ids.ts';
 import type { Context } from '../../domain/notifications/notification.ts';
 import { job } from '../../platform/queue/queue.ts';
 import { adminIds } from '../../projections/accounts/queries.ts';
+import { findGroupItem } from '../../projections/groups/moderation-queries.ts';
 import type { Subject } from '../../projections/moderation/subject-queries.ts';
 import { findPostReach } from '../../projections/posts/post-queries.ts';
 import { visibleFriendIds } from '../../projections/presence/queries.ts';
@@ -18,8 +19,11 @@ const isPost = ({ targetType }: Pointer): boolean => targetType === 'Post';
 const contextOf = (pointer: Pointer): Context =>
   isPost(pointer) ? { postId: pointer.targetId } : { storyId: pointer.targetId };
 
-function tellReady(command: ReactorCommand, pointer: Pointer, { ownerId }: Subject): Promise<void> {
-  return notify(command, {
+/** A post that awaits its group's moderators is not live yet. Its author is told when they approve it. */
+async function tellReady(command: ReactorCommand, pointer: Pointer, { ownerId }: Subject): Promise<void> {
+  const inGroup = await findGroupItem(command.services.db, { id: pointer.targetId });
+  if (inGroup && inGroup.heldRevision !== null) return;
+  await notify(command, {
     type: isPost(pointer) ? 'PostReady' : 'StoryReady',
     memberId: ownerId,
     context: contextOf(pointer),

@@ -7,6 +7,7 @@ import {
   canSeeInThread,
   canSeePostWithId,
   isPlaceholder,
+  isRemovedComment,
   type View,
   type Viewer,
   viewerOf,
@@ -30,7 +31,7 @@ export interface CommentRow extends Reacted {
   readonly isDeleted: false;
 }
 
-/** All that is told of a deleted comment whose replies stand. */
+/** All that is told of a removed comment whose replies stand. */
 export type Placeholder = Pick<
   CommentRow,
   'id' | 'postId' | 'parentCommentId' | 'repliesCount' | 'createdAt'
@@ -44,7 +45,7 @@ export const commentColumns = (viewer: Viewer): Sql => sql`
   ${cardsOf(viewer, raw('c.mentioned_ids'))} as mentions, ${reactionsTo(viewer, 'c')},
   ${mediaCardsOf(raw('c.media_ids'))} as media,
   c.reply_count + (select count(*) from comments gone where gone.parent_id = c.id and ${isPlaceholder(viewer, 'gone')})
-    as "repliesCount", c.deleted as "isDeleted", c.created_at as "createdAt", c.edited_at as "editedAt"`;
+    as "repliesCount", ${isRemovedComment('c')} as "isDeleted", c.created_at as "createdAt", c.edited_at as "editedAt"`;
 
 const visibleComment = viewLookup<{ id: string }, CommentRow>(
   { id: 'uuid' },

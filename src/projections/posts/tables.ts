@@ -133,7 +133,7 @@ export const comments = table({
   indexes: [
     '(post_id, ordinal)',
     '(parent_id, ordinal) where parent_id is not null',
-    '(parent_id) where deleted',
+    '(parent_id) where deleted or hidden or by_suspended',
     '(deleted_with) where deleted_with is not null',
     '(author_id, post_id)',
   ],
