@@ -1,6 +1,7 @@
 import * as Conversation from '../../domain/assistant/conversation.ts';
 import { runTool, toolDefinitions } from '../../operations/assistant/tools.ts';
-import { type Message, requireModel, type ToolCall } from '../../platform/assistant/client.ts';
+import { requireModel } from '../../platform/assistant/client.ts';
+import type { Message, ToolCall } from '../../platform/assistant/model.ts';
 import { SECOND } from '../../platform/clock.ts';
 import { Unavailable } from '../../platform/errors.ts';
 import { type Command, idFor } from '../engine/command.ts';

@@ -4,7 +4,6 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import archiver from 'archiver';
 import { blobKey } from '../../domain/media.ts';
 import { prepareScratch } from '../../platform/disk/scratch.ts';
 import {
@@ -56,6 +55,7 @@ async function* entriesOf({ blobs }: Services, folder: string, media: Fields[]):
 
 /** With one entry open at a time. */
 async function sendZip(entries: AsyncIterable<Entry>, destination: Writable): Promise<void> {
+  const { default: archiver } = await import('archiver');
   const archive = archiver('zip');
   const sent = pipeline(archive, destination);
   const failed = new AbortController();

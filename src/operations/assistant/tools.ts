@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Command } from '../../commands/engine/command.ts';
 import { word } from '../../domain/notifications/wording.ts';
-import type { ToolCall, ToolDefinition } from '../../platform/assistant/client.ts';
+import type { ToolCall, ToolDefinition } from '../../platform/assistant/model.ts';
 import type { MemberCard } from '../../projections/accounts/queries.ts';
 import { readFeed } from '../../projections/feed/queries.ts';
 import { listInbox } from '../../projections/notifications/inbox-queries.ts';

@@ -1,5 +1,4 @@
 import { ECDH } from 'node:crypto';
-import { Expo } from 'expo-server-sdk';
 
 export interface BrowserSubscription {
   readonly endpoint: string;
@@ -35,7 +34,9 @@ export function isAuthSecret(auth: string): boolean {
   return decode(auth).length === 16;
 }
 
+/** Either name around printable ASCII, or a bare GUID. */
+const EXPO_TOKEN = /^(Expo(nent)?PushToken\[[!-~]+\]|[\dA-Za-z]{8}(-[\dA-Za-z]{4}){3}-[\dA-Za-z]{12})$/;
+
 export function isExpoToken(token: string): boolean {
-  const isPlain = token.length <= MAX_EXPO_TOKEN_LENGTH && /^[!-~]+$/.test(token) && !token.endsWith('[]');
-  return isPlain && Expo.isExpoPushToken(token);
+  return token.length <= MAX_EXPO_TOKEN_LENGTH && EXPO_TOKEN.test(token);
 }

@@ -1,5 +1,4 @@
 import { setTimeout as wait } from 'node:timers/promises';
-import { Expo, type ExpoPushMessage } from 'expo-server-sdk';
 import { z } from 'zod';
 import { isExpoToken } from './devices.ts';
 import { callExpo, type ExpoApiOptions } from './expo-api.ts';
@@ -30,8 +29,10 @@ export const RECEIPT_LIFETIME_MS = 24 * 60 * 60 * 1000;
 
 /** The limit of 4,096 bytes is on what reaches Apple or Google, with Expo's wrapping around it. */
 const MAX_MESSAGE_BYTES = 4096 - 400;
+const MESSAGES_A_REQUEST = 100;
+const RECEIPTS_A_REQUEST = 300;
 /** Expo takes 600 in a second. At this pace no second holds more, even if it ends with a full request. */
-const MESSAGES_PER_SECOND = 600 - Expo.pushNotificationChunkSizeLimit;
+const MESSAGES_PER_SECOND = 600 - MESSAGES_A_REQUEST;
 
 const problem = z.object({
   status: z.literal('error'),
@@ -40,7 +41,7 @@ const problem = z.object({
 const ticket = z.union([z.object({ status: z.literal('ok'), id: z.string() }), problem]);
 const receiptsByTicket = z.record(z.string(), z.union([z.object({ status: z.literal('ok') }), problem]));
 
-type Envelope = ExpoPushMessage & { readonly to: string };
+type Envelope = { readonly to: string } & Record<string, unknown>;
 
 interface Entry {
   readonly envelope: Envelope;
@@ -131,13 +132,13 @@ export function createExpoSender(options: ExpoSenderOptions = {}): ExpoSender {
         else if (!envelope) settle(TOO_LARGE);
         else entries.push({ envelope, settle });
       }
-      for (const chunk of chunksOf(entries, Expo.pushNotificationChunkSizeLimit)) await sendChunk(chunk);
+      for (const chunk of chunksOf(entries, MESSAGES_A_REQUEST)) await sendChunk(chunk);
       return outcomes;
     },
 
     async receipts(tickets: readonly string[]): Promise<ExpoReceipt[]> {
       const receipts: ExpoReceipt[] = [];
-      for (const ids of chunksOf(tickets, Expo.pushNotificationReceiptChunkSizeLimit)) {
+      for (const ids of chunksOf(tickets, RECEIPTS_A_REQUEST)) {
         receipts.push(...(await fetchReceipts(ids)));
       }
       return receipts;
