@@ -79,14 +79,8 @@ export function Notifications(): VNode {
 
   return (
     <Screen title="Notifications" actions={<Button onPress={markAll}>Mark all read</Button>}>
-      <Listed from={groups} empty="Nothing has happened yet.">
-        {(items) => (
-          <div class="card rows">
-            {items.map((group) => (
-              <Row key={group.id} group={group} />
-            ))}
-          </div>
-        )}
+      <Listed from={groups} empty="Nothing has happened yet." class="card rows">
+        {(group) => <Row key={group.id} group={group} />}
       </Listed>
     </Screen>
   );

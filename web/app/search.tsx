@@ -1,7 +1,7 @@
 import { dataOf, type Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import { useList, useLoad } from '../shared/load.ts';
-import { Listed, Loaded } from '../shared/loaded.tsx';
+import { Listed, Loaded, Paged } from '../shared/loaded.tsx';
 import { chosen, href, navigate, Screen, Tabs } from '../shared/router.tsx';
 import { kith } from '../shared/session.ts';
 import { BlogCards } from './blogs/blogs.tsx';
@@ -30,17 +30,13 @@ function HashtagRows({ tags }: { tags: readonly Schemas['Hashtag'][] }): VNode {
 function FoundPeople({ q }: { q: string }): VNode {
   const people = useList((place) => kith.page('/api/Search/users', { params: { query: { q } } }, place), [q]);
   return (
-    <Listed from={people} empty={NOTHING}>
-      {(items) => (
-        <div class="card">
-          {items.map((person) => (
-            <Person
-              key={person.id}
-              of={person}
-              note={`@${person.username}${person.isFriend ? ' · Friend' : ''}`}
-            />
-          ))}
-        </div>
+    <Listed from={people} empty={NOTHING} class="card">
+      {(person) => (
+        <Person
+          key={person.id}
+          of={person}
+          note={`@${person.username}${person.isFriend ? ' · Friend' : ''}`}
+        />
       )}
     </Listed>
   );
@@ -57,13 +53,13 @@ function FoundHashtags({ q }: { q: string }): VNode {
     [q],
   );
   return (
-    <Listed from={tags} empty={NOTHING}>
+    <Paged from={tags} empty={NOTHING}>
       {(items) => (
         <div class="card">
           <HashtagRows tags={items} />
         </div>
       )}
-    </Listed>
+    </Paged>
   );
 }
 

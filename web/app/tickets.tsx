@@ -32,16 +32,12 @@ export function Tickets(): VNode {
         <Field label="Subject" name="subject" required />
         <TextArea label="What do you need?" name="description" required />
       </Form>
-      <Listed from={tickets} empty="You have asked nothing yet.">
-        {(items) => (
-          <div class="card">
-            {items.map(({ id, subject, status }) => (
-              <a key={id} class="row name" href={`/tickets/${id}`}>
-                <bdi class="grow">{subject}</bdi>
-                <Badge>{STATUSES[status]}</Badge>
-              </a>
-            ))}
-          </div>
+      <Listed from={tickets} empty="You have asked nothing yet." class="card">
+        {({ id, subject, status }) => (
+          <a key={id} class="row name" href={`/tickets/${id}`}>
+            <bdi class="grow">{subject}</bdi>
+            <Badge>{STATUSES[status]}</Badge>
+          </a>
         )}
       </Listed>
     </Screen>
@@ -75,17 +71,15 @@ export function Ticket({ params: { ticketId = '' } }: ScreenProps): VNode {
             <Written>{description}</Written>
           </div>
           <Listed from={replies} empty="No answer yet.">
-            {(items) =>
-              items.map(({ id, author, isFromStaff, isInternal, content, createdAt }) => (
-                <article key={id} class="card">
-                  <p class="muted">
-                    <bdi>{isFromStaff ? 'Staff' : author?.fullName}</bdi> · <Ago at={createdAt} />{' '}
-                    {isInternal && <Badge tone="warn">Staff only</Badge>}
-                  </p>
-                  <Written>{content}</Written>
-                </article>
-              ))
-            }
+            {({ id, author, isFromStaff, isInternal, content, createdAt }) => (
+              <article key={id} class="card">
+                <p class="muted">
+                  <bdi>{isFromStaff ? 'Staff' : author?.fullName}</bdi> · <Ago at={createdAt} />{' '}
+                  {isInternal && <Badge tone="warn">Staff only</Badge>}
+                </p>
+                <Written>{content}</Written>
+              </article>
+            )}
           </Listed>
           <ReplyBox draft={`ticket:${ticketId}`} label="Write a reply" onSend={reply} />
         </Screen>

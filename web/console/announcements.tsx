@@ -43,29 +43,27 @@ export function Announcements(): VNode {
         <TextArea label="Message" name="message" required />
       </Form>
       <Listed from={history} empty="Nothing has been announced.">
-        {(items) =>
-          items.map(({ id, title, message, createdAt, deliveredAt, recipientCount }) => (
-            <article key={id} class="card">
-              <h2 dir="auto">{title}</h2>
-              <Written>{message}</Written>
-              <div class="row">
-                <Badge tone={deliveredAt ? 'good' : 'warn'}>
-                  {deliveredAt ? `Delivered to ${formatNumber(recipientCount)}` : 'Going out'}
-                </Badge>
-                <span class="muted grow">
-                  <Time at={createdAt} />
-                </span>
-                <Button
-                  class="danger"
-                  confirm="Withdraw this from every inbox, for good?"
-                  onPress={(api) => withdraw(id, api)}
-                >
-                  Withdraw
-                </Button>
-              </div>
-            </article>
-          ))
-        }
+        {({ id, title, message, createdAt, deliveredAt, recipientCount }) => (
+          <article key={id} class="card">
+            <h2 dir="auto">{title}</h2>
+            <Written>{message}</Written>
+            <div class="row">
+              <Badge tone={deliveredAt ? 'good' : 'warn'}>
+                {deliveredAt ? `Delivered to ${formatNumber(recipientCount)}` : 'Going out'}
+              </Badge>
+              <span class="muted grow">
+                <Time at={createdAt} />
+              </span>
+              <Button
+                class="danger"
+                confirm="Withdraw this from every inbox, for good?"
+                onPress={(api) => withdraw(id, api)}
+              >
+                Withdraw
+              </Button>
+            </div>
+          </article>
+        )}
       </Listed>
     </>
   );

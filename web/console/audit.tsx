@@ -2,10 +2,9 @@ import type { Schemas } from 'kith/client';
 import type { VNode } from 'preact';
 import { Time, Written } from '../shared/display.tsx';
 import { useList } from '../shared/load.ts';
-import { Listed } from '../shared/loaded.tsx';
 import { href, type Query } from '../shared/router.tsx';
 import { kith } from '../shared/session.ts';
-import { Actor, byId, inWords, MemberLink, Table } from './parts.tsx';
+import { Actor, inWords, ListTable, MemberLink } from './parts.tsx';
 
 /** Ids are left to the Events screen. */
 function Details({ entry: { facts, note } }: { entry: Schemas['AuditEntry'] }): VNode {
@@ -35,26 +34,22 @@ export function Audit({ query: { actorId, userId } }: { query: Query }): VNode {
           Narrowed to one member. <a href="/admin/audit">Show all</a>
         </p>
       )}
-      <Listed from={log} empty="The staff have done nothing yet.">
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Time: ({ createdAt }) => <Time at={createdAt} />,
-              By: ({ actor }) =>
-                actor?.username ? (
-                  <a href={href('/admin/audit', { actorId: actor.id })}>@{actor.username}</a>
-                ) : (
-                  <Actor member={actor} />
-                ),
-              Act: ({ type }) => inWords(type),
-              To: ({ member }) => member && <MemberLink member={member} />,
-              Details: (entry) => <Details entry={entry} />,
-            }}
-          />
-        )}
-      </Listed>
+      <ListTable
+        from={log}
+        empty="The staff have done nothing yet."
+        columns={{
+          Time: ({ createdAt }) => <Time at={createdAt} />,
+          By: ({ actor }) =>
+            actor?.username ? (
+              <a href={href('/admin/audit', { actorId: actor.id })}>@{actor.username}</a>
+            ) : (
+              <Actor member={actor} />
+            ),
+          Act: ({ type }) => inWords(type),
+          To: ({ member }) => member && <MemberLink member={member} />,
+          Details: (entry) => <Details entry={entry} />,
+        }}
+      />
     </>
   );
 }

@@ -5,7 +5,7 @@ import { Button } from '../shared/button.tsx';
 import { Time } from '../shared/display.tsx';
 import { saveFile } from '../shared/files.ts';
 import { useList, useLoad } from '../shared/load.ts';
-import { Listed, Loaded } from '../shared/loaded.tsx';
+import { Loaded, Paged } from '../shared/loaded.tsx';
 import { kith } from '../shared/session.ts';
 import { Facts, Table } from './parts.tsx';
 import { pollMs, RunProgress } from './runs.tsx';
@@ -65,7 +65,7 @@ export function Backups(): VNode {
               </Button>
             </div>
           </section>
-          <Listed from={backups} empty="There are no backups.">
+          <Paged from={backups} empty="There are no backups.">
             {(rows) => (
               <Table
                 rows={rows}
@@ -89,7 +89,7 @@ export function Backups(): VNode {
                 }}
               />
             )}
-          </Listed>
+          </Paged>
         </>
       )}
     </Loaded>

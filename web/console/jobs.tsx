@@ -4,11 +4,11 @@ import type { Writes } from '../shared/action.ts';
 import { Button } from '../shared/button.tsx';
 import { formatNumber, Time, Written } from '../shared/display.tsx';
 import { useList, useLoad } from '../shared/load.ts';
-import { Listed, Loaded } from '../shared/loaded.tsx';
+import { Loaded } from '../shared/loaded.tsx';
 import { notify } from '../shared/notices.tsx';
 import { type Query, Tabs } from '../shared/router.tsx';
 import { kith } from '../shared/session.ts';
-import { byId, Table } from './parts.tsx';
+import { ListTable } from './parts.tsx';
 
 type State = Schemas['Job']['state'];
 
@@ -40,41 +40,37 @@ function JobList({
   }
 
   return (
-    <Listed from={jobs} empty={`No jobs are in the state "${state}".`}>
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={byId}
-          columns={{
-            Job: ({ name, payload }) => (
-              <details>
-                <summary>{name}</summary>
-                <pre>{JSON.stringify(payload, null, 2)}</pre>
-              </details>
-            ),
-            Created: ({ createdAt }) => <Time at={createdAt} />,
-            Due: ({ runAt }) => state !== 'Failed' && <Time at={runAt} />,
-            Attempts: ({ attempts, maxAttempts }) => `${attempts} of ${maxAttempts}`,
-            'Last error': ({ lastError }) => lastError && <Written>{lastError}</Written>,
-            Actions: ({ id, name }) =>
-              ['Failed', 'Retrying'].includes(state) && (
-                <div class="row">
-                  <Button onPress={(api) => retry(id, api)}>Retry</Button>
-                  {state === 'Failed' && (
-                    <Button
-                      class="danger"
-                      confirm={`Discard this ${name} job? Its work will never be done.`}
-                      onPress={(api) => discard(id, api)}
-                    >
-                      Discard
-                    </Button>
-                  )}
-                </div>
-              ),
-          }}
-        />
-      )}
-    </Listed>
+    <ListTable
+      from={jobs}
+      empty={`No jobs are in the state "${state}".`}
+      columns={{
+        Job: ({ name, payload }) => (
+          <details>
+            <summary>{name}</summary>
+            <pre>{JSON.stringify(payload, null, 2)}</pre>
+          </details>
+        ),
+        Created: ({ createdAt }) => <Time at={createdAt} />,
+        Due: ({ runAt }) => state !== 'Failed' && <Time at={runAt} />,
+        Attempts: ({ attempts, maxAttempts }) => `${attempts} of ${maxAttempts}`,
+        'Last error': ({ lastError }) => lastError && <Written>{lastError}</Written>,
+        Actions: ({ id, name }) =>
+          ['Failed', 'Retrying'].includes(state) && (
+            <div class="row">
+              <Button onPress={(api) => retry(id, api)}>Retry</Button>
+              {state === 'Failed' && (
+                <Button
+                  class="danger"
+                  confirm={`Discard this ${name} job? Its work will never be done.`}
+                  onPress={(api) => discard(id, api)}
+                >
+                  Discard
+                </Button>
+              )}
+            </div>
+          ),
+      }}
+    />
   );
 }
 

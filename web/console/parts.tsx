@@ -1,5 +1,6 @@
 import type { Schemas } from 'kith/client';
 import type { ComponentChildren, VNode } from 'preact';
+import { type ListProps, Paged } from '../shared/loaded.tsx';
 import { href } from '../shared/router.tsx';
 import { useMe } from '../shared/signed-in.tsx';
 
@@ -38,6 +39,14 @@ export function Table<Row>({ rows, keyOf, columns }: TableProps<Row>): VNode {
       </table>
     </div>
   );
+}
+
+/** A list as a table. */
+export function ListTable<Row extends { id: string }>({
+  columns,
+  ...list
+}: ListProps<Row> & Pick<TableProps<Row>, 'columns'>): VNode {
+  return <Paged {...list}>{(rows) => <Table rows={rows} keyOf={byId} columns={columns} />}</Paged>;
 }
 
 export const byId = ({ id }: { id: string }): string => id;

@@ -6,7 +6,7 @@ import { Time } from '../shared/display.tsx';
 import { Checkbox, Field, Select, TextArea } from '../shared/fields.tsx';
 import { Form, type Values } from '../shared/form.tsx';
 import { useList, useLoad } from '../shared/load.ts';
-import { Listed, Loaded } from '../shared/loaded.tsx';
+import { Loaded, Paged } from '../shared/loaded.tsx';
 import { notify } from '../shared/notices.tsx';
 import { kith } from '../shared/session.ts';
 import { inWords, MemberLink, Table } from './parts.tsx';
@@ -99,7 +99,7 @@ export function Settings(): VNode {
             <Group key={title} title={title} current={current} reload={reload} />
           ))}
           <h2>History</h2>
-          <Listed from={history} empty="Nothing has been changed.">
+          <Paged from={history} empty="Nothing has been changed.">
             {(rows) => (
               <Table
                 rows={rows}
@@ -114,7 +114,7 @@ export function Settings(): VNode {
                 }}
               />
             )}
-          </Listed>
+          </Paged>
         </>
       )}
     </Loaded>

@@ -32,15 +32,18 @@ export function Loaded<Data>({ from: { data, error, reload }, children }: Loaded
   );
 }
 
-interface ListedProps<Item> {
+export interface ListProps<Item> {
   readonly from: List<Item>;
   /** What to say if there is nothing. */
   readonly empty: ComponentChildren;
-  readonly children: (items: Item[]) => ComponentChildren;
 }
 
 /** As `Loaded`, with an empty state, and a button for the next page. */
-export function Listed<Item>({ from, empty, children }: ListedProps<Item>): VNode {
+export function Paged<Item>({
+  from,
+  empty,
+  children,
+}: ListProps<Item> & { children: (items: Item[]) => ComponentChildren }): VNode {
   return (
     <Loaded from={from}>
       {({ items, next }) => (
@@ -54,5 +57,20 @@ export function Listed<Item>({ from, empty, children }: ListedProps<Item>): VNod
         </>
       )}
     </Loaded>
+  );
+}
+
+interface ListedProps<Item> extends ListProps<Item> {
+  /** Of an element around the items. */
+  readonly class?: string;
+  readonly children: (item: Item) => ComponentChildren;
+}
+
+/** As `Paged`, item by item. */
+export function Listed<Item>({ class: around, children: row, ...list }: ListedProps<Item>): VNode {
+  return (
+    <Paged {...list}>
+      {(items) => (around ? <div class={around}>{items.map(row)}</div> : items.map(row))}
+    </Paged>
   );
 }

@@ -99,7 +99,7 @@ function BlogComments({
     <section class="card">
       <h2>Comments</h2>
       <Listed from={comments} empty="No comments yet.">
-        {(items) => items.map(row)}
+        {row}
       </Listed>
       <ReplyBox draft={`blog:${blogId}`} label="Write a comment" onSend={add} />
     </section>

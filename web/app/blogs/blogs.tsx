@@ -13,20 +13,18 @@ import type { PublicScreenProps, ScreenProps } from '../screens.ts';
 export function BlogCards({ from, empty }: { from: List<Schemas['BlogSummary']>; empty: string }): VNode {
   return (
     <Listed from={from} empty={empty}>
-      {(blogs) =>
-        blogs.map(({ id, slug, title, summary, author, coverImage, publishedAt, createdAt }) => (
-          <article key={id} class="card">
-            {coverImage?.url && <img class="cover" src={sameOrigin(coverImage.url)} alt="" />}
-            <h2 dir="auto">
-              <a class="name" href={`/blogs/${encodeURIComponent(slug)}`}>
-                {title}
-              </a>
-            </h2>
-            {summary && <Written>{summary}</Written>}
-            <Person of={author} note={<Ago at={publishedAt ?? createdAt} />} />
-          </article>
-        ))
-      }
+      {({ id, slug, title, summary, author, coverImage, publishedAt, createdAt }) => (
+        <article key={id} class="card">
+          {coverImage?.url && <img class="cover" src={sameOrigin(coverImage.url)} alt="" />}
+          <h2 dir="auto">
+            <a class="name" href={`/blogs/${encodeURIComponent(slug)}`}>
+              {title}
+            </a>
+          </h2>
+          {summary && <Written>{summary}</Written>}
+          <Person of={author} note={<Ago at={publishedAt ?? createdAt} />} />
+        </article>
+      )}
     </Listed>
   );
 }

@@ -85,14 +85,8 @@ export function ConversationList({ folder = 'inbox' }: { folder?: keyof typeof F
   );
 
   return (
-    <Listed from={list} empty="No conversations here.">
-      {(items) => (
-        <nav class="card rows" aria-label="Conversations">
-          {items.map((conversation) => (
-            <Row key={conversation.id} conversation={conversation} />
-          ))}
-        </nav>
-      )}
+    <Listed from={list} empty="No conversations here." class="card rows">
+      {(conversation) => <Row key={conversation.id} conversation={conversation} />}
     </Listed>
   );
 }

@@ -30,14 +30,8 @@ function Guests({ event: { id: eventId, myResponse, goingCount } }: { event: Cal
   return (
     <section class="card">
       <h2>Who is coming</h2>
-      <Listed from={guests} empty="Nobody has answered yet.">
-        {(items) => (
-          <div class="columns">
-            {items.map((guest) => (
-              <Person key={guest.id} of={guest} note={RESPONSES[guest.response]} />
-            ))}
-          </div>
-        )}
+      <Listed from={guests} empty="Nobody has answered yet." class="columns">
+        {(guest) => <Person key={guest.id} of={guest} note={RESPONSES[guest.response]} />}
       </Listed>
     </section>
   );

@@ -64,14 +64,8 @@ export function EventList({ filter }: { filter: { groupId?: string; mine?: boole
     [filter.groupId, filter.mine],
   );
   return (
-    <Listed from={events} empty="Nothing is planned.">
-      {(items) => (
-        <div class="card rows">
-          {items.map((event) => (
-            <Row key={event.id} event={event} />
-          ))}
-        </div>
-      )}
+    <Listed from={events} empty="Nothing is planned." class="card rows">
+      {(event) => <Row key={event.id} event={event} />}
     </Listed>
   );
 }

@@ -53,14 +53,8 @@ export function Groups({ query: { q, tab: given } }: ScreenProps): VNode {
         onSearch={(text) => navigate(href('/groups', { tab: given, q: text }))}
       />
       <Tabs name="tab" options={TABS} current={tab} />
-      <Listed from={groups} empty="No groups here.">
-        {(items) => (
-          <div class="columns">
-            {items.map((group) => (
-              <Tile key={group.id} group={group} />
-            ))}
-          </div>
-        )}
+      <Listed from={groups} empty="No groups here." class="columns">
+        {(group) => <Tile key={group.id} group={group} />}
       </Listed>
     </Screen>
   );

@@ -52,7 +52,7 @@ export function PendingPosts({ groupId }: { groupId: string }): VNode {
     <section class="card">
       <h2>Posts to approve</h2>
       <Listed from={posts} empty="None.">
-        {(items) => items.map(row)}
+        {row}
       </Listed>
     </section>
   );
@@ -97,7 +97,7 @@ export function GroupReports({ groupId }: { groupId: string }): VNode {
     <section class="card">
       <h2>Reported</h2>
       <Listed from={reports} empty="Nothing.">
-        {(items) => items.map(row)}
+        {row}
       </Listed>
     </section>
   );

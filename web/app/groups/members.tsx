@@ -82,13 +82,11 @@ export function GroupPeople({ group: { id: groupId, myRole }, list, onChange }: 
     <div class="card">
       {list !== 'members' && <h2>{list === 'bans' ? 'Banned' : 'Asking to join'}</h2>}
       <Listed from={people} empty="Nobody.">
-        {(items) =>
-          items.map((member) => (
-            <Person key={member.id} of={member} note={member.role ?? <Ago at={member.since} />}>
-              {controls(member)}
-            </Person>
-          ))
-        }
+        {(member) => (
+          <Person key={member.id} of={member} note={member.role ?? <Ago at={member.since} />}>
+            {controls(member)}
+          </Person>
+        )}
       </Listed>
     </div>
   );

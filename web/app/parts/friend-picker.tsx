@@ -3,7 +3,7 @@ import type { Writes } from '../../shared/action.ts';
 import { Button } from '../../shared/button.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
+import { Paged } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { kith } from '../../shared/session.ts';
 import { closeDialog, openDialog } from './dialog.tsx';
@@ -17,7 +17,7 @@ export function FriendPicker({ name, except = [] }: { name: string; except?: rea
   return (
     <fieldset class="picker" tabIndex={-1}>
       <legend>Friends</legend>
-      <Listed from={friends} empty="You have no friends here yet.">
+      <Paged from={friends} empty="You have no friends here yet.">
         {(items) =>
           items
             .filter(({ id }) => !except.includes(id))
@@ -29,7 +29,7 @@ export function FriendPicker({ name, except = [] }: { name: string; except?: rea
               </label>
             ))
         }
-      </Listed>
+      </Paged>
     </fieldset>
   );
 }

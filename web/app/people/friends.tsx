@@ -24,15 +24,11 @@ function AllFriends(): VNode {
     </>
   );
   return (
-    <Listed from={friends} empty={empty}>
-      {(items) => (
-        <div class="card">
-          {items.map((friend) => (
-            <Person key={friend.id} of={friend} note={friend.isActive ? 'Online' : friend.location}>
-              <MessageLink to={friend} />
-            </Person>
-          ))}
-        </div>
+    <Listed from={friends} empty={empty} class="card">
+      {(friend) => (
+        <Person key={friend.id} of={friend} note={friend.isActive ? 'Online' : friend.location}>
+          <MessageLink to={friend} />
+        </Person>
       )}
     </Listed>
   );
@@ -75,8 +71,8 @@ function Requests({ isSent }: { isSent: boolean }): VNode {
   }
 
   return (
-    <Listed from={requests} empty="No requests are waiting.">
-      {(items) => <div class="card">{items.map(row)}</div>}
+    <Listed from={requests} empty="No requests are waiting." class="card">
+      {row}
     </Listed>
   );
 }

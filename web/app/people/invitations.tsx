@@ -36,7 +36,7 @@ export function Invitations(): VNode {
   return (
     <>
       <Listed from={invitations} empty="You have invited nobody yet.">
-        {(items) => items.map(row)}
+        {row}
       </Listed>
       <Button class="primary more" onPress={make}>
         Make an invitation

@@ -3,7 +3,7 @@ import { Briefcase, GraduationCap, Link, MapPin } from 'lucide';
 import type { VNode } from 'preact';
 import { Written } from '../../shared/display.tsx';
 import { useList, useLoad } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
+import { Listed, Paged } from '../../shared/loaded.tsx';
 import { chosen, Screen, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
@@ -40,7 +40,7 @@ function Photos({ userId }: { userId: string }): VNode {
     [],
   );
   return (
-    <Listed from={posts} empty="No photos to show.">
+    <Paged from={posts} empty="No photos to show.">
       {(items) => (
         <div class="photos">
           {items.flatMap(({ id, media }) =>
@@ -52,7 +52,7 @@ function Photos({ userId }: { userId: string }): VNode {
           )}
         </div>
       )}
-    </Listed>
+    </Paged>
   );
 }
 
@@ -62,14 +62,8 @@ function TheirFriends({ userId }: { userId: string }): VNode {
     [],
   );
   return (
-    <Listed from={friends} empty="No friends to show.">
-      {(items) => (
-        <div class="card columns">
-          {items.map((friend) => (
-            <Person key={friend.id} of={friend} note={`@${friend.userName}`} />
-          ))}
-        </div>
-      )}
+    <Listed from={friends} empty="No friends to show." class="card columns">
+      {(friend) => <Person key={friend.id} of={friend} note={`@${friend.userName}`} />}
     </Listed>
   );
 }

@@ -147,7 +147,7 @@ export function Comments({ post, parentId }: { post: Post; parentId?: string }):
   return (
     <div class="comments">
       <Listed from={list} empty={parentId ? 'No replies yet.' : 'No comments yet.'}>
-        {(items) => items.map(row)}
+        {row}
       </Listed>
       {post.canComment ? (
         <ReplyBox

@@ -28,15 +28,13 @@ function Reactors({ id }: { id: string }): VNode {
   );
   return (
     <Listed from={reactions} empty="Nobody that you can see.">
-      {(items) =>
-        items.map(({ user, type }) => (
-          <Person key={user.id} of={user}>
-            <span role="img" aria-label={type}>
-              {EMOJI[type]}
-            </span>
-          </Person>
-        ))
-      }
+      {({ user, type }) => (
+        <Person key={user.id} of={user}>
+          <span role="img" aria-label={type}>
+            {EMOJI[type]}
+          </span>
+        </Person>
+      )}
     </Listed>
   );
 }

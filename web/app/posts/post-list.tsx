@@ -22,9 +22,7 @@ export function PostList({ from, empty, more }: PostListProps): VNode {
   useWatched(from.data?.items ?? [], actions);
   return (
     <Listed from={from} empty={empty}>
-      {(posts) =>
-        posts.map((post) => <PostCard key={post.id} post={post} actions={actions} more={more?.(post)} />)
-      }
+      {(post) => <PostCard key={post.id} post={post} actions={actions} more={more?.(post)} />}
     </Listed>
   );
 }

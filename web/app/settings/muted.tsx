@@ -23,13 +23,11 @@ function People<Item extends Someone>({ title, from, undo, onUndo }: PeopleProps
     <section class="card">
       <h2>{title}</h2>
       <Listed from={from} empty="Nobody.">
-        {(people) =>
-          people.map((person) => (
-            <Person key={person.id} of={person}>
-              <Button onPress={(api) => onUndo(person.id, api).finally(from.reload)}>{undo}</Button>
-            </Person>
-          ))
-        }
+        {(person) => (
+          <Person key={person.id} of={person}>
+            <Button onPress={(api) => onUndo(person.id, api).finally(from.reload)}>{undo}</Button>
+          </Person>
+        )}
       </Listed>
     </section>
   );

@@ -74,7 +74,7 @@ export function Standing(): VNode {
 
   return (
     <Listed from={sanctions} empty="The moderators have nothing against you.">
-      {(items) => items.map(row)}
+      {row}
     </Listed>
   );
 }

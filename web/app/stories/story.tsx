@@ -36,11 +36,7 @@ function Viewers({ storyId }: { storyId: string }): VNode {
   );
   return (
     <Listed from={viewers} empty="Nobody yet.">
-      {(items) =>
-        items.map((each) => (
-          <Person key={each.userId} of={{ ...each, id: each.userId }} note={each.reaction} />
-        ))
-      }
+      {(each) => <Person key={each.userId} of={{ ...each, id: each.userId }} note={each.reaction} />}
     </Listed>
   );
 }

@@ -4,10 +4,9 @@ import type { Writes } from '../../shared/action.ts';
 import { Badge, formatNumber, Time } from '../../shared/display.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
 import { href, navigate } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
-import { byId, Table } from '../parts.tsx';
+import { ListTable } from '../parts.tsx';
 import { DraftFields, draftFrom } from './draft.tsx';
 
 export const TONES = {
@@ -34,24 +33,20 @@ export function Campaigns(): VNode {
           <DraftFields />
         </Form>
       </details>
-      <Listed from={campaigns} empty="There are no campaigns.">
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Campaign: ({ id, name }) => (
-                <a href={href('/admin/campaigns', { id })} dir="auto">
-                  {name}
-                </a>
-              ),
-              Status: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge>,
-              Audience: ({ audienceSize }) => audienceSize !== null && formatNumber(audienceSize),
-              Created: ({ createdAt }) => <Time at={createdAt} />,
-            }}
-          />
-        )}
-      </Listed>
+      <ListTable
+        from={campaigns}
+        empty="There are no campaigns."
+        columns={{
+          Campaign: ({ id, name }) => (
+            <a href={href('/admin/campaigns', { id })} dir="auto">
+              {name}
+            </a>
+          ),
+          Status: ({ status }) => <Badge tone={TONES[status]}>{status}</Badge>,
+          Audience: ({ audienceSize }) => audienceSize !== null && formatNumber(audienceSize),
+          Created: ({ createdAt }) => <Time at={createdAt} />,
+        }}
+      />
     </>
   );
 }

@@ -6,11 +6,10 @@ import { Badge, Time, Written } from '../../shared/display.tsx';
 import { Field } from '../../shared/fields.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
 import { notifyError } from '../../shared/notices.tsx';
 import { kith } from '../../shared/session.ts';
 import { ACTIONS } from '../moderation/case.tsx';
-import { byId, Table } from '../parts.tsx';
+import { ListTable } from '../parts.tsx';
 
 interface PartProps {
   readonly member: Schemas['ModeratedMember'];
@@ -47,21 +46,17 @@ function Sanctions({ member }: Pick<PartProps, 'member'>): VNode {
     [member],
   );
   return (
-    <Listed from={sanctions} empty="They have had no warning, removal or suspension.">
-      {(rows) => (
-        <Table
-          rows={rows}
-          keyOf={byId}
-          columns={{
-            Time: ({ createdAt }) => <Time at={createdAt} />,
-            Sanction: ({ targetType, action }) => `${targetType} ${ACTIONS[action].done.toLowerCase()}`,
-            Until: ({ isLifted, until }) => (isLifted ? 'Lifted' : until && <Time at={until} />),
-            'They were told': ({ reason }) => reason && <Written>{reason}</Written>,
-            Appeal: ({ appeal }) => appeal?.status,
-          }}
-        />
-      )}
-    </Listed>
+    <ListTable
+      from={sanctions}
+      empty="They have had no warning, removal or suspension."
+      columns={{
+        Time: ({ createdAt }) => <Time at={createdAt} />,
+        Sanction: ({ targetType, action }) => `${targetType} ${ACTIONS[action].done.toLowerCase()}`,
+        Until: ({ isLifted, until }) => (isLifted ? 'Lifted' : until && <Time at={until} />),
+        'They were told': ({ reason }) => reason && <Written>{reason}</Written>,
+        Appeal: ({ appeal }) => appeal?.status,
+      }}
+    />
   );
 }
 

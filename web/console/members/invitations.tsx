@@ -7,9 +7,8 @@ import { Time } from '../../shared/display.tsx';
 import { Field } from '../../shared/fields.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
 import { kith } from '../../shared/session.ts';
-import { byId, Table } from '../parts.tsx';
+import { ListTable } from '../parts.tsx';
 
 export function Invitations(): VNode {
   const invitations = useList((place) => kith.page('/api/invitations', {}, place), []);
@@ -35,23 +34,16 @@ export function Invitations(): VNode {
         <Field label="People" name="maxUses" type="number" min={1} defaultValue="1" required />
         <Field label="Days" name="days" type="number" min={1} defaultValue="7" required />
       </Form>
-      <Listed
+      <ListTable
         from={invitations}
         empty="You have made no codes. They are needed where sign-up is by invitation."
-      >
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Code: ({ code }) => <Copyable text={code} />,
-              Used: ({ uses, maxUses }) => `${uses}\u00a0of\u00a0${maxUses}`,
-              Expires: ({ expiresAt }) => <Time at={expiresAt} />,
-              Action: ({ id }) => <Button onPress={(api) => withdraw(id, api)}>Withdraw</Button>,
-            }}
-          />
-        )}
-      </Listed>
+        columns={{
+          Code: ({ code }) => <Copyable text={code} />,
+          Used: ({ uses, maxUses }) => `${uses}\u00a0of\u00a0${maxUses}`,
+          Expires: ({ expiresAt }) => <Time at={expiresAt} />,
+          Action: ({ id }) => <Button onPress={(api) => withdraw(id, api)}>Withdraw</Button>,
+        }}
+      />
     </>
   );
 }

@@ -4,11 +4,10 @@ import { Badge, Time } from '../../shared/display.tsx';
 import { Field } from '../../shared/fields.tsx';
 import { Form } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
 import { useMe } from '../../shared/signed-in.tsx';
-import { byId, MemberLink, Table } from '../parts.tsx';
+import { ListTable, MemberLink } from '../parts.tsx';
 import { SignUps } from './sign-ups.tsx';
 
 const LABELS = { all: 'All', admins: 'Admins', moderators: 'Moderators', suspended: 'Suspended' };
@@ -51,21 +50,17 @@ function Accounts({ query }: { query: Query }): VNode {
         <Field label="Name, username, email or id" name="q" type="search" defaultValue={q} />
       </Form>
       <Tabs name="show" options={LABELS} current={show} />
-      <Listed from={members} empty="Nobody matches.">
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Member: (member) => <MemberLink member={member} />,
-              Name: ({ fullName }) => <bdi>{fullName}</bdi>,
-              Email: ({ email }) => email,
-              Standing: (member) => <Standing member={member} />,
-              Joined: ({ createdAt }) => <Time at={createdAt} />,
-            }}
-          />
-        )}
-      </Listed>
+      <ListTable
+        from={members}
+        empty="Nobody matches."
+        columns={{
+          Member: (member) => <MemberLink member={member} />,
+          Name: ({ fullName }) => <bdi>{fullName}</bdi>,
+          Email: ({ email }) => email,
+          Standing: (member) => <Standing member={member} />,
+          Joined: ({ createdAt }) => <Time at={createdAt} />,
+        }}
+      />
     </>
   );
 }

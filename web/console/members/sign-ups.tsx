@@ -5,7 +5,7 @@ import { Time } from '../../shared/display.tsx';
 import { Field } from '../../shared/fields.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
+import { Paged } from '../../shared/loaded.tsx';
 import { notify } from '../../shared/notices.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
@@ -80,7 +80,7 @@ export function SignUps({ query }: { query: Query }): VNode {
         </div>
       </Form>
       <Tabs name="status" options={STATUSES} current={status} />
-      <Listed from={members} empty="Nobody matches.">
+      <Paged from={members} empty="Nobody matches.">
         {(rows) => (
           <>
             {Object.values(filter).some(Boolean) && <Bulk members={rows} reload={members.reload} />}
@@ -104,7 +104,7 @@ export function SignUps({ query }: { query: Query }): VNode {
             />
           </>
         )}
-      </Listed>
+      </Paged>
     </>
   );
 }

@@ -82,16 +82,14 @@ export function Appeals({ query }: { query: Query }): VNode {
         from={hasShifted ? { ...appeals, more: appeals.reload } : appeals}
         empty={`There are no ${status.toLowerCase()} appeals.`}
       >
-        {(items) =>
-          items.map((appeal) => (
-            <AppealCard
-              key={appeal.id}
-              appeal={appeal}
-              reload={appeals.reload}
-              show={(decided) => appeals.updateItem(appeal.id, decided)}
-            />
-          ))
-        }
+        {(appeal) => (
+          <AppealCard
+            key={appeal.id}
+            appeal={appeal}
+            reload={appeals.reload}
+            show={(decided) => appeals.updateItem(appeal.id, decided)}
+          />
+        )}
       </Listed>
     </>
   );

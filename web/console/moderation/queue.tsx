@@ -73,11 +73,9 @@ export function Moderation({ query }: { query: Query }): VNode {
         from={hasShifted ? { ...cases, more: cases.reload } : cases}
         empty={`There are no ${status === 'All' ? '' : `${status.toLowerCase()} `}${queue}.`}
       >
-        {(items) =>
-          items.map((item) => (
-            <CaseCard key={item.id} item={item} decide={(ruling, api) => decide(item, ruling, api, show)} />
-          ))
-        }
+        {(item) => (
+          <CaseCard key={item.id} item={item} decide={(ruling, api) => decide(item, ruling, api, show)} />
+        )}
       </Listed>
     </>
   );

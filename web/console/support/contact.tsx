@@ -6,10 +6,10 @@ import { Badge, Time, Written } from '../../shared/display.tsx';
 import { TextArea } from '../../shared/fields.tsx';
 import { Form, type Values } from '../../shared/form.tsx';
 import { useList, useLoad } from '../../shared/load.ts';
-import { Listed, Loaded } from '../../shared/loaded.tsx';
+import { Loaded } from '../../shared/loaded.tsx';
 import { chosen, href, navigate, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
-import { byId, Facts, Table } from '../parts.tsx';
+import { Facts, ListTable } from '../parts.tsx';
 import { SLOW_POLL_MS } from '../runs.tsx';
 
 const KINDS = { waiting: 'Waiting', answered: 'Answered' };
@@ -24,24 +24,20 @@ export function ContactMessages({ query }: { query: Query }): VNode {
   return (
     <>
       <Tabs name="show" options={KINDS} current={show} />
-      <Listed from={messages} empty={`No messages are ${show}.`}>
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Subject: ({ id, subject }) => (
-                <a href={href('/admin/contact', { id })} dir="auto">
-                  {subject ?? 'No subject'}
-                </a>
-              ),
-              From: ({ name }) => <bdi>{name}</bdi>,
-              Email: ({ email }) => email,
-              Received: ({ createdAt }) => <Time at={createdAt} />,
-            }}
-          />
-        )}
-      </Listed>
+      <ListTable
+        from={messages}
+        empty={`No messages are ${show}.`}
+        columns={{
+          Subject: ({ id, subject }) => (
+            <a href={href('/admin/contact', { id })} dir="auto">
+              {subject ?? 'No subject'}
+            </a>
+          ),
+          From: ({ name }) => <bdi>{name}</bdi>,
+          Email: ({ email }) => email,
+          Received: ({ createdAt }) => <Time at={createdAt} />,
+        }}
+      />
     </>
   );
 }

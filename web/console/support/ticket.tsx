@@ -101,17 +101,15 @@ export function Ticket({ id }: { id: string }): VNode {
             <Controls ticket={shown} onChange={reload} />
           </section>
           <Listed from={comments} empty="Nobody has answered yet.">
-            {(items) =>
-              items.map((comment) => (
-                <article key={comment.id} class="card">
-                  <p class="row muted">
-                    <MemberLink member={comment.author} /> <Time at={comment.createdAt} />
-                    {comment.isInternal && <Badge tone="warn">Staff only</Badge>}
-                  </p>
-                  <Written>{comment.content}</Written>
-                </article>
-              ))
-            }
+            {(comment) => (
+              <article key={comment.id} class="card">
+                <p class="row muted">
+                  <MemberLink member={comment.author} /> <Time at={comment.createdAt} />
+                  {comment.isInternal && <Badge tone="warn">Staff only</Badge>}
+                </p>
+                <Written>{comment.content}</Written>
+              </article>
+            )}
           </Listed>
           <Form class="card" draft={`ticket-reply:${id}`} submit="Send" resets onSubmit={reply}>
             <TextArea label="Reply" name="content" required />

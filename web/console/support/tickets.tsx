@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { Badge, Time } from '../../shared/display.tsx';
 import { useList } from '../../shared/load.ts';
-import { Listed } from '../../shared/loaded.tsx';
 import { chosen, href, type Query, Tabs } from '../../shared/router.tsx';
 import { kith } from '../../shared/session.ts';
-import { byId, MemberLink, Table } from '../parts.tsx';
+import { ListTable, MemberLink } from '../parts.tsx';
 
 export const STATUSES = { Open: 'Open', InProgress: 'In progress', Resolved: 'Resolved', All: 'All' };
 export const PRIORITY_TONES = { Low: undefined, Normal: undefined, High: 'warn', Urgent: 'bad' } as const;
@@ -23,25 +22,21 @@ export function Tickets({ query }: { query: Query }): VNode {
   return (
     <>
       <Tabs name="status" options={STATUSES} current={status} />
-      <Listed from={tickets} empty="There are no such tickets.">
-        {(rows) => (
-          <Table
-            rows={rows}
-            keyOf={byId}
-            columns={{
-              Subject: ({ id, subject }) => (
-                <a href={href('/admin/tickets', { id })} dir="auto">
-                  {subject}
-                </a>
-              ),
-              From: ({ author }) => <MemberLink member={author} />,
-              Priority: ({ priority }) => <Badge tone={PRIORITY_TONES[priority]}>{priority}</Badge>,
-              With: ({ assignee }) => (assignee ? <MemberLink member={assignee} /> : 'Nobody'),
-              Updated: ({ updatedAt }) => <Time at={updatedAt} />,
-            }}
-          />
-        )}
-      </Listed>
+      <ListTable
+        from={tickets}
+        empty="There are no such tickets."
+        columns={{
+          Subject: ({ id, subject }) => (
+            <a href={href('/admin/tickets', { id })} dir="auto">
+              {subject}
+            </a>
+          ),
+          From: ({ author }) => <MemberLink member={author} />,
+          Priority: ({ priority }) => <Badge tone={PRIORITY_TONES[priority]}>{priority}</Badge>,
+          With: ({ assignee }) => (assignee ? <MemberLink member={assignee} /> : 'Nobody'),
+          Updated: ({ updatedAt }) => <Time at={updatedAt} />,
+        }}
+      />
     </>
   );
 }
