@@ -78,7 +78,7 @@ async function count(
 
 /** What admins need before they have a token, and what watches the service. */
 const OPEN_IN_MAINTENANCE =
-  /^\/(api\/(health|Authentication\/(login|external-login|verify-2fa|refresh-token|logout))$|metrics|swagger|admin|media|\()/;
+  /^\/(api\/(health|Authentication\/(login|external-login|verify-2fa|refresh-token|logout))$|metrics|swagger|media|\()/;
 
 export function requireOpenFor(
   { MAINTENANCE_MODE }: Settings,

@@ -96,7 +96,8 @@ describe('administration', () => {
 
       await set({ maintenanceMode: true });
       expect([await postOf(ann, 'Hello'), await postOf(admin, 'Hello')]).to.deep.equal([503, 201]);
-      expect(await statusOf(service.anonymous.get('/api/health'))).to.equal(200);
+      for (const path of ['/api/health', '/', '/admin'])
+        expect(await statusOf(service.anonymous.get(path)), path).to.equal(200);
       await set({ maintenanceMode: false }, await service.logIn(admin));
       expect(await postOf(ann, 'Hello')).to.equal(201);
     });

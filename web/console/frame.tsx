@@ -65,7 +65,7 @@ export function Frame(): VNode {
     <div class="frame">
       <header>
         <strong class="brand">
-          <img src="/admin/icon.svg" alt="" /> <bdi>{useStore(siteName)}</bdi>
+          <img src="/admin/icon.svg" alt="" /> <bdi class="one-line">{useStore(siteName)}</bdi>
         </strong>
         <button
           type="button"
@@ -77,7 +77,7 @@ export function Frame(): VNode {
         </button>
         <Links offered={offered} current={current} />
         <div class="account">
-          <span class="muted">@{username}</span>
+          <span class="muted one-line">@{username}</span>
           <Button onPress={signOut}>Sign out</Button>
         </div>
       </header>

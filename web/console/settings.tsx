@@ -57,16 +57,15 @@ function Setting({ name, current, reload }: PartProps & { name: Name }): VNode {
 }
 
 function Group({ title, current, reload }: PartProps & { title: string }): VNode {
-  const names = (Object.keys(current.environment) as Name[]).filter(
-    (name) => groupOf(name) === title && !name.startsWith('blocked'),
-  );
+  const isSwitch = (name: Name): boolean => typeof current[name] === 'boolean';
+  const names = (Object.keys(current.environment) as Name[])
+    .filter((name) => groupOf(name) === title && !name.startsWith('blocked'))
+    .sort((one, other) => Number(isSwitch(one)) - Number(isSwitch(other)));
 
   // Only what was changed here is sent, so that a colleague's other changes stand.
   async function save({ text, isChecked }: Values, api: Writes): Promise<void> {
     const changes = names
-      .map(
-        (name) => [name, typeof current[name] === 'boolean' ? String(isChecked(name)) : text(name)] as const,
-      )
+      .map((name) => [name, isSwitch(name) ? String(isChecked(name)) : text(name)] as const)
       .filter(([name, typed]) => typed !== asText(current[name]))
       .map(([name, typed]) => [name, Array.isArray(current[name]) ? typed.split('\n') : typed]);
     if (changes.length === 0) return notify('Nothing has changed.');

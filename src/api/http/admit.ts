@@ -33,7 +33,7 @@ export async function admit(
     isScraper ? undefined : token,
     (known) => rateLimit?.(settings) ?? generalBucket(settings, known),
   );
-  requireOpenFor(settings, caller, route.path);
+  if (!route.isWebApp) requireOpenFor(settings, caller, route.path);
   const isClosedToVisitors = settings.MEMBERS_ONLY && route.method === 'GET';
   if (access === 'public' || (access === 'optional' && !isClosedToVisitors) || isScraper) return caller;
   if (!caller) throw unauthorized('Sign in, and send the token as "Authorization: Bearer <token>".');

@@ -38,6 +38,8 @@ interface Declaration<Params extends Fields, Query extends Fields, Body, Level e
   readonly aliases?: readonly string[];
   /** A bucket of its own, in place of the caller's general allowance. */
   readonly rateLimit?: (settings: Settings) => Bucket;
+  /** A web app is served during maintenance, so that it can say so, and admins can sign in. */
+  readonly isWebApp?: boolean;
   /** Finds the access token, if it may be elsewhere than in the header. */
   readonly readToken?: (request: IncomingMessage) => string | undefined;
   /** Schemas for the path's parameters. One that is not named here is a GUID. */

@@ -27,7 +27,7 @@ export const APP_SECTIONS = [
   'tickets',
 ];
 
-const common = { access: 'public', rateLimit: generous('app') } as const;
+const common = { access: 'public', isWebApp: true, rateLimit: generous('app') } as const;
 
 function serveApp(settings: Settings, file: string): Promise<Writer> {
   if (clientUrl(settings) !== publicUrl(settings)) throw notFound('Route');

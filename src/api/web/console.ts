@@ -4,7 +4,7 @@ import { written } from '../http/replies.ts';
 import { type Route, route } from '../http/route.ts';
 import { serveWebFile } from './files.ts';
 
-const common = { access: 'public', rateLimit: generous('console') } as const;
+const common = { access: 'public', isWebApp: true, rateLimit: generous('console') } as const;
 
 export const consoleRoutes: Route[] = [
   route('GET /admin', {

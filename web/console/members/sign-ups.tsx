@@ -92,14 +92,13 @@ export function SignUps({ query }: { query: Query }): VNode {
                 Email: ({ email, emailVerified }) => `${email}${emailVerified ? '' : ' (not verified)'}`,
                 Address: (member) => member.address,
                 Joined: ({ createdAt }) => <Time at={createdAt} />,
-                Standing: (member) => (
-                  <div class="row">
-                    <StatusBadge member={member} />
-                    {(member.status === 'Waiting' || member.status === 'Held') && (
+                Standing: (member) => <StatusBadge member={member} />,
+                Action: (member) =>
+                  (member.status === 'Waiting' || member.status === 'Held') && (
+                    <div class="row together">
                       <Admission member={member} reload={members.reload} />
-                    )}
-                  </div>
-                ),
+                    </div>
+                  ),
               }}
             />
           </>
