@@ -49,31 +49,37 @@ export interface Detail {
 
 type Header = Omit<ConversationRow, 'lastMessage'> & { readonly lastMessageId: string | null };
 
-const ownConversation = viewLookup<{ id: string; isBrief?: boolean }, Header>(
-  { id: 'uuid', isBrief: 'boolean' },
-  (viewer, { id, isBrief }) => sql`
-    select c.id, c.type, c.name, c.created_at as "createdAt", seat.muted as "isMuted",
-      ${isRequest('seat')} as "isRequest", ${isArchived(viewer)} as "isArchived",
-      ${unreadAt(viewer)} as "unreadCount", ${ofLastMessage(viewer, 'id')} as "lastMessageId",
-      case when ${isBrief} and ${isLargeGroup(id)} then ${roster(viewer, sql`other.member_id = seat.member_id`)}
-        else ${roster(viewer, sql`true`)} end as members
-    from conversation_seats seat, conversations c
-    where seat.conversation_id = ${id} and c.id = ${id} and ${holdsSeat(viewer, 'seat')}`,
+const ownConversations = viewLookup<{ ids: readonly string[]; isBrief?: boolean }, Header>(
+  { ids: 'uuid[]', isBrief: 'boolean' },
+  (viewer, { ids, isBrief }) => sql`
+    select found.* from unnest(${ids}) wanted (id), lateral (
+      select c.id, c.type, c.name, c.created_at as "createdAt", seat.muted as "isMuted",
+        ${isRequest('seat')} as "isRequest", ${isArchived(viewer)} as "isArchived",
+        ${unreadAt(viewer)} as "unreadCount", ${ofLastMessage(viewer, 'id')} as "lastMessageId",
+        case when ${isBrief} and ${isLargeGroup(raw('wanted.id'))} then ${roster(viewer, sql`other.member_id = seat.member_id`)}
+          else ${roster(viewer, sql`true`)} end as members
+      from conversation_seats seat, conversations c
+      where seat.conversation_id = wanted.id and c.id = wanted.id and ${holdsSeat(viewer, 'seat')} offset 0) found`,
 );
 
-async function findConversation(
+/** Those that the viewer is in, in the order given. */
+async function loadConversations(
   view: View,
-  id: string,
+  ids: readonly string[],
   detail?: Detail,
-): Promise<ConversationRow | undefined> {
-  const [header] = await ownConversation(view, { id, ...detail });
-  if (!header) return undefined;
-  const { lastMessageId, ...conversation } = header;
-  return { ...conversation, lastMessage: lastMessageId ? await findMessage(view, lastMessageId) : undefined };
+): Promise<ConversationRow[]> {
+  // A page of them can hold thousands of members.
+  const headers = await ownConversations(view, { ids, ...detail }, { isCostly: ids.length !== 1 });
+  return Promise.all(
+    headers.map(async ({ lastMessageId, ...conversation }) => ({
+      ...conversation,
+      lastMessage: lastMessageId ? await findMessage(view, lastMessageId) : undefined,
+    })),
+  );
 }
 
 export async function requireConversation(view: View, id: string, detail?: Detail): Promise<ConversationRow> {
-  return found(await findConversation(view, id, detail), 'Conversation');
+  return found((await loadConversations(view, [id], detail))[0], 'Conversation');
 }
 
 export interface ConversationFilter {
@@ -96,8 +102,13 @@ export async function listConversations(
       and (not seat.cleared or ${ofLastMessage(viewer, 'id')} is not null)`,
     orderBy: [sql`coalesce(${ofLastMessage(viewer, 'ordinal')}, seat.ordinal)`],
   });
-  const loaded = await Promise.all(items.map(({ id }) => findConversation(view, id)));
-  return { ...place, items: loaded.filter((conversation) => conversation !== undefined) };
+  return {
+    ...place,
+    items: await loadConversations(
+      view,
+      items.map(({ id }) => id),
+    ),
+  };
 }
 
 export interface UnreadMessages {

@@ -57,7 +57,7 @@ const handlers: ProjectionHandlers = {
 
 export const notificationsProjection: Projection = {
   name: 'notifications',
-  version: 3,
+  version: 5,
   tables: [notifications, audienceChanges, preferences],
   on: [audienceChangeHandlers, handlers],
 };
