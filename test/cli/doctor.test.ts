@@ -1,9 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect } from 'chai';
+import sinon from 'sinon';
 import { checkBacklog } from '../../src/cli/doctor/backlog.ts';
 import { checkSettings } from '../../src/cli/doctor/setup.ts';
 import { checkStores } from '../../src/cli/doctor/stores.ts';
+import { DiskBlobStore } from '../../src/platform/blobs/disk.ts';
+import { StorageWatch } from '../../src/platform/disk/storage-watch.ts';
 import { readSettings } from '../../src/platform/settings.ts';
 import { runCli } from '../support/cli.ts';
 import { scratchFolder } from '../support/postgres.ts';
@@ -63,10 +66,21 @@ describe('kith doctor', () => {
   });
 
   it('says when media cannot be written', async () => {
-    const blobs = { put: () => Promise.reject(new Error('The disk is full.')) };
+    const blobs = { ...kith.services.blobs, put: () => Promise.reject(new Error('The disk is full.')) };
     expect(amiss(await checkStores({ ...kith.services, blobs }, kith.services.settings))).to.deep.equal([
       'problem: The disk is full. Check the space and permissions in DATA_DIR.',
     ]);
+  });
+
+  it('says what health and a start would: that the disk is full, or the media store another', async () => {
+    const full = sinon.stub(StorageWatch.prototype, 'problems').resolves(['The disk is full.']);
+    const blobs = new DiskBlobStore({ folder: await scratchFolder() });
+    const findings = await checkStores({ ...kith.services, blobs }, kith.services.settings).finally(() =>
+      full.restore(),
+    );
+    expect(amiss(findings).join()).to.match(
+      /problem: The disk is full.*problem: This is not the media store/,
+    );
   });
 
   it('says when reactors trail the log and jobs have failed', async () => {

@@ -1,7 +1,10 @@
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { checkedIdentity, requireMasterKey } from '../../eventstore/identity.ts';
+import { checkMediaStore } from '../../platform/blobs/binding.ts';
+import { systemClock } from '../../platform/clock.ts';
 import { Shutdown } from '../../platform/concurrency/background.ts';
+import { StorageWatch } from '../../platform/disk/storage-watch.ts';
 import { newId } from '../../platform/ids.ts';
 import { createLogger } from '../../platform/logger.ts';
 import { onlyRow, sql } from '../../platform/postgres/database.ts';
@@ -9,7 +12,7 @@ import { openRedis } from '../../platform/redis/client.ts';
 import type { Settings } from '../../platform/settings.ts';
 import { requireCheckpointsInLog } from '../../projections/engine/rewind.ts';
 import type { Stores } from '../../stores.ts';
-import { attempt, type Finding, warning } from './findings.ts';
+import { attempt, type Finding, problem, warning } from './findings.ts';
 
 async function probeDatabase({ db }: Stores, { DATABASE_URL }: Settings): Promise<string> {
   const { version } = await onlyRow<{ version: string }>(
@@ -33,7 +36,8 @@ async function checkLog(stores: Stores): Promise<Finding[]> {
   return [log, ...hazards.map((hazard) => warning('event log', hazard))];
 }
 
-async function probeMedia({ blobs }: Stores): Promise<string> {
+async function probeMedia({ db, blobs }: Stores): Promise<string> {
+  await checkMediaStore(db, blobs);
   const key = `doctor-${newId()}`;
   await blobs.put(key, { stream: Readable.from([Buffer.from(key)]), size: key.length });
   try {
@@ -43,6 +47,11 @@ async function probeMedia({ blobs }: Stores): Promise<string> {
     await blobs.remove(key);
   }
   return 'A file can be written, read and removed.';
+}
+
+async function checkDisk({ DATA_DIR }: Settings): Promise<Finding[]> {
+  const problems = await new StorageWatch(DATA_DIR, systemClock).problems();
+  return problems.map((message) => problem('disk', `${message} Make room on it.`));
 }
 
 async function probeRedis({ secrets }: Stores, url: string): Promise<string> {
@@ -61,6 +70,7 @@ export async function checkStores(stores: Stores, settings: Settings): Promise<F
   const findings = await Promise.all([
     attempt('database', () => probeDatabase(stores, settings)),
     checkLog(stores),
+    checkDisk(settings),
     attempt('media', () => probeMedia(stores), mediaAdvice),
     ...(REDIS_URL ? [attempt('redis', () => probeRedis(stores, REDIS_URL))] : []),
   ]);
