@@ -49,6 +49,20 @@ describe('groups and events on the screens', () => {
     expect(await pendingFor(ann)).to.deep.equal(['groupJoinRequested']);
   });
 
+  it('tell someone who has left of a new invitation, but one who declined it only once', async () => {
+    const [ann, bob] = await kith.members('ann', 'bob');
+    const group = await groupOf(ann, [bob]);
+    async function unreadAfterInviting() {
+      await kith.settled();
+      await dataOf(bob.put('/api/notification/mark-all-read'));
+      await dataOf(bob.post(groupPath(group, '/leave')));
+      await dataOf(ann.post(groupPath(group, '/invitations'), { userId: bob.id }));
+      await kith.settled();
+      return (await notificationsOf(bob, 'type=GroupInvite')).map(({ status }) => status === 'Unread');
+    }
+    expect([await unreadAfterInviting(), await unreadAfterInviting()]).to.deep.equal([[true], [false]]);
+  });
+
   it("group a group's newcomers and posts, and tell of a post once", async () => {
     const [ann, bob, cat] = await kith.members('ann', 'bob', 'cat');
     await befriend(bob, cat);

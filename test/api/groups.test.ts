@@ -175,19 +175,6 @@ describe('groups', () => {
     expect(roles).to.deep.include([ann.id, 'Admin']);
   });
 
-  it('tell someone who has left of a new invitation, but one who declined it only once', async () => {
-    const [ann, bob] = await kith.members('ann', 'bob');
-    const group = await groupOf(ann, [bob]);
-    async function unreadAfterInviting() {
-      await kith.settled();
-      await dataOf(bob.put('/api/notification/mark-all-read'));
-      await dataOf(bob.post(groupPath(group, '/leave')));
-      await dataOf(ann.post(groupPath(group, '/invitations'), { userId: bob.id }));
-      return (await told(bob, 'GroupInvite')).map(({ status }) => status === 'Unread');
-    }
-    expect([await unreadAfterInviting(), await unreadAfterInviting()]).to.deep.equal([[true], [false]]);
-  });
-
   it('finish a handover that a crash has cut short', async () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     const group = await groupOf(ann, [bob]);
