@@ -30,6 +30,10 @@ async function tell(
     : [];
 }
 
+/** For a member's own act, which hides notifications or brings them back. The other party is told nothing. */
+const recount = ({ data }: { data: { memberId: string } }, context: Context): Promise<Delivery[]> =>
+  tell(context, data.memberId, () => []);
+
 export const notifications: HubPart = hubPart({
   events,
   orderedWithin: ({ data }) => ('memberId' in data ? data.memberId : undefined),
@@ -54,6 +58,11 @@ export const notifications: HubPart = hubPart({
       tell(context, memberId, () => [
         context.clients.prepare([memberId], 'NotificationDeleted', notificationId),
       ]),
+    MemberMuted: recount,
+    MemberUnmuted: recount,
+    MutedWordsChanged: recount,
+    MemberBlocked: recount,
+    MemberUnblocked: recount,
     NotificationsReadInBulk: ({ data: { memberId, count } }, context) =>
       tell(context, memberId, () => [context.clients.prepare([memberId], 'NotificationBatchRead', count)]),
   },

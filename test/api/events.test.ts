@@ -197,6 +197,9 @@ describe('events', () => {
     await respond(bob, event);
     const { startsAt, endsAt } = await dataOf(ann.put(eventPath(event), { startsAt: '2036-11-02T12:00' }));
     expect([startsAt, endsAt]).to.deep.equal(['2036-11-02T17:00:00.000Z', '2036-11-02T19:00:00.000Z']);
+    expect(await statusOf(bob.delete(eventPath(event, '/end')))).to.equal(403);
+    await dataOf(ann.delete(eventPath(event, '/end')));
+    expect(await dataOf(bob.get(eventPath(event)))).to.include({ startsAt, endsAt: null });
     await withSecondNode(
       kith,
       async (_via, other) => {

@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { comment, follow, like, notificationsOf, write } from '../support/actions.ts';
+import { block, comment, follow, like, notificationsOf, write } from '../support/actions.ts';
 import { dataOf } from '../support/client.ts';
 import { eventually } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
@@ -64,6 +64,22 @@ describe('the notification hub', () => {
       ['NotificationBatchRead', 2],
       count(0),
     );
+  });
+
+  it('gives the new count to one who mutes or blocks, and nothing to the other', async () => {
+    const [star, fan] = await kith.members('star', 'fan');
+    await follow(fan, star);
+    await kith.settled();
+    const [hub, fansHub] = await Promise.all([connect(star), connect(fan)]);
+    const counts = () => hub.received.map(({ argument }) => argument);
+    const mute = `/api/Mute/users/${fan.id}`;
+    const acts = [() => dataOf(star.post(mute, {})), () => dataOf(star.delete(mute)), () => block(star, fan)];
+    for (const [index, act] of acts.entries()) {
+      await act();
+      await eventually(() => expect(counts()).to.deep.equal([0, 1, 0].slice(0, index + 1)));
+    }
+    await kith.settled();
+    expect(fansHub.received).to.deep.equal([]);
   });
 
   it('does not announce a notification that has expired already', async () => {

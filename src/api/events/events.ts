@@ -125,6 +125,13 @@ export const eventPlanRoutes: Route[] = [
     handle: ({ command, params }) => changeEvent(command, params.eventId, { coverId: null }),
   }),
 
+  route('DELETE /api/Events/{eventId}/end', {
+    summary: "Leave an event's end open",
+    access: 'User',
+    reply: noContent,
+    handle: ({ command, params }) => changeEvent(command, params.eventId, { endsAt: null }),
+  }),
+
   route('POST /api/Events/{eventId}/cancel', {
     summary: 'Cancel an event, and tell its guests',
     description: 'A host or moderator who cannot see the event is answered without its texts and host.',

@@ -78,7 +78,7 @@ export async function changeEvent(
     const endsAt = input.endsAt && instantOf('endsAt', input.endsAt, timeZone);
     const changed = CalendarEvent.change(state, { ...input, startsAt, endsAt, coverId }, command.now);
     const limit = (capacity ?? state.capacity) || Number.POSITIVE_INFINITY;
-    const after = { ...state, capacity: limit, ...(startsAt && { startsAt, endsAt }) };
+    const after = { ...state, capacity: limit, ...(startsAt && { startsAt, endsAt: endsAt ?? undefined }) };
     return [...changed, ...passOn(eventId, await placesAt(command, after, limit - state.goingCount))];
   });
 }

@@ -115,13 +115,14 @@ export function create(ids: Ids, plan: Plan, now: Date): Event[] {
   return [{ type: 'CalendarEventCreated', data: { ...ids, ...plan } }];
 }
 
-/** A `capacity` of 0 lifts the limit, and a `coverId` of null removes the cover. */
-export type Changes = Partial<Omit<Plan, 'coverId'>> & { readonly coverId?: string | null };
+/** A `capacity` of 0 lifts the limit, and null removes the cover or the end. */
+export type Changes = Partial<Omit<Plan, 'coverId' | 'endsAt'> & Record<'coverId' | 'endsAt', string | null>>;
 
 /** An event whose start alone is moved keeps its length. */
 function reschedule(was: State, { startsAt = was.startsAt, ...changes }: Changes, now: Date): Event[] {
   const shift = Date.parse(startsAt) - Date.parse(was.startsAt);
-  const endsAt = changes.endsAt ?? (was.endsAt && new Date(Date.parse(was.endsAt) + shift).toISOString());
+  const shiftedEnd = was.endsAt && new Date(Date.parse(was.endsAt) + shift).toISOString();
+  const endsAt = changes.endsAt === null ? undefined : (changes.endsAt ?? shiftedEnd);
   if (shift === 0 && endsAt === was.endsAt) return [];
   requireTimes(startsAt, endsAt, now, shift !== 0);
   return [{ type: 'CalendarEventRescheduled', data: { ...was.ids, startsAt, endsAt } }];

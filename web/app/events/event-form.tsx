@@ -38,6 +38,8 @@ export function EventForm({ event, groupId, onSaved }: EventFormProps): VNode {
       visibility: choice('visibility', AUDIENCES),
       cover: files('cover')[0],
     };
+    if (event?.endsAt && !body.endsAt)
+      await api.DELETE('/api/Events/{eventId}/end', { params: { path: { eventId: event.id } } });
     const saved = event
       ? await dataOf(api.PUT('/api/Events/{eventId}', { params: { path: { eventId: event.id } }, body }))
       : await dataOf(api.POST('/api/Events', { body: { ...body, groupId, timeZone: OWN_TIME_ZONE } }));
@@ -56,13 +58,7 @@ export function EventForm({ event, groupId, onSaved }: EventFormProps): VNode {
           defaultValue={asLocal(event?.startsAt)}
           required
         />
-        <Field
-          label="Ends"
-          name="endsAt"
-          type="datetime-local"
-          defaultValue={asLocal(event?.endsAt)}
-          required={Boolean(event?.endsAt)}
-        />
+        <Field label="Ends" name="endsAt" type="datetime-local" defaultValue={asLocal(event?.endsAt)} />
         <Field label="Where" name="location" defaultValue={event?.location ?? ''} />
         <Field
           label="Places, if limited"
