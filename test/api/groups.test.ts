@@ -13,7 +13,7 @@ import { closeAccount, crowd, isErased } from '../support/members.ts';
 import { marker, useService } from '../support/service.ts';
 
 describe('groups', () => {
-  const kith = useService({ ContentModeration__RejectWords: 'casino' });
+  const kith = useService({ ContentModeration__RejectWords: 'casino', BLOCKED_LINK_DOMAINS: 'spam.example' });
   const postIn = (member, group, caption = 'Hello') => write(member, caption, { groupId: group.id });
   const read = (member, group, rest) => dataOf(member.get(groupPath(group, rest)));
   const seePost = (member, post) => statusOf(member.get(`/api/Post/${post.id}`));
@@ -56,6 +56,9 @@ describe('groups', () => {
   it('refuse a listed word, and a post whose audience would be wider than was asked for', async () => {
     const ann = await kith.member();
     expect(await statusOf(ann.post('/api/Groups', { name: 'casino' }))).to.equal(400);
+    const linking = { name: 'Offers', description: 'https://spam.example' };
+    expect(await statusOf(ann.post('/api/Groups', linking))).to.equal(400);
+    expect(await kith.sql('select from memberships where member_id = $1', [ann.id])).to.deep.equal([]);
     const group = await groupOf(ann);
     for (const fields of [
       { groupId: group.id, visibility: 'OnlyMe' },

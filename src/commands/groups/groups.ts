@@ -30,10 +30,15 @@ export async function createGroup(
     { groupId, memberId: command.actorId },
   ];
   await requireRoomForGroup(command);
-  await refuseListedWords(command.services.settings, Group.create(null, act, setup));
+  // A refusal must come before the owner joins, and a check spends allowances, so it is made once.
+  const creation = Group.create(null, act, setup);
+  await refuseListedWords(command.services.settings, creation);
+  if (!command.stored?.length) await command.check?.(creation);
   const coverId = await storeCoverOf(command, groupId, files);
   await execute(command, Membership.stream(owner), (state) => Membership.beginAsOwner(state, owner));
-  await execute(command, Group.stream(groupId), (state) => Group.create(state, act, { ...setup, coverId }));
+  await execute({ ...command, check: undefined }, Group.stream(groupId), (state) =>
+    Group.create(state, act, { ...setup, coverId }),
+  );
   return groupId;
 }
 

@@ -39,7 +39,7 @@ export function EventForm({ event, groupId, onSaved }: EventFormProps): VNode {
       cover: files('cover')[0],
     };
     if (event?.endsAt && !body.endsAt)
-      await api.DELETE('/api/Events/{eventId}/end', { params: { path: { eventId: event.id } } });
+      await dataOf(api.DELETE('/api/Events/{eventId}/end', { params: { path: { eventId: event.id } } }));
     const saved = event
       ? await dataOf(api.PUT('/api/Events/{eventId}', { params: { path: { eventId: event.id } }, body }))
       : await dataOf(api.POST('/api/Events', { body: { ...body, groupId, timeZone: OWN_TIME_ZONE } }));
