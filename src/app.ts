@@ -139,7 +139,7 @@ async function untilCoreIsCurrent({ core, store, logger }: Services): Promise<vo
 /** The one place where the parts are wired together. With no roles, it only gives access to the data. */
 export async function startKith(options: Options): Promise<Kith> {
   const shutdown = new Shutdown();
-  const plays = (role: Role): boolean => options.roles.includes(role);
+  const hasRole = (role: Role): boolean => options.roles.includes(role);
   try {
     const services = await wire(options, shutdown);
     const { db, settings, logger } = services;
@@ -148,19 +148,19 @@ export async function startKith(options: Options): Promise<Kith> {
       return { services, hubServer: undefined, stop: () => shutdown.stop() };
     }
     shutdown.add(watchHeartbeat(db, logger));
-    if (plays('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
-    if (plays('projector')) for (const group of groups) shutdown.add(runGroup(services, group));
+    if (hasRole('api')) shutdown.add(await claimServing(db.url, Boolean(settings.REDIS_URL), logger));
+    if (hasRole('projector')) for (const group of groups) shutdown.add(runGroup(services, group));
     await untilCoreIsCurrent(services);
     shutdown.add(await followSettings(services));
     shutdown.add(keepOutboxSwept(services));
-    if (plays('worker')) {
+    if (hasRole('worker')) {
       if (settings.BACKUP_DIR) shutdown.add(runMirror(services, settings.BACKUP_DIR, services.clock, logger));
       shutdown.add(runReactors(services, reactors));
       shutdown.add(await runJobs(services, jobs));
       shutdown.add(runSchedules(services, schedules));
     }
     // Declaring the routes takes a second, which other roles and commands are spared.
-    const hubServer = plays('api')
+    const hubServer = hasRole('api')
       ? await (await import('./serving.ts')).serve(services, shutdown)
       : undefined;
     return { services, hubServer, stop: () => shutdown.stop() };

@@ -7,7 +7,7 @@ import { errorMessage } from '../platform/errors.ts';
 import { readSettings } from '../platform/settings.ts';
 import type { Stores } from '../stores.ts';
 import { withStages } from './progress.ts';
-import { holdings, keyFile } from './restore.ts';
+import { describeCounts, keyFile } from './restore.ts';
 import { interruption } from './run.ts';
 import { recordOperatorAct, withStores } from './stores.ts';
 import { verifyBackupCommand } from './verify-backup.ts';
@@ -33,7 +33,7 @@ async function backupAction(file: string, { json }: { json?: boolean }): Promise
   if (json) return console.log(JSON.stringify(report));
   const keyPlace = settings.MASTER_KEY ? 'the setting MASTER_KEY' : keyFile(settings);
   console.log(
-    `Backed up ${holdings(report.counts)} to ${report.path} (${(report.bytes / 1e6).toFixed(1)} MB).`,
+    `Backed up ${describeCounts(report.counts)} to ${report.path} (${(report.bytes / 1e6).toFixed(1)} MB).`,
   );
   console.log(
     `A restore also needs the master key, which is not in it. Keep a copy of ${keyPlace} apart from it.`,

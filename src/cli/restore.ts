@@ -22,7 +22,7 @@ import { withStores } from './stores.ts';
 
 export const keyFile = (settings: Settings): string => secretPath(settings.DATA_DIR, 'MASTER_KEY');
 
-export const holdings = ({ events, media }: Summary['counts']): string =>
+export const describeCounts = ({ events, media }: Summary['counts']): string =>
   `${events.toLocaleString('en')} events and ${media.toLocaleString('en')} media files`;
 
 export function losses({ path, damaged = [] }: CheckedBackup, missing: readonly string[]): string[] {
@@ -147,7 +147,7 @@ async function restoreAction(
       }),
     );
   console.log(
-    `Restored ${holdings(summary.counts)}, as of ${manifest.createdAt}. Everyone must sign in again.`,
+    `Restored ${describeCounts(summary.counts)}, as of ${manifest.createdAt}. Everyone must sign in again.`,
   );
   if (settings.MASTER_KEY) console.log('Start Kith with the same MASTER_KEY.');
 }

@@ -29,7 +29,7 @@ export function commandLogger(): Logger {
 
 /**
  * Runs a command against the data, beside a running service or without one. It takes up the roles given
- * only while no other process plays them.
+ * only while no other process has them.
  */
 export async function withKith<Result>(
   roles: readonly Role[],

@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError } from 'commander';
-import { waysIn } from '../commands/accounts/credentials.ts';
+import { signInMethods } from '../commands/accounts/credentials.ts';
 import { memberIdByEmail } from '../commands/accounts/members.ts';
 import * as Rescue from '../commands/accounts/rescue.ts';
 import { grantRole, revokeRole } from '../commands/accounts/roles.ts';
@@ -68,7 +68,7 @@ const show = memberCommand('show', "print a member's account")
         ...account,
         status: suspended ? 'Suspended' : 'Active',
         roles: ['User', ...roles],
-        ...(await waysIn(command.services, id)),
+        ...(await signInMethods(command.services, id)),
         sessions: (await listSessions(command, id)).length,
       };
       if (json) return JSON.stringify(facts);

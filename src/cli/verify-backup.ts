@@ -12,7 +12,7 @@ import { OperatorError } from '../platform/errors.ts';
 import { readSettings, type Settings } from '../platform/settings.ts';
 import { settleRestore } from './catch-up.ts';
 import { withStages } from './progress.ts';
-import { checkLatest, holdings, keyAdvice, losses, requireSomeKey } from './restore.ts';
+import { checkLatest, describeCounts, keyAdvice, losses, requireSomeKey } from './restore.ts';
 import { commandLogger, interruption } from './run.ts';
 import { withStores } from './stores.ts';
 
@@ -57,7 +57,7 @@ async function verifyAction(path: string, _options: object, command: Command): P
   const ok = faults.length === 0;
   if (command.optsWithGlobals().json)
     console.log(JSON.stringify({ ok, path: backup.path, createdAt, counts, missing, damaged }));
-  else if (ok) console.log(`${backup.path} restores: ${holdings(counts)}, as of ${createdAt}.`);
+  else if (ok) console.log(`${backup.path} restores: ${describeCounts(counts)}, as of ${createdAt}.`);
   if (ok) return;
   const cure = 'If the service has them, take an archive and delete this mirror: it is then written anew.';
   throw new OperatorError(

@@ -7,7 +7,7 @@ const SIGNS_OUT = /\/api\/Authentication\/(logout|close-account)$/;
 /** Their 401 may be for a wrong password or code, and a second try would count against the member. */
 const CHECKS_A_SECRET = /\/api\/Authentication\/(change-password|close-account|(enable|disable)-2fa)$/;
 
-function bearing(request: Request, token: string | undefined): Request {
+function withToken(request: Request, token: string | undefined): Request {
   if (token) request.headers.set('Authorization', `Bearer ${token}`);
   return request;
 }
@@ -16,7 +16,7 @@ function bearing(request: Request, token: string | undefined): Request {
 export function withSession(send: Fetch, session: Session): Fetch {
   async function signIn(request: Request): Promise<Response> {
     // "external-login" links a provider to whoever is signed in. A 401 here is about the credentials.
-    const response = await send(bearing(request, await session.accessToken()));
+    const response = await send(withToken(request, await session.accessToken()));
     const body = response.ok ? ((await response.clone().json()) as { data: Grant | object }) : undefined;
     if (body && 'refreshToken' in body.data) session.begin(body.data);
     return response;
@@ -24,13 +24,13 @@ export function withSession(send: Fetch, session: Session): Fetch {
 
   async function call(request: Request, mayRetry: boolean): Promise<Response> {
     const token = await session.accessToken();
-    if (!token || !mayRetry) return send(bearing(request, token));
+    if (!token || !mayRetry) return send(withToken(request, token));
     const { signIns } = session;
-    const response = await send(bearing(request.clone(), token));
+    const response = await send(withToken(request.clone(), token));
     const fresh = response.status === 401 && (await session.replacementFor(token));
     if (!fresh || session.signIns !== signIns) return response;
     await response.body?.cancel();
-    return send(bearing(request, fresh));
+    return send(withToken(request, fresh));
   }
 
   return async (request) => {

@@ -66,7 +66,7 @@ export async function sendNotification(command: Command, notice: Notice): Promis
   return notificationId;
 }
 
-/** Or an admin could remove the alert that tells the member of their visit. */
+/** Otherwise an admin could remove the alert that tells the member of the impersonation. */
 function requireOwnHand({ origin }: Command): void {
   if (origin.impersonatorId)
     throw forbidden("A member's notifications cannot be changed while impersonating them.");

@@ -9,9 +9,9 @@ export async function untilStoreAnswers(
   store: ReadableLog,
   logger: Logger,
   signal: AbortSignal,
-  patienceMs: number = MINUTE,
+  maxWaitMs: number = MINUTE,
 ): Promise<void> {
-  const giveUpAt = performance.now() + patienceMs;
+  const giveUpAt = performance.now() + maxWaitMs;
   let said = '';
   for (; ; await pause(SECOND / 2, signal)) {
     signal.throwIfAborted();

@@ -29,7 +29,7 @@ export class HubServer implements Stoppable {
   readonly #sockets: WebSocketServer;
   readonly #byMember = new Clients();
   readonly #connections = new Set<Connection>();
-  readonly #chores = new Set<Promise<unknown>>();
+  readonly #tasks = new Set<Promise<unknown>>();
   readonly #timers: NodeJS.Timeout[];
   readonly #feed: Stoppable;
   #isRechecking = false;
@@ -93,7 +93,7 @@ export class HubServer implements Stoppable {
     const deadline = setTimeout(() => {
       for (const socket of this.#sockets.clients) socket.terminate();
     }, CLOSING_MS);
-    await Promise.all([closed, ...this.#chores]);
+    await Promise.all([closed, ...this.#tasks]);
     clearTimeout(deadline);
   }
 
@@ -173,9 +173,9 @@ export class HubServer implements Stoppable {
 
   #inBackground(work: Promise<void> | undefined): void {
     if (!work) return;
-    const chore = work
+    const task = work
       .catch((error: unknown) => this.#services.logger.warn({ err: error }, 'a hub task failed'))
-      .finally(() => this.#chores.delete(chore));
-    this.#chores.add(chore);
+      .finally(() => this.#tasks.delete(task));
+    this.#tasks.add(task);
   }
 }

@@ -5,7 +5,7 @@ import type { Vault } from './vault.ts';
 const MOST_REMEMBERED = 50;
 
 /** Addresses change with the network and version numbers with each update, so neither makes a device. */
-const likeness = ({ userAgent = '' }: Device): string => userAgent.replace(/\d[\d._]*/g, '');
+const withoutVersions = ({ userAgent = '' }: Device): string => userAgent.replace(/\d[\d._]*/g, '');
 
 /** Whether this is a device that the member has not used before. Their very first does not count. */
 export async function rememberDevice(
@@ -15,7 +15,7 @@ export async function rememberDevice(
   device: Device,
   now: Date,
 ): Promise<boolean> {
-  const digest = vault.digest(`device ${memberId} ${likeness(device)}`);
+  const digest = vault.digest(`device ${memberId} ${withoutVersions(device)}`);
   const { isNew } = await onlyRow<{ isNew: boolean }>(
     tx,
     sql`with remembered as (

@@ -104,7 +104,7 @@ export function choice<const Word extends string>(
   return lenient(respell, others.length > 0 ? word.meta({ 'x-synonyms': others }) : word);
 }
 
-const TRUTHS = new Map([
+const BOOLEAN_WORDS = new Map([
   ['true', true],
   ['1', true],
   ['false', false],
@@ -112,7 +112,7 @@ const TRUTHS = new Map([
 ]);
 
 export const flag: z.ZodType<boolean> = lenient(
-  (value) => (typeof value === 'string' ? (TRUTHS.get(value.trim().toLowerCase()) ?? value) : value),
+  (value) => (typeof value === 'string' ? (BOOLEAN_WORDS.get(value.trim().toLowerCase()) ?? value) : value),
   z.boolean(required('true or false')),
 );
 

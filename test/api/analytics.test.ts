@@ -97,7 +97,7 @@ describe('analytics', () => {
     const [visitor, post, regretted] = [await kith.member('visitor'), await write(ann), await write(ann)];
     await Promise.all([kith.logIn(ann), befriend(visitor, ann), tell(ann, bob), share(bob, post, 'OnlyMe')]);
     for (const member of [visitor, bob, cat].slice(0, size)) {
-      const remark = await comment(member, post);
+      const aComment = await comment(member, post);
       await Promise.all([
         view(member, post),
         view(member, regretted),
@@ -105,7 +105,7 @@ describe('analytics', () => {
         like(member, post),
         like(member, regretted),
       ]);
-      await dataOf(ann.post(`/api/Comment/${remark.id}/reactions`, { type: 'Like' }));
+      await dataOf(ann.post(`/api/Comment/${aComment.id}/reactions`, { type: 'Like' }));
     }
     await like(visitor, post, 'Love');
     await dataOf(bob.delete(`/api/Comment/${(await comment(bob, post)).id}`));

@@ -19,7 +19,7 @@ describe('blogs', () => {
   const draft = (member, fields = {}) =>
     dataOf(member.post('/api/Blog', { title: 'Tea', content: 'Some *words*', ...fields }));
   const publish = (member, fields = {}) => draft(member, { status: 'published', ...fields });
-  const remark = (member, blog, content = 'Nice') =>
+  const commentOn = (member, blog, content = 'Nice') =>
     dataOf(member.post('/api/blog-comments', { blogId: blog.id, content }));
   const at = ({ id }) => `/api/Blog/${id}`;
   const bySlug = ({ slug }) => `/api/Blog/slug/${encodeURIComponent(slug)}`;
@@ -166,7 +166,7 @@ describe('blogs', () => {
     const onDraft = (member) => member.post('/api/blog-comments', { blogId: unpublished.id, content: 'Hm' });
     expect(await statuses(onDraft(ann), onDraft(bob))).to.deep.equal([409, 404]);
 
-    const [bobs, anns] = [await remark(bob, blog), await remark(ann, blog)];
+    const [bobs, anns] = [await commentOn(bob, blog), await commentOn(ann, blog)];
     await kith.settled();
     expect((await noticesOf(ann, 'General')).map(({ about }) => about)).to.deep.equal([
       { kind: 'blogComment', blogId: blog.id, blogCommentId: bobs.id },
@@ -195,7 +195,7 @@ describe('blogs', () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     const moderator = await kith.staff('Moderator');
     const blog = await publish(ann);
-    const [deleted, hidden, kept] = await Promise.all([1, 2, 3].map(() => remark(bob, blog)));
+    const [deleted, hidden, kept] = await Promise.all([1, 2, 3].map(() => commentOn(bob, blog)));
     const links = async () => (await noticesOf(ann, 'General')).map(({ actionUrl }) => actionUrl);
     await kith.settled();
     expect(await links()).to.have.length(3);
@@ -213,7 +213,7 @@ describe('blogs', () => {
     const [ann, bob, cat] = await kith.members('ann', 'bob', 'cat');
     const moderator = await kith.staff('Moderator');
     const blog = await publish(ann);
-    const comment = await remark(bob, blog);
+    const comment = await commentOn(bob, blog);
     for (const [targetType, { id }, address, author] of [
       ['BlogComment', comment, commentAt(comment), bob],
       ['Blog', blog, at(blog), ann],
@@ -238,8 +238,8 @@ describe('blogs', () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     const [word, lone] = [marker(), marker()];
     const blog = await publish(ann, { title: word, content: word, summary: word, tags: [word] });
-    await remark(bob, blog, word);
-    await dataOf(bob.delete(commentAt(await remark(bob, blog, lone))));
+    await commentOn(bob, blog, word);
+    await dataOf(bob.delete(commentAt(await commentOn(bob, blog, lone))));
     expect(await everythingKept())
       .to.include(word)
       .and.not.include(lone);
@@ -258,7 +258,7 @@ describe('blogs', () => {
     const [ann, bob] = await kith.members('ann', 'bob');
     const word = marker();
     const [anns, bobs] = [await publish(ann, { title: word }), await publish(bob)];
-    await Promise.all([remark(bob, anns, word), remark(ann, bobs, word), remark(bob, bobs)]);
+    await Promise.all([commentOn(bob, anns, word), commentOn(ann, bobs, word), commentOn(bob, bobs)]);
     expect(await everythingKept()).to.include(word);
 
     await dataOf(ann.post('/api/Authentication/close-account', { password: ann.password }));

@@ -78,7 +78,7 @@ describe('groups', () => {
     const group = await groupOf(ann, [bob], { privacy: 'Public' });
     const form = formOf(['groupId', group.id], ['mediaFiles', await jpeg()]);
     const theirs = await dataOf(ann.post(`/api/Post/users/${ann.id}`, form));
-    const [own, remark] = [await postIn(bob, group), await comment(bob, theirs)];
+    const [own, aComment] = [await postIn(bob, group), await comment(bob, theirs)];
     await dataOf(bob.post(`/api/Post/${theirs.id}/save`));
     expect(await told(bob, 'GroupPostCreated')).to.have.length(1);
     const { url } = (await dataOf(bob.get(`/api/Post/${theirs.id}`))).media[0];
@@ -94,9 +94,9 @@ describe('groups', () => {
     await dataOf(ann.post(groupPath(group, `/bans/${bob.id}`)));
     expect(await reach()).to.deep.equal([0, 0, 0, 404, 404]);
     expect(await statusOf(bob.post(groupPath(group, '/join')))).to.equal(403);
-    expect(idsOf(await dataOf(bob.get('/api/Groups/contributions')))).to.deep.equal([remark.id, own.id]);
+    expect(idsOf(await dataOf(bob.get('/api/Groups/contributions')))).to.deep.equal([aComment.id, own.id]);
     await dataOf(bob.delete(`/api/Post/${own.id}`));
-    await dataOf(bob.delete(`/api/Comment/${remark.id}`));
+    await dataOf(bob.delete(`/api/Comment/${aComment.id}`));
     expect(await read(ann, group, '/posts')).to.have.length(1);
   });
 

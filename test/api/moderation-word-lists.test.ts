@@ -24,7 +24,7 @@ describe('word lists, with screening off', () => {
   it('refuse a listed word in all that members write for others, and name the field', async () => {
     const word = 'Visit our CASINO';
     const [post, message, group] = [await write(ann), await tell(ann, bob), await startGroup(ann, [bob])];
-    const remark = await comment(ann, post);
+    const aComment = await comment(ann, post);
     const blog = await dataOf(
       ann.post('/api/Blog', { title: 'Notes', content: 'Text', status: 'Published' }),
     );
@@ -34,7 +34,7 @@ describe('word lists, with screening off', () => {
       ['caption', () => ann.post(`/api/Post/users/${ann.id}`, { caption: '来赌场玩' })],
       ['caption', () => ann.put(`/api/Post/${post.id}`, { caption: word })],
       ['content', () => ann.post('/api/Comment', { postId: post.id, content: word })],
-      ['content', () => ann.put(`/api/Comment/${remark.id}`, { content: word })],
+      ['content', () => ann.put(`/api/Comment/${aComment.id}`, { content: word })],
       ['content', () => ann.post(`/api/Story/users/${ann.id}`, { content: word })],
       ['content', () => ann.post('/api/Chat/messages', { recipientId: bob.id, content: word })],
       ['content', () => ann.put(`/api/Chat/messages/${message.id}`, { content: word })],
@@ -64,9 +64,9 @@ describe('word lists, with screening off', () => {
   it('raise one alert for a flagged word, and leave the text on show', async () => {
     const post = await write(ann, 'Play bingo');
     await dataOf(ann.put(`/api/Post/${post.id}`, { visibility: 'Friends' }));
-    const remark = await comment(ann, post, 'Or lotto');
+    const aComment = await comment(ann, post, 'Or lotto');
     await kith.settled();
     const alerts = await dataOf(admin.get('/api/Moderation/alerts'));
-    expect(alerts.map(({ targetId }) => targetId)).to.have.members([post.id, remark.id]);
+    expect(alerts.map(({ targetId }) => targetId)).to.have.members([post.id, aComment.id]);
   });
 });

@@ -72,7 +72,7 @@ describe("control over one's posts, comments and notifications", () => {
     const post = await write(ann);
     const blog = await dataOf(ann.post('/api/Blog', { title: 'Hi', content: 'Hi', status: 'Published' }));
     const [first, second] = [await comment(bob, post), await comment(bob, post)];
-    const remark = await dataOf(bob.post('/api/blog-comments', { blogId: blog.id, content: 'Hi' }));
+    const aComment = await dataOf(bob.post('/api/blog-comments', { blogId: blog.id, content: 'Hi' }));
     const [message, answer] = [await tell(bob, ann), await tell(ann, bob)];
     await dataOf(bob.post(`${MESSAGES}/${answer.id}/reactions`, { type: 'Like' }));
     await like(bob, post);
@@ -81,11 +81,11 @@ describe("control over one's posts, comments and notifications", () => {
 
     for (const [targetType, { id }] of Object.entries({
       Comment: first,
-      BlogComment: remark,
+      BlogComment: aComment,
       Message: message,
     }))
       await dataOf(ann.post('/api/Moderation/report', { targetType, targetId: id, reason: 'Unkind' }));
-    for (const path of [`Comment/${first.id}`, `blog-comments/${remark.id}`])
+    for (const path of [`Comment/${first.id}`, `blog-comments/${aComment.id}`])
       await dataOf(ann.delete(`/api/${path}`));
     const own = [
       `Comment/${second.id}`,
@@ -158,13 +158,13 @@ describe("control over one's posts, comments and notifications", () => {
   it('keeps a mention with its member when the name passes to another', async () => {
     const [ann, pat, cat, dan] = await service.members('ann', 'pat', 'cat', 'dan');
     const post = await write(ann, `Helo @${pat.username} @${dan.username}`);
-    const remark = await comment(ann, post, `Helo @${pat.username}`);
+    const aComment = await comment(ann, post, `Helo @${pat.username}`);
     await dataOf(pat.put('/api/Authentication/update-profile', { username: `new_${pat.username}` }));
     await dataOf(cat.put('/api/Authentication/update-profile', { username: pat.username }));
     const fixed = `Hello @${pat.username}`;
     expect(idsOf((await dataOf(edit(ann, post, { caption: fixed }))).mentions)).to.deep.equal([pat.id]);
     expect(
-      idsOf((await dataOf(ann.put(`/api/Comment/${remark.id}`, { content: fixed }))).mentions),
+      idsOf((await dataOf(ann.put(`/api/Comment/${aComment.id}`, { content: fixed }))).mentions),
     ).to.deep.equal([pat.id]);
     expect([await typesBy(ann, cat), await typesBy(ann, dan)]).to.deep.equal([[], []]);
   });

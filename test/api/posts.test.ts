@@ -113,8 +113,8 @@ describe('posts', () => {
     const [author, other] = await kith.members('author', 'other');
     const word = marker();
     const post = await write(author, `#${word}`);
-    const remark = await comment(other, post, word);
-    const reply = await comment(author, post, word, { parentCommentId: remark.id });
+    const aComment = await comment(other, post, word);
+    const reply = await comment(author, post, word, { parentCommentId: aComment.id });
     const shared = await share(other, post);
     await dataOf(other.post(at(post, '/save')));
     async function traces() {
@@ -126,7 +126,7 @@ describe('posts', () => {
         [word],
       );
       const keys = await kith.sql('select from vault_keys where id = any($1) and wrapped is not null', [
-        idsOf([post, remark, reply]),
+        idsOf([post, aComment, reply]),
       ]);
       return { isInTables: rows.length > 0, keys: keys.length };
     }

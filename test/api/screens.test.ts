@@ -210,11 +210,11 @@ describe('screens', () => {
     await befriend(reader, ...friends);
     const own = await write(reader);
     for (const friend of friends) {
-      const [post, remark] = await Promise.all([write(friend), comment(friend, own), tell(friend, 'Hi')]);
+      const [post, aComment] = await Promise.all([write(friend), comment(friend, own), tell(friend, 'Hi')]);
       await Promise.all([
         like(reader, post),
         comment(reader, post),
-        comment(reader, own, 'Yes', { parentCommentId: remark.id }),
+        comment(reader, own, 'Yes', { parentCommentId: aComment.id }),
         write(reader),
       ]);
     }

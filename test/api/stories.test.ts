@@ -17,7 +17,7 @@ const react = (member, { storyId }, reaction) => member.post(`/api/story/${story
 const viewers = (member, { storyId }) => member.get(`/api/story/${storyId}/viewers`);
 const recommended = (member, query = '') =>
   dataOf(member.get(`/api/story/feed/${member.id}/recommended?${query}`));
-const shelf = async (owner, name) =>
+const listOf = async (owner, name) =>
   (await dataOf(owner.get(`/api/story/users/${owner.id}/${name}?requestingUserId=${owner.id}`))).items;
 const idsOf = (stories) => stories.map(({ storyId }) => storyId);
 
@@ -182,7 +182,7 @@ describe('stories', () => {
     });
     expect(await statusOf(author.post(`/api/story/${story.storyId}/archive`))).to.equal(409);
     expect(await reaches(other, story)).to.equal(false);
-    expect(idsOf(await shelf(author, 'archived'))).to.deep.equal([story.storyId]);
+    expect(idsOf(await listOf(author, 'archived'))).to.deep.equal([story.storyId]);
   });
 
   it('checks a thousand members at once, and no more', async () => {
@@ -229,7 +229,7 @@ describe('stories', () => {
       timeUntilExpiration: '00:00:00',
       archivedAt: null,
     });
-    expect([idsOf(await shelf(author, 'history')), idsOf(await shelf(author, 'archived'))]).to.deep.equal([
+    expect([idsOf(await listOf(author, 'history')), idsOf(await listOf(author, 'archived'))]).to.deep.equal([
       [story.storyId],
       [story.storyId],
     ]);

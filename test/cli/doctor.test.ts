@@ -54,15 +54,15 @@ describe('kith doctor', () => {
     expect(stdout).to.match(/^problem +settings .*\n +PORT: must be a port number/);
   });
 
-  it('doubts valid settings that do not go together', () => {
-    const doubts = (env) => amiss(checkSettings(readSettings(env))).join('\n');
+  it('warnings valid settings that do not go together', () => {
+    const warnings = (env) => amiss(checkSettings(readSettings(env))).join('\n');
     const site = { PUBLIC_URL: 'https://example.com', SMTP_URL: 'smtp://example.com' };
-    expect(doubts({ HOST: '0.0.0.0' }))
+    expect(warnings({ HOST: '0.0.0.0' }))
       .to.include('Set PUBLIC_URL')
       .and.include('Set SMTP_URL');
-    expect(doubts({ ...site, HOST: '0.0.0.0' })).to.include('Set TRUST_PROXY');
-    expect(doubts({ ...site, HOST: '0.0.0.0', TRUST_PROXY: '1' })).to.equal('');
-    expect(doubts(site)).to.equal('');
+    expect(warnings({ ...site, HOST: '0.0.0.0' })).to.include('Set TRUST_PROXY');
+    expect(warnings({ ...site, HOST: '0.0.0.0', TRUST_PROXY: '1' })).to.equal('');
+    expect(warnings(site)).to.equal('');
   });
 
   it('says when media cannot be written', async () => {

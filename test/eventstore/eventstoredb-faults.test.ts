@@ -8,7 +8,7 @@ import { eventually, rejection } from '../support/eventually.ts';
 import { silentLogger } from '../support/postgres.ts';
 import { followed, ids, newStream, record } from './contract.ts';
 
-const IMPATIENT = { timeoutMs: 300, patienceMs: 1000 };
+const SHORT_LIMITS = { timeoutMs: 300, maxWaitMs: 1000 };
 
 describe('the EventStoreDB adapter, under faults that only the double can order', () => {
   const shutdown = new Shutdown();
@@ -45,7 +45,7 @@ describe('the EventStoreDB adapter, under faults that only the double can order'
   describe('writing', () => {
     for (const how of ['disconnect', 'timeout', 'silence']) {
       it(`writes once and gives the right position when the answer is lost to a ${how}`, async () => {
-        const client = connect(server.url, how === 'silence' ? IMPATIENT : {});
+        const client = connect(server.url, how === 'silence' ? SHORT_LIMITS : {});
         const records = [record(), record()];
         server.loseAnswers(1, how);
         const position = await client.append(newStream(), NO_STREAM, records);
@@ -59,7 +59,10 @@ describe('the EventStoreDB adapter, under faults that only the double can order'
     it('lets the caller repeat an append that ended as an outage', async () => {
       const [stream, records] = [newStream(), [record()]];
       server.loseAnswers(1000);
-      await expectAllToFail([connect(server.url, IMPATIENT).append(stream, NO_STREAM, records)], Unavailable);
+      await expectAllToFail(
+        [connect(server.url, SHORT_LIMITS).append(stream, NO_STREAM, records)],
+        Unavailable,
+      );
       server.loseAnswers(0);
       expect(await store.append(stream, NO_STREAM, records)).to.equal(await store.head());
       expect(await store.readStream(stream)).to.have.length(1);
@@ -120,7 +123,7 @@ describe('the EventStoreDB adapter, under faults that only the double can order'
     }
 
     it('gives up on a server that says nothing, and tries a new socket', async () => {
-      const client = connect(server.url, IMPATIENT);
+      const client = connect(server.url, SHORT_LIMITS);
       await Promise.all([store.head(), client.head()]);
       const before = server.connectionsMade();
       server.stall();
@@ -135,7 +138,7 @@ describe('the EventStoreDB adapter, under faults that only the double can order'
       const stream = newStream();
       await store.append(stream, NO_STREAM, Array.from({ length: 10 }, record));
       server.stall(5);
-      await expectAllToFail([connect(server.url, IMPATIENT).readStream(stream)], Unavailable);
+      await expectAllToFail([connect(server.url, SHORT_LIMITS).readStream(stream)], Unavailable);
     });
 
     it('turns to the leader', async () => {

@@ -16,12 +16,12 @@ import { useService } from '../support/service.ts';
 describe('a watched node', () => {
   const METRICS_TOKEN = 'a token for the scraper';
   const kith = useService({ METRICS_TOKEN });
-  const bearing = (token) => new Client(() => kith.url, { token });
+  const withToken = (token) => new Client(() => kith.url, { token });
   afterEach(() => sinon.restore());
 
   /** Each series, with its labels, and its value. */
   async function scrape() {
-    const { status, headers, bytes } = await bearing(METRICS_TOKEN).get('/metrics');
+    const { status, headers, bytes } = await withToken(METRICS_TOKEN).get('/metrics');
     expect([status, headers.get('content-type')]).to.deep.equal([
       200,
       'text/plain; version=0.0.4; charset=utf-8',
@@ -33,13 +33,13 @@ describe('a watched node', () => {
   it('shows its metrics to an admin or the token, which opens nothing else', async () => {
     const callers = [
       kith.anonymous,
-      bearing(`${METRICS_TOKEN}!`),
+      withToken(`${METRICS_TOKEN}!`),
       await kith.staff('Moderator'),
       await kith.staff(),
     ];
     const statuses = await Promise.all(callers.map((caller) => statusOf(caller.get('/metrics'))));
     expect(statuses).to.deep.equal([401, 401, 403, 200]);
-    expect(await statusOf(bearing(METRICS_TOKEN).get('/api/Authentication/me'))).to.equal(401);
+    expect(await statusOf(withToken(METRICS_TOKEN).get('/api/Authentication/me'))).to.equal(401);
   });
 
   it('counts requests by pattern, appends and sockets', async () => {

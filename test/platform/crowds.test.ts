@@ -8,13 +8,13 @@ describe('a crowd of requests', () => {
     let release;
     const released = new Promise((resolve) => (release = resolve));
     const crowd = Array.from({ length: 100 }, (_, number) =>
-      workload.inCrowd('one post', async () => {
+      workload.inQueue('one post', async () => {
         started.push(number);
         await released;
         if (number % 2) throw new Error('Refused');
       }),
     );
-    expect(await workload.inCrowd('a bystander', async () => started.length)).to.be.within(2, 16);
+    expect(await workload.inQueue('a bystander', async () => started.length)).to.be.within(2, 16);
     release();
     await Promise.allSettled(crowd);
     expect(started).to.eql([...crowd.keys()]);

@@ -60,19 +60,19 @@ const common = { access: 'public', rateLimit: generous('mailed links') } as cons
 
 interface PasswordPage {
   readonly title: string;
-  readonly deed: string;
+  readonly action: string;
   readonly success: Html;
   choose(command: AnyCommand, token: string, password: string): Promise<void>;
 }
 
 function passwordPage(
   purpose: 'reset-password' | 'invitation',
-  { title, deed, success, choose }: PasswordPage,
+  { title, action, success, choose }: PasswordPage,
 ): Route[] {
   return [
     route(`GET /account/${purpose}`, {
       ...common,
-      summary: `The page that ${deed}, which a mailed link opens`,
+      summary: `The page that ${action}, which a mailed link opens`,
       query: { token },
       reply: pageReply(title),
       async handle({ command, platform, query }) {
@@ -83,7 +83,7 @@ function passwordPage(
 
     route(`POST /account/${purpose}`, {
       ...common,
-      summary: `The form of the page that ${deed}`,
+      summary: `The form of the page that ${action}`,
       body: z.object({ token, newPassword: z.string().default('') }),
       reply: pageReply(title),
       async handle({ command, platform: { settings }, body }) {
@@ -151,14 +151,14 @@ export const pageRoutes: Route[] = [
 
   ...passwordPage('reset-password', {
     title: 'Choose a new password',
-    deed: 'resets a password',
+    action: 'resets a password',
     choose: resetPassword,
     success: html`<p>Your password has been changed, and every device signed out. You can sign in now.</p>`,
   }),
 
   ...passwordPage('invitation', {
     title: 'Choose your password',
-    deed: "sets an imported member's first password",
+    action: "sets an imported member's first password",
     choose: acceptInvitation,
     success: html`<p>Your password is set. You can sign in now, with the email that the invitation came to.</p>`,
   }),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { waysIn } from '../../commands/accounts/credentials.ts';
+import { signInMethods } from '../../commands/accounts/credentials.ts';
 import { updateProfile } from '../../commands/accounts/profile.ts';
 import { found } from '../../domain/refusal.ts';
 import { idsOfUsernames, requireProfile } from '../../projections/accounts/queries.ts';
@@ -38,7 +38,7 @@ async function ownProfile(
   const [member, preferences, credentials] = await Promise.all([
     requireProfile(view, caller.id),
     preferencesOf(view.db, caller.id),
-    waysIn(command.services, caller.id),
+    signInMethods(command.services, caller.id),
   ]);
   return {
     ...presentProfile(call, member),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { waysIn } from '../../commands/accounts/credentials.ts';
+import { signInMethods } from '../../commands/accounts/credentials.ts';
 import * as Rescue from '../../commands/accounts/rescue.ts';
 import { appoint, dismiss } from '../../commands/accounts/roles.ts';
 import { ROLES, STAFF_ROLES } from '../../domain/accounts/roles.ts';
@@ -94,7 +94,7 @@ export const userRoutes: Route[] = [
     ),
     async handle({ command, view, params }) {
       await requireAccount(view.db, params.userId);
-      return waysIn(command.services, params.userId);
+      return signInMethods(command.services, params.userId);
     },
   }),
 

@@ -33,8 +33,8 @@ const NEVER_SHED = ['/api/health', '/metrics'];
 
 export const idempotencyKey = label(255);
 
-/** Writes to one thing are a crowd, and so are one member's other requests. */
-function crowdOf({ method }: Route, params: object, caller: Caller | undefined): string | undefined {
+/** Writes to one thing share a queue, and so do one member's other requests. */
+function queueKeyOf({ method }: Route, params: object, caller: Caller | undefined): string | undefined {
   const [target] = method === 'GET' ? [] : Object.values(params);
   return target === undefined || target === caller?.id ? caller?.id : `at ${target}`;
 }
@@ -82,7 +82,7 @@ async function run(
       return route.reply.answer(result, paging);
     };
     const handle = (attempt: Attempt): Promise<Answer | Writer> =>
-      services.workload.inCrowd(crowdOf(route, params, caller), () => answer(attempt));
+      services.workload.inQueue(queueKeyOf(route, params, caller), () => answer(attempt));
 
     const key = headers['idempotency-key'];
     if (!caller || !key || !takesIdempotencyKey(route))

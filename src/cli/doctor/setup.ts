@@ -12,7 +12,7 @@ export function checkSettings(settings: Settings): Finding[] {
   const isPublic = !LOOPBACK.test(HOST) || PUBLIC_URL !== undefined;
   const likelyProxies = LOOPBACK.test(HOST) ? ['127.0.0.1'] : ['10.0.0.1', '172.17.0.1', '192.168.0.1'];
   const isProxyTrusted = likelyProxies.some((address) => TRUST_PROXY(address, 0));
-  const doubts = [
+  const warnings = [
     !LOOPBACK.test(HOST) &&
       !PUBLIC_URL &&
       'Other machines can connect, but links to media may not work for them. Set PUBLIC_URL.',
@@ -23,8 +23,8 @@ export function checkSettings(settings: Settings): Finding[] {
     settings.TURN_URLS.length > 0 && !settings.TURN_SECRET && 'TURN_URLS needs TURN_SECRET. Set it.',
     settings.MAINTENANCE_MODE && 'Only admins are served. Unset MAINTENANCE_MODE when the work is done.',
   ].filter((doubt) => typeof doubt === 'string');
-  return doubts.length > 0
-    ? doubts.map((doubt) => warning('settings', doubt))
+  return warnings.length > 0
+    ? warnings.map((text) => warning('settings', text))
     : [fine('settings', 'All are valid.')];
 }
 

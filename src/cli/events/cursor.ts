@@ -26,11 +26,11 @@ export function cursorArgument(text: string): string {
 export const copyNameOf = (name: string): string => `.${name}.cursor`;
 
 async function lineageOf({ db, store }: Stores): Promise<Lineage> {
-  const descent = {
+  const history = {
     logId: (await checkedIdentity(store, db))?.logId ?? '',
     restores: await readRestores(db),
   };
-  return { origin: firstInstanceOf(descent), instance: instanceOf(descent) };
+  return { origin: firstInstanceOf(history), instance: instanceOf(history) };
 }
 
 export async function copyOf(stores: Stores, cursor: ExportCursor): Promise<string> {

@@ -91,9 +91,11 @@ async function importFiles(run: Run, options: Options): Promise<void> {
 
   const tallies = options.dryRun ? await load(run, true) : await loadAndCatchUp(run);
   for (const file of FILES) if (options[file]) console.log(summary(file, tallies[file], options));
-  const unsaid = await run.staging.count(sql`select from import_posts where visibility is null`);
-  if (unsaid > 0)
-    console.log(`With no visibility, and so for friends: ${counted(unsaid, 'post')}. See --visibility.`);
+  const withoutVisibility = await run.staging.count(sql`select from import_posts where visibility is null`);
+  if (withoutVisibility > 0)
+    console.log(
+      `With no visibility, and so for friends: ${counted(withoutVisibility, 'post')}. See --visibility.`,
+    );
   if (isRefused) throw refusal;
   if (badRows > 0) console.log(`Left out ${counted(badRows, 'bad row')}.`);
   if (!options.dryRun && tallies.members.added > 0)

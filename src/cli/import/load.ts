@@ -47,7 +47,7 @@ interface Step<Row extends Staged> {
 const timeOf = ({ created_at }: Staged): Date | undefined => (created_at ? new Date(created_at) : undefined);
 
 /** An hour's work should outlast an election, or a moment in which the read models are behind. */
-async function patiently<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+async function retryingOutages<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
   for (let retries = 0; ; retries++) {
     signal.throwIfAborted();
     try {
@@ -74,15 +74,15 @@ async function runStep<Row extends Staged>(
 
   async function* rows(): AsyncGenerator<Row> {
     for await (const page of staging.pages<Row>(step.rows)) {
-      if (!isDryRun) await patiently(signal, async () => step.prepare?.(page));
+      if (!isDryRun) await retryingOutages(signal, async () => step.prepare?.(page));
       yield* page;
     }
   }
 
   async function add(row: Row): Promise<keyof Tally> {
     if (row.closed) return 'closed';
-    const addition = await patiently(signal, () => step.toAdd(row));
-    if (addition && !isDryRun) await patiently(signal, addition);
+    const addition = await retryingOutages(signal, () => step.toAdd(row));
+    if (addition && !isDryRun) await retryingOutages(signal, addition);
     return addition ? 'added' : 'present';
   }
 
@@ -157,7 +157,7 @@ async function recordMatches(run: Run): Promise<void> {
   const matched = sql`select * from import_people where standing = 'matched'`;
   for await (const page of run.staging.pages<Person & { email: string }>(matched))
     await Promise.all(
-      page.map((person) => patiently(run.signal, () => recordMatch(run, person, person.email))),
+      page.map((person) => retryingOutages(run.signal, () => recordMatch(run, person, person.email))),
     );
 }
 

@@ -43,16 +43,16 @@ const GROUPS: readonly SampleGroup[] = [
 
 const GUESTS = 6;
 
-type Cast = Community & { upload(drawing: string): Promise<UploadedFile[]> };
+type Seeding = Community & { upload(drawing: string): Promise<UploadedFile[]> };
 
 /** The first of `members` owns the group, and all are in it. */
 async function seedGroup(
-  cast: Cast,
+  seeding: Seeding,
   sample: SampleGroup,
   members: readonly number[],
   daysAhead: number,
 ): Promise<void> {
-  const { as, idOf, pick, upload } = cast;
+  const { as, idOf, pick, upload } = seeding;
   const { posts, event, ...about } = sample;
   const [owner = 0, ...others] = members;
   const setup = { ...about, rules: 'Be kind.', postsNeedApproval: false };
@@ -84,8 +84,8 @@ async function seedGroup(
 }
 
 /** The more private a group, the fewer of `members` are in it. */
-export async function seedGroups(cast: Cast, members: readonly number[]): Promise<void> {
-  await cast.step('Groups', GROUPS, (sample, index) =>
-    seedGroup(cast, sample, members.slice(0, [20, 8, 4][index]), 3 * (index + 1)),
+export async function seedGroups(seeding: Seeding, members: readonly number[]): Promise<void> {
+  await seeding.step('Groups', GROUPS, (sample, index) =>
+    seedGroup(seeding, sample, members.slice(0, [20, 8, 4][index]), 3 * (index + 1)),
   );
 }

@@ -38,7 +38,7 @@ interface Showcase extends Community {
   upload(drawing: string): Promise<UploadedFile[]>;
 }
 
-async function dressProfile({ as, pick, upload }: Showcase, member: number, index: number): Promise<void> {
+async function fillProfile({ as, pick, upload }: Showcase, member: number, index: number): Promise<void> {
   await updateProfile(as(member, 20 * DAY), inventProfile(pick));
   await changePicture(as(member), 'Avatar', await upload(drawFace(pick)));
   if (index < MEMBERS_WITH_COVERS)
@@ -123,8 +123,8 @@ export async function seedShowcase(community: Community, posts: number): Promise
   };
 
   try {
-    const dressed = [HOST, ...circle, ...strangers].slice(0, MEMBERS_WITH_PICTURES);
-    await step('Profiles', dressed, (member, index) => dressProfile(showcase, member, index));
+    const withPictures = [HOST, ...circle, ...strangers].slice(0, MEMBERS_WITH_PICTURES);
+    await step('Profiles', withPictures, (member, index) => fillProfile(showcase, member, index));
     await step('Photos, polls', POSTS.slice(0, posts), (post, index) => writePost(showcase, post, index));
     await step('Stories', STORIES, (story, index) => tellStory(showcase, story, index));
     await step('Blogs', BLOGS, async (blog, index) => {

@@ -40,13 +40,13 @@ export async function changeCredentials<Result>(
   return result;
 }
 
-export interface WaysIn {
+export interface SignInMethods {
   readonly hasPassword: boolean;
   readonly twoFactorEnabled: boolean;
   readonly linkedProviders: string[];
 }
 
-export async function waysIn({ db, settings }: Services, memberId: string): Promise<WaysIn> {
+export async function signInMethods({ db, settings }: Services, memberId: string): Promise<SignInMethods> {
   const credentials = await credentialsOf(db, memberId);
   const linked = settings.OIDC_PROVIDERS.filter(({ issuer }) => credentials?.issuers.includes(issuer));
   return {

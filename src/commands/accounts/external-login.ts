@@ -101,7 +101,7 @@ async function signUp(
     explainTakenEmail,
   );
   if (newcomer.isEmailVerified) {
-    // A command acts on a stream only once, and registering was that once.
+    // A command acts on a stream only once, and registering has already used this one.
     const verifying = stepOf(command, 'verification');
     await execute(verifying, Profile.stream(memberId), (member) => Profile.verifyEmail(member, memberId));
   }

@@ -11,7 +11,7 @@ import { reportIncident } from './incidents.ts';
 import { announceEnded, type Grant } from './sessions.ts';
 
 /** An access token that cannot be refreshed. */
-export type Pass = Omit<Grant, 'refreshToken'>;
+export type AccessGrant = Omit<Grant, 'refreshToken'>;
 
 /** Cut short where going back and forth would otherwise keep an admin's token alive without their refresh token. */
 async function expiryFor(
@@ -26,7 +26,11 @@ async function expiryFor(
   return new Date(Math.min(later(now, seconds * SECOND).getTime(), latest.getTime()));
 }
 
-function passFor({ services, now }: AnyCommand, { id: sessionId, memberId }: Session, expiresAt: Date): Pass {
+function tokenFor(
+  { services, now }: AnyCommand,
+  { id: sessionId, memberId }: Session,
+  expiresAt: Date,
+): AccessGrant {
   const token = services.tokens.sign({ memberId, sessionId, expiresAt }, now);
   return { memberId, token, expiresIn: Math.floor((expiresAt.getTime() - now.getTime()) / SECOND) };
 }
@@ -36,7 +40,7 @@ export async function impersonate(
   admin: Caller,
   memberId: string,
   reason: string,
-): Promise<Pass> {
+): Promise<AccessGrant> {
   const { services, now } = command;
   const { db, settings } = services;
   found(await findAddressee(db, { id: memberId }), 'Member');
@@ -54,10 +58,10 @@ export async function impersonate(
       await openImpersonation(tx, session, admin.sessionId, { now, expiresAt });
     });
   }
-  return passFor(command, session, expiresAt);
+  return tokenFor(command, session, expiresAt);
 }
 
-export async function exitImpersonation(command: AnyCommand, caller: Caller): Promise<Pass> {
+export async function exitImpersonation(command: AnyCommand, caller: Caller): Promise<AccessGrant> {
   const { services } = command;
   const { id: memberId, sessionId, impersonatorId: adminId } = caller;
   if (!adminId) throw conflict('You are not impersonating anyone.');
@@ -69,5 +73,5 @@ export async function exitImpersonation(command: AnyCommand, caller: Caller): Pr
   if (!adminSessionId) throw unauthorized('The session has ended.');
   await announceEnded(services, [{ id: sessionId, memberId }]);
   const expiresAt = await expiryFor(command, adminSessionId, services.settings.ACCESS_TOKEN_TTL_SECONDS);
-  return passFor(command, { id: adminSessionId, memberId: adminId }, expiresAt);
+  return tokenFor(command, { id: adminSessionId, memberId: adminId }, expiresAt);
 }

@@ -11,7 +11,7 @@ import { type AnyCommand, idFor } from '../engine/command.ts';
 import { execute, requireWritable, stateOf } from '../engine/execute.ts';
 import { freeIfAbandoned, requireClaim } from './claims.ts';
 import { closeAccount } from './closure.ts';
-import { changeCredentials, waysIn } from './credentials.ts';
+import { changeCredentials, signInMethods } from './credentials.ts';
 import { LINK_MAIL_JOB } from './mailed-links.ts';
 import { noticeMail } from './notices.ts';
 import { resign } from './roles.ts';
@@ -70,7 +70,7 @@ export async function withdrawPassword(command: AnyCommand, memberId: string): P
 
 export async function resetSecondFactor(command: AnyCommand, memberId: string): Promise<void> {
   await requireOther(command, memberId);
-  if (!(await waysIn(command.services, memberId)).twoFactorEnabled)
+  if (!(await signInMethods(command.services, memberId)).twoFactorEnabled)
     throw conflict('Two-factor sign-in is off.');
   await recordAct(command, { type: 'SecondFactorRemoved', data: { memberId } });
   await changeCredentials(command, { id: memberId }, 'twoFactorResetByAdmin', (tx) =>

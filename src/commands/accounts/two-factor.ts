@@ -8,7 +8,7 @@ import { credentialsOf } from '../../vault/credentials.ts';
 import { enableSecret, proposeSecret, removeSecret, tryCode } from '../../vault/second-factors.ts';
 import { ownerOfToken, spendToken, type Token } from '../../vault/tokens.ts';
 import type { AnyCommand } from '../engine/command.ts';
-import { changeCredentials, waysIn } from './credentials.ts';
+import { changeCredentials, signInMethods } from './credentials.ts';
 import { reportIncident } from './incidents.ts';
 import { type Proof, requireFreshProof, requireNotImpersonated } from './proof.ts';
 import { type Device, type Grant, startSession } from './sessions.ts';
@@ -46,7 +46,7 @@ export async function setUpTwoFactor(
 /** Gives the recovery codes. */
 export async function enableTwoFactor(command: AnyCommand, caller: Caller, code: string): Promise<string[]> {
   requireNotImpersonated(caller);
-  if ((await waysIn(command.services, caller.id)).twoFactorEnabled) throw alreadyOn();
+  if ((await signInMethods(command.services, caller.id)).twoFactorEnabled) throw alreadyOn();
   await requireCode(command, caller.id, code);
   return changeCredentials(command, caller, 'twoFactorEnabled', async (tx) => {
     const recoveryCodes = await enableSecret(command.services.vault, tx, caller.id);
@@ -62,7 +62,7 @@ export async function disableTwoFactor(
   code: string,
 ): Promise<void> {
   await requireFreshProof(command, caller, proof);
-  if (!(await waysIn(command.services, caller.id)).twoFactorEnabled)
+  if (!(await signInMethods(command.services, caller.id)).twoFactorEnabled)
     throw conflict('Two-factor sign-in is off.');
   await requireCode(command, caller.id, code);
   await changeCredentials(command, caller, 'twoFactorDisabled', (tx) => removeSecret(tx, caller.id));

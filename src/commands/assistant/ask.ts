@@ -26,7 +26,7 @@ interface PartialAnswer {
   text: string;
 }
 
-function briefing({ services, now }: Command): Message {
+function systemPrompt({ services, now }: Command): Message {
   const content = [
     `You are the assistant of ${services.settings.SITE_NAME}, a social network, talking with one of its members.`,
     `It is ${now.toISOString()}.`,
@@ -39,7 +39,7 @@ function briefing({ services, now }: Command): Message {
 async function answerCalls(
   command: Command,
   calls: ToolCall[],
-  draft: PartialAnswer,
+  partial: PartialAnswer,
   listener: Listener,
 ): Promise<void> {
   for (const [index, call] of calls.entries()) {
@@ -47,14 +47,14 @@ async function answerCalls(
       index < MOST_CALLS_A_ROUND
         ? await runTool(command, call)
         : { error: `Call ${MOST_CALLS_A_ROUND} tools at a time at most.` };
-    draft.messages.push({ role: 'tool', tool_call_id: call.id, content: JSON.stringify(outcome) });
+    partial.messages.push({ role: 'tool', tool_call_id: call.id, content: JSON.stringify(outcome) });
     if ('error' in outcome) continue;
-    draft.toolsUsed.add(call.function.name);
+    partial.toolsUsed.add(call.function.name);
     listener.onTool?.(call.function.name);
   }
 }
 
-async function compose(command: Command, draft: PartialAnswer, listener: Listener): Promise<void> {
+async function compose(command: Command, partial: PartialAnswer, listener: Listener): Promise<void> {
   const { settings } = command.services;
   const model = requireModel(settings);
   const deadline = new AbortController();
@@ -62,26 +62,26 @@ async function compose(command: Command, draft: PartialAnswer, listener: Listene
   const signal = AbortSignal.any([deadline.signal, ...(listener.signal ? [listener.signal] : [])]);
   try {
     for (let round = 0; round <= MOST_TOOL_ROUNDS; round++) {
-      const start = draft.text.length;
+      const start = partial.text.length;
       const onText = (text: string): void => {
         // What is said before and after a look at the tools must not run together.
-        const piece = (start > 0 && draft.text.length === start ? '\n\n' : '') + text.replaceAll('\0', '');
-        draft.text += piece;
+        const piece = (start > 0 && partial.text.length === start ? '\n\n' : '') + text.replaceAll('\0', '');
+        partial.text += piece;
         listener.onText?.(piece);
       };
       const mayCallTools = round < MOST_TOOL_ROUNDS;
       const turn = await model({
-        messages: draft.messages,
+        messages: partial.messages,
         tools: toolDefinitions,
         mayCallTools,
         signal,
         onText,
       });
       const calls = turn.tool_calls;
-      if (calls.length === 0 && draft.text.trim() !== '') return;
+      if (calls.length === 0 && partial.text.trim() !== '') return;
       if (calls.length === 0 || !mayCallTools) break;
-      draft.messages.push(turn);
-      await answerCalls(command, calls, draft, listener);
+      partial.messages.push(turn);
+      await answerCalls(command, calls, partial, listener);
     }
     throw new Unavailable("The assistant's endpoint gave no answer.");
   } finally {
@@ -114,11 +114,11 @@ export async function ask(
     { role: 'user', content: exchange.question },
     { role: 'assistant', content: exchange.answer },
   ]);
-  const messages: Message[] = [briefing(command), ...history, { role: 'user', content: question }];
-  const draft: PartialAnswer = { messages, toolsUsed: new Set(), text: '' };
-  await compose(command, draft, listener).catch(async (error: unknown) => {
+  const messages: Message[] = [systemPrompt(command), ...history, { role: 'user', content: question }];
+  const partial: PartialAnswer = { messages, toolsUsed: new Set(), text: '' };
+  await compose(command, partial, listener).catch(async (error: unknown) => {
     if (!listener.signal?.aborted)
-      await refundQuota(command, { sawText: Boolean(listener.onText && draft.text) });
+      await refundQuota(command, { sawText: Boolean(listener.onText && partial.text) });
     throw error;
   });
 
@@ -127,8 +127,8 @@ export async function ask(
     answerId,
     askedAt: askedAt.toISOString(),
     question,
-    answer: draft.text.toWellFormed(),
-    toolsUsed: [...draft.toolsUsed],
+    answer: partial.text.toWellFormed(),
+    toolsUsed: [...partial.toolsUsed],
   };
   await execute({ ...command, now: services.clock.now() }, stream, (state) =>
     Conversation.answer(state, ids, exchange),

@@ -35,7 +35,7 @@ export async function chargeQuota(command: Command): Promise<void> {
   throw new RateLimited({ isAllowed: false, limit, remaining: 0, secondsLeft });
 }
 
-/** Or a member could read without end, by asking for answers that are too long to finish. */
+/** Otherwise a member could get round the quota, by asking for answers that are too long to finish. */
 const HALF_ANSWERS = { name: 'unfinished answers', limit: 50, seconds: DAY / SECOND };
 
 export async function refundQuota(command: Command, { sawText }: { sawText: boolean }): Promise<void> {

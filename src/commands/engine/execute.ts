@@ -29,7 +29,7 @@ type Decide<State, Event> = (loaded: Loaded<State>) => Event[] | Promise<Event[]
 const ATTEMPTS = 500;
 const LONGEST_QUEUE = 2000;
 
-const crowded = (): Error => new Unavailable('Too many changes are being made to this at once.');
+const tooContended = (): Error => new Unavailable('Too many changes are being made to this at once.');
 const endOf = ({ tail }: Loaded<unknown>): Position => tail.at(-1)?.position ?? START;
 
 export function requireWritable({ core }: Services): void {
@@ -87,7 +87,7 @@ async function carryOut<State, Event extends DomainEvent>(
   isLikelyNew = false,
 ): Promise<Outcome<State, Event>> {
   const { aggregates, core, mutex } = command.services;
-  if (mutex.queueLength(stream.name) >= LONGEST_QUEUE) throw crowded();
+  if (mutex.queueLength(stream.name) >= LONGEST_QUEUE) throw tooContended();
   // The log alone keeps rivals apart. Queueing spares those in one process the races that they would lose.
   const { position, ...outcome } = await mutex.run(stream.name, async () => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -100,7 +100,7 @@ async function carryOut<State, Event extends DomainEvent>(
         if (!(error instanceof WrongRevision)) throw error;
       }
     }
-    throw crowded();
+    throw tooContended();
   });
   await core.shows(position);
   return outcome;

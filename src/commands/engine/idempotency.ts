@@ -30,7 +30,7 @@ export function answerOnce<Streamed extends (...args: never[]) => unknown = neve
   request: KeyedRequest,
   run: (attempt: Attempt) => Promise<Answer | Streamed>,
 ): Promise<Answer | Streamed> {
-  // Twins that meet in one process take turns, so the second finds the first's answer. On two nodes they
+  // Duplicates that meet in one process take turns, so the second finds the first's answer. On two nodes they
   // run side by side as one command, whose events can be appended only once.
   return mutex.run(`request ${request.memberId} ${request.key}`, async () => {
     let since = core.position;

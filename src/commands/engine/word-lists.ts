@@ -21,8 +21,8 @@ function textsIn(event: DomainEvent): [field: string, text: string][] {
 }
 
 /**
- * The first field in which an event brings a word of a list before others. What is held is left to
- * screening, and what was on show before, by `earlier`, is let be: its author can still narrow its audience.
+ * The first field of an event that would show others a listed word. Held text is left to screening. Text
+ * that the `earlier` events had published already passes, so that its author can still narrow its audience.
  */
 export async function fieldWithListedWord(
   settings: Settings,

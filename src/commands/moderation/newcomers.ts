@@ -2,14 +2,14 @@ import { type DomainEvent, writingIn } from '../../domain/events.ts';
 import type { Approach } from '../../domain/moderation/approaches.ts';
 import { approachIn, DAILY_LIMITS, MOST_MENTIONS, textIn } from '../../domain/moderation/approaches.ts';
 import { canonicalHost, type Link, linksIn } from '../../domain/moderation/links.ts';
-import { type Deed, isPestering, targetTrait, traitsOf } from '../../domain/moderation/wave.ts';
+import { type Act, isPestering, targetTrait, traitsOf } from '../../domain/moderation/wave.ts';
 import type { NewNotification } from '../../domain/notifications/notification.ts';
 import { forbidden, invalid, type Refusal } from '../../domain/refusal.ts';
 import { type Bucket, RateLimited } from '../../platform/cluster/rate-limits.ts';
 import { clientUrl, type Settings } from '../../platform/settings.ts';
 import { findNewcomer, type Newcomer, newcomerRule } from '../../projections/moderation/newcomer-queries.ts';
 import type { AnyCommand } from '../engine/command.ts';
-import { joinsWaveFrom, makesWave, noteDeeds } from './wave-detection.ts';
+import { joinsWaveFrom, makesWave, noteActs } from './wave-detection.ts';
 
 const DAY_SECONDS = 86_400;
 const MOST_LINKS_AT_ONCE = 5;
@@ -53,7 +53,7 @@ async function spend(
     throw new RateLimited(allowance, `A new account is limited to ${limit} ${kind} a day among strangers.`);
 }
 
-/** This holds nobody: friends who pass a link round may be honest. A verified email as well lifts it. */
+/** This puts nobody on hold: friends who pass a link round may be honest. A verified email as well lifts it. */
 async function spendOnLinks(
   { services }: AnyCommand,
   newcomer: Newcomer,
@@ -74,9 +74,9 @@ async function pestersWithOthers(
   { kind, toId }: Approach,
   hasLinks: boolean,
 ): Promise<boolean> {
-  const deeds: Deed[] = hasLinks ? ['links'] : [];
-  if (toId && kind !== 'reactions') deeds.push(`${kind} ${toId}`);
-  const all = deeds.length > 0 ? await noteDeeds(command, memberId, deeds) : [];
+  const acts: Act[] = hasLinks ? ['links'] : [];
+  if (toId && kind !== 'reactions') acts.push(`${kind} ${toId}`);
+  const all = acts.length > 0 ? await noteActs(command, memberId, acts) : [];
   if (toId) return isPestering(newcomer, all, toId) && makesWave(command, [targetTrait(toId)], { memberId });
   const isSuspect = kind === 'posts' && (hasLinks || !newcomer.hasFriends);
   return isSuspect && newcomer.network !== null && joinsWaveFrom(command, newcomer.network, memberId);

@@ -74,21 +74,21 @@ export async function makesWave(
 }
 
 /** Adds to what a newcomer has done without a pause of an hour, and gives all of it. */
-export function noteDeeds(
+export function noteActs(
   { services }: AnyCommand,
   memberId: string,
-  deeds: readonly Wave.Deed[],
-): Promise<Wave.Deed[]> {
+  acts: readonly Wave.Act[],
+): Promise<Wave.Act[]> {
   const { cache, mutex } = services;
   const key = `deeds ${memberId}`;
   return mutex.run(key, async () => {
-    const all = [...new Set([...((await cache.get<Wave.Deed[]>(key)) ?? []), ...deeds])];
+    const all = [...new Set([...((await cache.get<Wave.Act[]>(key)) ?? []), ...acts])];
     await cache.set(key, all, { bytes: 100 * all.length, ttlMs: WINDOW_MS });
     return all;
   });
 }
 
-/** A wave that shows only in whom it goes at would otherwise get one post out of each further account. */
+/** Without this, each further account of a `same-target` wave could post once before it was held. */
 export async function joinsWaveFrom(
   command: AnyCommand,
   network: string,

@@ -17,11 +17,11 @@ async function arrive(command: Command, justSkippedId?: string): Promise<void> {
   await executeInTurn(command, Lobby.LOBBY, async () => {
     const [side, wait] = await Promise.all([findSide(view), findWait(view)]);
     const skippedId = justSkippedId ?? wait?.skippedId ?? undefined;
-    const prospects = {
+    const options = {
       isPaired: side?.hasParted === false,
       candidateId: await findCandidateId(view, skippedId),
     };
-    return Lobby.arrive({ memberId, waitsUntil, skippedId }, prospects, pairId);
+    return Lobby.arrive({ memberId, waitsUntil, skippedId }, options, pairId);
   });
 }
 

@@ -19,6 +19,7 @@ export interface WebhookDelivery {
   readonly attempt: number;
   /** When it happened. */
   readonly timestamp: string;
+  /** The event. Queued jobs hold it under this name. */
   readonly happening: WebhookEvent;
 }
 

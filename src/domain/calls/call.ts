@@ -109,8 +109,11 @@ function withdraw(state: State, memberId: string, now: Date): Event[] {
   const data = { callId: state.start.callId, memberId };
   if (state.ringing.includes(memberId)) {
     const declined: Event = { type: 'CallDeclined', data };
-    const isLastHope = state.status === 'Ringing' && state.ringing.length === 1;
-    return [declined, ...(isLastHope ? finish(evolve(state, declined), 'Declined', now.toISOString()) : [])];
+    const isLastRinging = state.status === 'Ringing' && state.ringing.length === 1;
+    return [
+      declined,
+      ...(isLastRinging ? finish(evolve(state, declined), 'Declined', now.toISOString()) : []),
+    ];
   }
   if (!state.joined.includes(memberId)) return [];
   return state.joined.length > 2 ? [{ type: 'CallLeft', data }] : finish(state, 'Ended', now.toISOString());

@@ -68,20 +68,20 @@ function evolve(state: State, { type, data }: Event): State {
   return { ids: { messageId, conversationId, senderId }, content, hasFiles };
 }
 
-export function requireSubstance(content: string, hasFiles: boolean): void {
+export function requireNotEmpty(content: string, hasFiles: boolean): void {
   if (!hasFiles && content.trim() === '') throw invalid('content', 'A message needs text or a file.');
 }
 
 /** A resend changes nothing, even of a message that has since been unsent. */
 export function send(state: State, draft: NewMessage): Event[] {
-  requireSubstance(draft.content, draft.mediaIds.length > 0);
+  requireNotEmpty(draft.content, draft.mediaIds.length > 0);
   return state ? [] : [{ type: 'MessageSent', data: draft }];
 }
 
 export function edit(state: State, memberId: string, content: string): Event[] {
   const message = found(standing(state), 'Message');
   if (message.ids.senderId !== memberId) throw forbidden('Only its sender can edit a message.');
-  requireSubstance(content, message.hasFiles);
+  requireNotEmpty(content, message.hasFiles);
   return message.content === content ? [] : [{ type: 'MessageEdited', data: { ...message.ids, content } }];
 }
 

@@ -75,10 +75,10 @@ export const targetTrait = (toId: string): Trait => ({
 });
 
 /** What a newcomer has done lately: a kind of approach and the stranger whom it went to, or `links`. */
-export type Deed = `${string} ${string}` | 'links';
+export type Act = `${string} ${string}` | 'links';
 
-/** They have gone at one stranger in every way, and had no answer. One who has friends must have given links too. */
-export function isPestering({ hasFriends }: Writer, deeds: readonly Deed[], toId: string): boolean {
-  const hasTriedAll = ['comments', 'messages', 'requests'].every((kind) => deeds.includes(`${kind} ${toId}`));
-  return hasTriedAll && (!hasFriends || deeds.includes('links'));
+/** They have approached one stranger in every way, and had no answer. One who has friends must have given links too. */
+export function isPestering({ hasFriends }: Writer, acts: readonly Act[], toId: string): boolean {
+  const hasTriedAll = ['comments', 'messages', 'requests'].every((kind) => acts.includes(`${kind} ${toId}`));
+  return hasTriedAll && (!hasFriends || acts.includes('links'));
 }

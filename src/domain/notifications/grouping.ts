@@ -22,7 +22,7 @@ interface Groupable {
   readonly custom: object | null;
 }
 
-function likeness({ id, type, context, custom }: Groupable): string {
+function groupKey({ id, type, context, custom }: Groupable): string {
   if (custom || !GROUPED.includes(type)) return id;
   const { kind, groupId, postId, commentId, storyId, conversationId } = context;
   return [type, kind, groupId ?? postId, type === 'PostLiked' && commentId, storyId, conversationId].join();
@@ -30,7 +30,7 @@ function likeness({ id, type, context, custom }: Groupable): string {
 
 /** Each group takes the place of its first notification. */
 export function groupAlike<Item extends Groupable>(notifications: readonly Item[]): [Item, ...Item[]][] {
-  return [...groupBy(notifications, likeness).values()];
+  return [...groupBy(notifications, groupKey).values()];
 }
 
 /** Stands for the sender in a group's message. */

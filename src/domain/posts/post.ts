@@ -77,7 +77,7 @@ function evolve(_state: State, { type, data }: Event): State {
   return { ids: { postId, authorId, sharedPostId, groupId }, content: { ...reach, caption, hashtags } };
 }
 
-function requireSubstance({ sharedPostId }: Ids, { caption, mediaIds }: Content): void {
+function requireNotEmpty({ sharedPostId }: Ids, { caption, mediaIds }: Content): void {
   if (sharedPostId || mediaIds.length > 0 || caption.trim() !== '') return;
   throw invalid('caption', 'A post needs a caption or a file.');
 }
@@ -102,7 +102,7 @@ export function create(
   held = false,
   needsApproval = false,
 ): Event[] {
-  requireSubstance(ids, content);
+  requireNotEmpty(ids, content);
   requireFitting(ids, content);
   return state
     ? []
@@ -118,7 +118,7 @@ export function edit(
 ): Event[] {
   const { ids, content } = requireAuthor(state, memberId);
   const edited = { ...content, ...changes };
-  requireSubstance(ids, edited);
+  requireNotEmpty(ids, edited);
   requireFitting(ids, edited);
   if (JSON.stringify(edited) === JSON.stringify(content)) return [];
   const removed = content.mediaIds.filter((mediaId) => !edited.mediaIds.includes(mediaId));

@@ -9,13 +9,13 @@ export interface Arrival {
   readonly skippedId?: string;
 }
 
-export interface Prospects {
+export interface Options {
   readonly isPaired: boolean;
   /** Someone who is waiting, and whom the member may meet. */
   readonly candidateId: string | undefined;
 }
 
-export function arrive(arrival: Arrival, { isPaired, candidateId }: Prospects, pairId: string): Event[] {
+export function arrive(arrival: Arrival, { isPaired, candidateId }: Options, pairId: string): Event[] {
   if (isPaired) return [];
   if (!candidateId) return [{ type: 'StrangerQueued', data: arrival }];
   return [{ type: 'StrangersMatched', data: { pairId, memberIds: [candidateId, arrival.memberId] } }];

@@ -19,7 +19,7 @@ import { Streams } from './streams.ts';
 import { write } from './write.ts';
 
 /** The server gives up on a write after two to three seconds. Kith waits longer, so silence means a lost node. */
-const DEFAULT_LIMITS: Limits = { timeoutMs: 4000, patienceMs: 15_000 };
+const DEFAULT_LIMITS: Limits = { timeoutMs: 4000, maxWaitMs: 15_000 };
 /** The last event is nearly always one of ours, so the search for the head starts small. */
 const FIRST_HEAD_PAGE = 2;
 

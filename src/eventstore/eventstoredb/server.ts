@@ -12,11 +12,11 @@ export interface Limits {
   /** How long a node may stay silent on a call. */
   readonly timeoutMs: number;
   /** How long a call waits for there to be a leader that answers. */
-  readonly patienceMs: number;
+  readonly maxWaitMs: number;
 }
 
 const RETRY_PAUSE_MS = 50;
-/** Once an outage has outlasted the patience, a call waits only this long, so that callers do not pile up. */
+/** Once an outage has outlasted `maxWaitMs`, a call waits only this long, so that callers do not pile up. */
 const SHORT_WAIT_MS = 500;
 
 /** The server as the store sees it: a connection to the leader, which is sought anew whenever it has closed. */
@@ -45,7 +45,7 @@ export class Server {
 
   /** Repeats a call through an election, but gives up at once on a server that is down or set up wrongly. */
   async run<Result>(repeatable: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const giveUpAt = (this.#leaderlessSince ?? performance.now()) + this.#limits.patienceMs;
+    const giveUpAt = (this.#leaderlessSince ?? performance.now()) + this.#limits.maxWaitMs;
     for (;;) {
       const current = this.#connection;
       const leader = current && !current.closed.aborted ? current : await this.#nextLeader(giveUpAt);
@@ -84,7 +84,7 @@ export class Server {
 
   #startSearch(): LeaderSearch {
     const search = new LeaderSearch(this.address, this.#limits.timeoutMs, this.#newest);
-    const timer = setTimeout(() => search.end(), this.#limits.patienceMs);
+    const timer = setTimeout(() => search.end(), this.#limits.maxWaitMs);
     const ended = (leader?: Connection): void => {
       clearTimeout(timer);
       this.#search = undefined;

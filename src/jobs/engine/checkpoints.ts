@@ -65,15 +65,15 @@ export class Checkpoints {
     return BigInt(stored.position);
   }
 
-  /** Adds the jobs in the same transaction. A leader that has been deposed halfway through a batch is refused. */
+  /** Adds the jobs in the same transaction. A leader that has lost its lock halfway through a batch is refused. */
   async move(move: Move, jobs: readonly JobRequest[]): Promise<void> {
-    const insist = (hasMoved: boolean | undefined): void => {
+    const requireMoved = (hasMoved: boolean | undefined): void => {
       if (!hasMoved) throw new Unavailable(`Another process has moved the reactor ${move.name}.`);
     };
-    if (jobs.length === 0) return insist(await this.#moveWithOthers(move));
+    if (jobs.length === 0) return requireMoved(await this.#moveWithOthers(move));
     await this.#db.transaction(async (tx) => {
       const [[hasMoved]] = await Promise.all([moveAll(tx, [move]), enqueue(tx, jobs)]);
-      insist(hasMoved);
+      requireMoved(hasMoved);
     });
   }
 }

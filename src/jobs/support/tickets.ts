@@ -1,7 +1,7 @@
 import { notify } from '../../commands/notifications.ts';
 import type { Recorded } from '../../domain/events.ts';
 import type { Ids } from '../../domain/support/ticket.ts';
-import { caretakerIds } from '../../projections/support/ticket-queries.ts';
+import { responsibleStaffIds } from '../../projections/support/ticket-queries.ts';
 import type { ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
 
 const WORDING = {
@@ -34,7 +34,7 @@ async function tell(
 }
 
 async function tellStaff(command: ReactorCommand, event: TicketEvent, kind: Kind): Promise<void> {
-  await tell(command, event, kind, await caretakerIds(command.services.db, event.data.ticketId));
+  await tell(command, event, kind, await responsibleStaffIds(command.services.db, event.data.ticketId));
 }
 
 function tellOtherSide(command: ReactorCommand, event: TicketEvent, kind: Kind): Promise<void> {

@@ -2,7 +2,7 @@ import { newId } from '../../platform/ids.ts';
 import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import type { Manifest, Restore } from './format.ts';
 
-type Descent = Pick<Manifest, 'logId' | 'restores'>;
+type Lineage = Pick<Manifest, 'logId' | 'restores'>;
 
 /** Oldest first. */
 export function readRestores(db: Queryable): Promise<Restore[]> {
@@ -12,12 +12,12 @@ export function readRestores(db: Queryable): Promise<Restore[]> {
 }
 
 /** A service and a copy restored from it share a log's beginning, and are two instances. */
-export const instanceOf = ({ logId, restores }: Descent): string => restores.at(-1)?.id ?? logId;
+export const instanceOf = ({ logId, restores }: Lineage): string => restores.at(-1)?.id ?? logId;
 
-export const firstInstanceOf = ({ logId, restores }: Descent): string => restores[0]?.sourceId ?? logId;
+export const firstInstanceOf = ({ logId, restores }: Lineage): string => restores[0]?.sourceId ?? logId;
 
 /** The restore by which one instance came from another, directly or not. */
-export function restoreFrom(ancestor: Descent, descendant: Descent): Restore | undefined {
+export function restoreFrom(ancestor: Lineage, descendant: Lineage): Restore | undefined {
   return descendant.restores.find(({ sourceId }) => sourceId === instanceOf(ancestor));
 }
 

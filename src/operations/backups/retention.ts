@@ -12,7 +12,7 @@ import { instanceOf, readRestores, restoreFrom } from './lineage.ts';
 export const ARCHIVE_NAME = /^kith-(\d{4}-\d\d-\d\dT\d\d)-(\d\d)-(\d\d)-(\d{3})Z\.tar$/;
 const DRAFT_SUFFIX = /\.\w+\.partial$/;
 
-async function ownDescent(db: Queryable): Promise<Pick<Manifest, 'logId' | 'restores'>> {
+async function ownLineage(db: Queryable): Promise<Pick<Manifest, 'logId' | 'restores'>> {
   return { logId: (await readIdentity(db))?.logId ?? '', restores: await readRestores(db) };
 }
 
@@ -20,7 +20,7 @@ const isScheduled = ({ path }: Backup): boolean => ARCHIVE_NAME.test(basename(pa
 
 /** What this instance has written to the folder, newest first. */
 export async function ownBackups(db: Queryable, folder: string): Promise<Backup[]> {
-  const ownId = instanceOf(await ownDescent(db));
+  const ownId = instanceOf(await ownLineage(db));
   return (await backupsIn(folder)).backups.filter(({ manifest }) => instanceOf(manifest) === ownId);
 }
 
@@ -30,7 +30,7 @@ export async function ownArchives(db: Queryable, folder: string): Promise<Backup
 
 /** Clears what a killed backup has left. Another instance may be writing its own just now. */
 export async function removeDrafts(db: Queryable, folder: string): Promise<void> {
-  const ownId = instanceOf(await ownDescent(db));
+  const ownId = instanceOf(await ownLineage(db));
   for (const name of await readdir(folder)) {
     if (!DRAFT_SUFFIX.test(name) || !ARCHIVE_NAME.test(name.replace(DRAFT_SUFFIX, ''))) continue;
     const path = join(folder, name);
@@ -53,12 +53,12 @@ export async function pruneArchives(
   folder: string,
   { newest, kept }: { newest: string; kept: number },
 ): Promise<void> {
-  const descent = await ownDescent(db);
+  const lineage = await ownLineage(db);
   const { backups } = await backupsIn(folder);
   const own = await ownArchives(db, folder);
   const now = Date.parse(own[0]?.manifest.createdAt ?? '');
   function isOutlived({ manifest }: Backup): boolean {
-    const restoredAt = restoreFrom(manifest, descent)?.restoredAt;
+    const restoredAt = restoreFrom(manifest, lineage)?.restoredAt;
     if (!restoredAt || own.length < kept || now - Date.parse(restoredAt) < kept * DAY) return false;
     return backups
       .filter((other) => instanceOf(other.manifest) === instanceOf(manifest))

@@ -105,7 +105,7 @@ export async function analyze(db: Queryable, names: readonly string[]): Promise<
 }
 
 /** Why an archive's rows would not go into these tables, if they would not. */
-export function misfit(archived: Manifest['tables'], tables: readonly Table[]): string | undefined {
+export function schemaMismatch(archived: Manifest['tables'], tables: readonly Table[]): string | undefined {
   for (const { name, columns } of archived) {
     const table = tables.find((each) => each.name === name);
     if (!table) return `there is no table ${name}`;

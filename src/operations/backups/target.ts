@@ -9,7 +9,7 @@ import { type Database, onlyRow, sql } from '../../platform/postgres/database.ts
 import { SITE_KEY_ID } from '../../vault/site-key.ts';
 import type { CheckedBackup } from './archive-reader.ts';
 import type { DurableData } from './format.ts';
-import { appliedMigrations, misfit, type Table } from './tables.ts';
+import { appliedMigrations, schemaMismatch, type Table } from './tables.ts';
 
 export class WrongMasterKey extends OperatorError {
   constructor() {
@@ -87,7 +87,7 @@ export async function requireFitTarget(
   if (unknown.length > 0) {
     throw new OperatorError(`A later release made this backup: it has ${unknown.join(', ')}. Upgrade Kith.`);
   }
-  const reason = misfit(manifest.tables, tables);
+  const reason = schemaMismatch(manifest.tables, tables);
   if (reason) {
     throw new OperatorError(
       `The backup does not fit this release's tables: ${reason}. Restore it with the release that made it, then upgrade.`,

@@ -22,9 +22,9 @@ const CUT_SHORT = ['length', 'content_filter', 'insufficient_system_resource', '
 /** Text and lists arrive in pieces. Anything else comes whole. */
 function append(fields: Fields, pieces: Fields): void {
   for (const [name, piece] of Object.entries(pieces)) {
-    const sofar = fields[name];
-    if (typeof sofar === 'string' && typeof piece === 'string') fields[name] = sofar + piece;
-    else if (Array.isArray(sofar) && Array.isArray(piece)) sofar.push(...piece);
+    const soFar = fields[name];
+    if (typeof soFar === 'string' && typeof piece === 'string') fields[name] = soFar + piece;
+    else if (Array.isArray(soFar) && Array.isArray(piece)) soFar.push(...piece);
     else if (piece !== null) fields[name] = piece;
   }
 }

@@ -8,7 +8,7 @@ export const IDLE_POLL_MS = 10 * SECOND;
 
 /** Whether a process has had anything to do of late. Those who poll do so rarely while it has not. */
 export class Activity {
-  readonly #awakenings = new Watermark();
+  readonly #wakeups = new Watermark();
   #lastAt = performance.now();
 
   get isIdle(): boolean {
@@ -16,14 +16,13 @@ export class Activity {
   }
 
   note(): void {
-    if (this.isIdle) this.#awakenings.raise(this.#awakenings.level + 1n);
+    if (this.isIdle) this.#wakeups.raise(this.#wakeups.level + 1n);
     this.#lastAt = performance.now();
   }
 
   /** As `pause`, except that in an idle process it lasts until something happens, or for `idleMs`. */
   async pause(milliseconds: number, signal: AbortSignal, idleMs = IDLE_POLL_MS): Promise<void> {
-    if (this.isIdle)
-      await this.#awakenings.reaches(this.#awakenings.level + 1n, idleMs - milliseconds, signal);
+    if (this.isIdle) await this.#wakeups.reaches(this.#wakeups.level + 1n, idleMs - milliseconds, signal);
     await pause(milliseconds, signal);
   }
 }

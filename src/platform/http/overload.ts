@@ -4,14 +4,14 @@ import { Unavailable } from '../errors.ts';
 /** A few seconds of work for one process. A request behind more than this is better sent elsewhere. */
 export const MOST_UNDER_WAY = 1000;
 
-const AT_ONCE_OF_A_CROWD = 12;
+const AT_ONCE_PER_KEY = 12;
 
 /** Made once, since refusing must cost far less than serving. */
 export const overloaded: Unavailable = new Unavailable('The service is overloaded. Try again in a moment.');
 
 /** Counts the requests that a node is working on, and turns away those for which it has no room. */
 export class Workload {
-  readonly #crowds = new KeyedSemaphore(AT_ONCE_OF_A_CROWD);
+  readonly #queues = new KeyedSemaphore(AT_ONCE_PER_KEY);
   #underWay = 0;
 
   get underWay(): number {
@@ -28,9 +28,9 @@ export class Workload {
     }
   }
 
-  /** Requests of one crowd queue among themselves, so that others' do not wait behind them all. */
-  inCrowd<Result>(crowd: string | undefined, work: () => Promise<Result>): Promise<Result> {
-    return crowd ? this.#crowds.run(crowd, work) : work();
+  /** Requests with one key queue among themselves, so that others' do not wait behind them all. */
+  inQueue<Result>(key: string | undefined, work: () => Promise<Result>): Promise<Result> {
+    return key ? this.#queues.run(key, work) : work();
   }
 
   /** For a wait on the client within `carry`, so that slow senders cannot fill the node. */

@@ -127,8 +127,9 @@ export async function blurhashOf(path: string): Promise<string> {
 /** A long animation gives up size, not frames. */
 function shrunkAnimation(path: string, header: Metadata): Sharp {
   const { width, height, pages = 1 } = header;
-  const affordable = Math.max(width, height) * Math.sqrt(DISPLAY_ANIMATION_PIXELS / (width * height * pages));
-  return shrunk(load(path, { animated: true }), header, Math.min(DISPLAY_EDGE, Math.floor(affordable)));
+  const largestEdge =
+    Math.max(width, height) * Math.sqrt(DISPLAY_ANIMATION_PIXELS / (width * height * pages));
+  return shrunk(load(path, { animated: true }), header, Math.min(DISPLAY_EDGE, Math.floor(largestEdge)));
 }
 
 /** sharp converts to sRGB and drops all metadata unless told otherwise. */

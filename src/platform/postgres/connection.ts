@@ -36,20 +36,20 @@ export async function untilAborted(signal: AbortSignal): Promise<void> {
   if (!signal.aborted) await once(signal, 'abort');
 }
 
-/** The one session in which a process holds all of its posts on a database. */
-class Office {
-  static readonly #open = new Map<string, Office>();
+/** The one session in which a process holds all of its leader locks on a database. */
+class LockSession {
+  static readonly #open = new Map<string, LockSession>();
   readonly #url: string;
   readonly #client: pg.Client;
   readonly #connected: Promise<unknown>;
   /** A session is granted a lock that it already has, so rivals within the process are kept apart here. */
   readonly #claimed = new Set<string>();
-  readonly #occupants = new Set<AbortController>();
+  readonly #holders = new Set<AbortController>();
 
-  static at(url: string): Office {
-    const office = Office.#open.get(url) ?? new Office(url);
-    Office.#open.set(url, office);
-    return office;
+  static at(url: string): LockSession {
+    const session = LockSession.#open.get(url) ?? new LockSession(url);
+    LockSession.#open.set(url, session);
+    return session;
   }
 
   private constructor(url: string) {
@@ -59,41 +59,41 @@ class Office {
     this.#connected = this.#client.connect();
   }
 
-  /** Aborts `tenure` if the session breaks. The last to leave ends the session. */
-  async hold(post: string, tenure: AbortController, work: () => Promise<void>): Promise<void> {
-    this.#occupants.add(tenure);
+  /** Aborts `holder` if the session breaks. The last to leave ends the session. */
+  async hold(name: string, holder: AbortController, work: () => Promise<void>): Promise<void> {
+    this.#holders.add(holder);
     try {
       await this.#connected;
-      while (!tenure.signal.aborted) {
-        if (await this.#take(post)) return await work().finally(() => this.#resign(post));
-        await pause(LEADERSHIP_POLL_MS, tenure.signal);
+      while (!holder.signal.aborted) {
+        if (await this.#take(name)) return await work().finally(() => this.#release(name));
+        await pause(LEADERSHIP_POLL_MS, holder.signal);
       }
     } finally {
-      this.#occupants.delete(tenure);
-      if (this.#occupants.size === 0) {
+      this.#holders.delete(holder);
+      if (this.#holders.size === 0) {
         this.#close();
         await this.#client.end();
       }
     }
   }
 
-  async #take(post: string): Promise<boolean> {
-    if (this.#claimed.has(post)) return false;
-    this.#claimed.add(post);
-    const isTaken = await this.#ask('pg_try_advisory_lock', post);
-    if (!isTaken) this.#claimed.delete(post);
+  async #take(name: string): Promise<boolean> {
+    if (this.#claimed.has(name)) return false;
+    this.#claimed.add(name);
+    const isTaken = await this.#ask('pg_try_advisory_lock', name);
+    if (!isTaken) this.#claimed.delete(name);
     return isTaken;
   }
 
-  async #resign(post: string): Promise<void> {
-    await this.#ask('pg_advisory_unlock', post).catch(() => undefined);
-    this.#claimed.delete(post);
+  async #release(name: string): Promise<void> {
+    await this.#ask('pg_advisory_unlock', name).catch(() => undefined);
+    this.#claimed.delete(name);
   }
 
   /** After a failure nobody knows which locks the session has, so it is given up with all of them. */
-  async #ask(lockFunction: string, post: string): Promise<boolean> {
+  async #ask(lockFunction: string, name: string): Promise<boolean> {
     try {
-      return (await this.#client.query(`select ${lockFunction}(hashtext($1)) as done`, [post])).rows[0].done;
+      return (await this.#client.query(`select ${lockFunction}(hashtext($1)) as done`, [name])).rows[0].done;
     } catch (error) {
       this.#close();
       throw error;
@@ -101,24 +101,24 @@ class Office {
   }
 
   #close(): void {
-    if (Office.#open.get(this.#url) === this) Office.#open.delete(this.#url);
-    for (const tenure of this.#occupants) tenure.abort();
+    if (LockSession.#open.get(this.#url) === this) LockSession.#open.delete(this.#url);
+    for (const holder of this.#holders) holder.abort();
   }
 }
 
-/** Runs `work` once this process is the only one to hold the named post. A successor waits its turn. */
+/** Runs `work` once this process holds the named lock, waiting for it if need be. `lost` fires when it must stop. */
 export async function whileLeading(
   url: string,
-  post: string,
+  name: string,
   signal: AbortSignal,
-  work: (deposed: AbortSignal) => Promise<void>,
+  work: (lost: AbortSignal) => Promise<void>,
 ): Promise<void> {
   if (signal.aborted) return;
-  const tenure = new AbortController();
-  const end = (): void => tenure.abort();
+  const holder = new AbortController();
+  const end = (): void => holder.abort();
   signal.addEventListener('abort', end);
   try {
-    await Office.at(url).hold(post, tenure, () => work(tenure.signal));
+    await LockSession.at(url).hold(name, holder, () => work(holder.signal));
   } finally {
     signal.removeEventListener('abort', end);
   }

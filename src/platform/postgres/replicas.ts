@@ -13,7 +13,7 @@ interface WalPosition {
   readonly bytes: string | null;
 }
 
-const PATIENCE_MS = 50;
+const MAX_WAIT_MS = 50;
 const ASK_AGAIN_MS = 2;
 const PASSED_OVER_MS = SECOND;
 
@@ -47,9 +47,9 @@ class Replica {
 
   /** Always asks, since a replica that has restarted can stand behind where it was. */
   async reaches(wanted: WalPosition): Promise<boolean> {
-    const deadline = performance.now() + PATIENCE_MS;
+    const deadline = performance.now() + MAX_WAIT_MS;
     do {
-      const late = sleep(PATIENCE_MS, undefined, { ref: false });
+      const late = sleep(MAX_WAIT_MS, undefined, { ref: false });
       const replayed = await Promise.race([this.#replayed().catch(() => undefined), late]);
       if (!replayed?.bytes || replayed.cluster !== wanted.cluster) break;
       if (wanted.bytes && BigInt(replayed.bytes) >= BigInt(wanted.bytes)) return true;

@@ -16,11 +16,11 @@ export function isLargeGroup(conversationId: Sql): Sql {
 export const receiptAudience = viewLookup<{ conversationId: string; sequence: number }, { id: string }>(
   { conversationId: 'uuid', sequence: 'integer' },
   (viewer, { conversationId, sequence }) => sql`
-    select hearer.id from unnest(case when ${isLargeGroup(conversationId)}
+    select recipient.id from unnest(case when ${isLargeGroup(conversationId)}
       then array(select ${viewer.id} union (
         select sender_id from messages where conversation_id = ${conversationId} and sequence <= ${sequence}
         order by sequence desc limit ${LATEST_MESSAGES}))
-      else array(select member_id from conversation_seats where conversation_id = ${conversationId} and not has_left) end) hearer(id)
+      else array(select member_id from conversation_seats where conversation_id = ${conversationId} and not has_left) end) recipient(id)
     where (select ${canSeeSeat(viewer, 'seat')} from conversation_seats seat
-      where seat.conversation_id = ${conversationId} and seat.member_id = hearer.id)`,
+      where seat.conversation_id = ${conversationId} and seat.member_id = recipient.id)`,
 );

@@ -121,9 +121,9 @@ export async function moveCheckpoint(
       version = case when stored.position = ${position} and stored.version = excluded.version then stored.version end
     returning ${name === CORE ? wakeOthers(CORE, sql`position`) : sql`name`}`;
   // What a crash takes from a trailing group is applied again, so its commits need not wait for the disk.
-  const haste = name === CORE ? [] : [sql`set local synchronous_commit = off`];
+  const asyncCommit = name === CORE ? [] : [sql`set local synchronous_commit = off`];
   // The checkpoint comes first: a runner that waits for a swap must hold no table that the swap needs.
-  await db.atomically([...haste, move, ...changes]).catch((error: unknown) => {
+  await db.atomically([...asyncCommit, move, ...changes]).catch((error: unknown) => {
     const isFencedOff = error instanceof pg.DatabaseError && error.table === CHECKPOINTS;
     throw isFencedOff ? new Overtaken(`Another runner has moved ${name}.`) : error;
   });

@@ -84,7 +84,7 @@ async function prepare(parts: RunnerParts, group: ProjectionGroup, signal: Abort
   await parts.core.refresh();
 }
 
-/** An idle runner would notice neither a dropped table nor that another release waits for its post. */
+/** An idle runner would notice neither a dropped table nor that another release waits for its lock. */
 async function whileIntact({ db }: RunnerParts, group: ProjectionGroup, signal: AbortSignal): Promise<void> {
   const version = versionOfGroup(group);
   for (await pause(SECOND, signal); !signal.aborted; await db.activity.pause(SECOND, signal)) {
@@ -120,9 +120,9 @@ export function runGroup(parts: RunnerParts, group: ProjectionGroup): Stoppable 
     group.name === CORE ? follow(parts, group, theLog, signal) : follow(parts, group, theCore, signal);
 
   return keepRunning(`projecting ${group.name}`, logger, (stopped) =>
-    whileLeading(db.url, `project ${group.name}`, stopped, async (deposed) => {
-      await prepare(parts, group, deposed);
-      await untilFirstEnds(deposed, [keepUp, (signal) => whileIntact(parts, group, signal)]);
+    whileLeading(db.url, `project ${group.name}`, stopped, async (lockLost) => {
+      await prepare(parts, group, lockLost);
+      await untilFirstEnds(lockLost, [keepUp, (signal) => whileIntact(parts, group, signal)]);
     }),
   );
 }

@@ -71,7 +71,7 @@ export async function betweenReaders(
 ): Promise<void> {
   for (let attempt = 0; ; attempt++) {
     signal.throwIfAborted();
-    const patience = Math.min(FIRST_TIMEOUT_MS + 10 * attempt, LONGEST_TIMEOUT_MS);
+    const timeoutMs = Math.min(FIRST_TIMEOUT_MS + 10 * attempt, LONGEST_TIMEOUT_MS);
     try {
       return await db.transaction(async (tx) => {
         const existing = await tablesIn(tx, READ_SCHEMA);
@@ -80,13 +80,13 @@ export async function betweenReaders(
         await lock(tx, READ_SCHEMA, live, 'share update exclusive', HARMLESS_WAIT_MS);
         if (successorsIn) await lock(tx, successorsIn, tables, 'share update exclusive', HARMLESS_WAIT_MS);
         await work(tx, async () => {
-          await lock(tx, READ_SCHEMA, live, 'access exclusive', patience);
+          await lock(tx, READ_SCHEMA, live, 'access exclusive', timeoutMs);
           await dropTables(tx, READ_SCHEMA, live);
         });
       });
     } catch (error) {
       if (!GAVE_WAY.test(errorCode(error) ?? '')) throw error;
-      await pause(3 * patience, signal);
+      await pause(3 * timeoutMs, signal);
     }
   }
 }

@@ -5,7 +5,7 @@ import type { Numbered, ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import { cases, evidence } from './tables.ts';
 
-interface Complaint extends Partial<Assessment> {
+interface ReportOrAlert extends Partial<Assessment> {
   readonly id: string;
   readonly targetType: CaseType;
   readonly targetId: string;
@@ -17,8 +17,8 @@ interface Complaint extends Partial<Assessment> {
 
 const isOpenFor = (targetId: string): Sql => sql`target_id = ${targetId} and closed_at is null`;
 
-function addToCase(rows: Rows, { time, ordinal }: Numbered & { time: string }, complaint: Complaint): void {
-  const { id, targetType, targetId, ownerId, reporterId, requestId, reason, score, reasons = [] } = complaint;
+function addToCase(rows: Rows, { time, ordinal }: Numbered & { time: string }, entry: ReportOrAlert): void {
+  const { id, targetType, targetId, ownerId, reporterId, requestId, reason, score, reasons = [] } = entry;
   rows.run(sql`
     insert into moderation_cases (id, target_type, target_id, owner_id, severity, reasons, created_at, raised_at, ordinal)
     select ${id}, ${targetType}, ${targetId}, ${ownerId}, 0, '{}', ${time}, ${time}, ${ordinal}
@@ -27,7 +27,7 @@ function addToCase(rows: Rows, { time, ordinal }: Numbered & { time: string }, c
     with joined as (
       update moderation_cases set raised_at = ${time},
         has_report = has_report or ${Boolean(reporterId)}, has_alert = has_alert or ${!reporterId},
-        severity = greatest(severity, ${SEVERITIES.indexOf(complaint.severity ?? 'none')}), score = greatest(score, ${score}),
+        severity = greatest(severity, ${SEVERITIES.indexOf(entry.severity ?? 'none')}), score = greatest(score, ${score}),
         reasons = reasons || array(select found from unnest(${reasons}::text[]) found where found <> all(reasons))
       where ${isOpenFor(targetId)} returning id)
     insert into moderation_reports (id, case_id, target_type, target_id, reporter_id, request_id, reason, created_at, ordinal)

@@ -5,7 +5,8 @@ import { areFriends, type Viewer } from '../audience.ts';
 // What a member's privacy settings add to the audience rule. Use these beside `canSeeMember`.
 
 type Switch = { [Name in keyof Privacy]: Privacy[Name] extends boolean ? Name : never }[keyof Privacy];
-export type Way = 'whoCanSendRequests' | 'whoCanMessage' | 'whoCanCall' | 'whoCanTag' | 'whoCanAddToChats';
+export type ReachSetting =
+  'whoCanSendRequests' | 'whoCanMessage' | 'whoCanCall' | 'whoCanTag' | 'whoCanAddToChats';
 
 function settingOf(memberId: Sql, name: keyof Privacy): Sql {
   return sql`coalesce((select choice.chosen ->> ${raw(`'${name}'`)} from privacy choice where choice.member_id = ${memberId}),
@@ -28,15 +29,15 @@ export function isAdmitted(viewer: Viewer, memberId: Sql, choice: Sql, alsoAsFri
 }
 
 /** The one rule for reaching a member. */
-export function canReach(viewer: Viewer, memberId: Sql, way: Way): Sql {
+export function canReach(viewer: Viewer, memberId: Sql, setting: ReachSetting): Sql {
   const hasWritten = sql`exists (
     select from conversation_seats theirs
     where theirs.member_id = ${memberId} and theirs.partner_id = ${viewer.id} and theirs.sent_count > 0)`;
   return isAdmitted(
     viewer,
     memberId,
-    settingOf(memberId, way),
-    way === 'whoCanCall' ? hasWritten : undefined,
+    settingOf(memberId, setting),
+    setting === 'whoCanCall' ? hasWritten : undefined,
   );
 }
 

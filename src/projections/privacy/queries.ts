@@ -2,7 +2,7 @@ import { DEFAULTS, type Privacy } from '../../domain/privacy.ts';
 import { type Queryable, raw, sql } from '../../platform/postgres/database.ts';
 import { lookupOne } from '../../platform/postgres/lookup.ts';
 import { type View, viewLookup } from '../audience.ts';
-import { canReach, type Way } from './audience.ts';
+import { canReach, type ReachSetting } from './audience.ts';
 
 const chosenBy = lookupOne<{ memberId: string }, { chosen: Partial<Privacy> }>(
   { memberId: 'uuid' },
@@ -13,17 +13,21 @@ export async function privacyOf(db: Queryable, memberId: string): Promise<Privac
   return { ...DEFAULTS, ...(await chosenBy(db, { memberId }))?.chosen };
 }
 
-const reachableBy = (way: Way) =>
+const reachableBy = (setting: ReachSetting) =>
   viewLookup<{ ids: readonly string[] }, { id: string }>(
     { ids: 'uuid[]' },
     (viewer, { ids }) =>
-      sql`select id from unnest(${ids}) wanted (id) where ${canReach(viewer, raw('wanted.id'), way)}`,
+      sql`select id from unnest(${ids}) wanted (id) where ${canReach(viewer, raw('wanted.id'), setting)}`,
   );
-const lookups = new Map<Way, ReturnType<typeof reachableBy>>();
+const lookups = new Map<ReachSetting, ReturnType<typeof reachableBy>>();
 
-export async function reachableAmong(view: View, way: Way, ids: readonly string[]): Promise<string[]> {
+export async function reachableAmong(
+  view: View,
+  setting: ReachSetting,
+  ids: readonly string[],
+): Promise<string[]> {
   if (ids.length === 0) return [];
-  const find = lookups.get(way) ?? reachableBy(way);
-  lookups.set(way, find);
+  const find = lookups.get(setting) ?? reachableBy(setting);
+  lookups.set(setting, find);
   return (await find(view, { ids })).map(({ id }) => id);
 }

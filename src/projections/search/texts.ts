@@ -10,10 +10,10 @@ import { postTags, type SegmentedTable, searchBlogs, searchPosts, searchSerials 
 type Serials = Map<string, number>;
 type PostVersion = Omit<NewRow<typeof searchPosts>, 'id' | 'author_id'>;
 
-const WRITINGS = new Set(['PostCreated', 'PostEdited', 'BlogWritten']);
+const INDEXED_EVENTS = new Set(['PostCreated', 'PostEdited', 'BlogWritten']);
 
 export async function readSerials(events: readonly Recorded[], tx: Queryable): Promise<Serials> {
-  if (!events.some(({ type }) => WRITINGS.has(type))) return new Map();
+  if (!events.some(({ type }) => INDEXED_EVENTS.has(type))) return new Map();
   const rows = await tx.query<Row<typeof searchSerials>>(sql`select name, serial from search_serials`);
   return new Map(rows.map(({ name, serial }) => [name, serial]));
 }
@@ -24,7 +24,7 @@ const tagsOf = ({ data }: Recorded<'PostCreated' | 'PostEdited'>): string[] => [
 
 export function textHandlers(serials: Serials): ProjectionHandlers {
   /** An edited text moves to the newest segment. */
-  function shelve(
+  function addToIndex(
     rows: Rows,
     { name }: SegmentedTable,
     document: Document,
@@ -42,7 +42,7 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
       held,
       revision,
       hashtags,
-      ...shelve(rows, searchPosts, { body: caption, tags: hashtags }),
+      ...addToIndex(rows, searchPosts, { body: caption, tags: hashtags }),
     };
   }
 
@@ -71,7 +71,7 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
     },
     BlogWritten({ data, time }, rows) {
       const { blogId, authorId, title, summary = '', content = '', tags = [] } = data;
-      const place = shelve(rows, searchBlogs, { title, body: `${summary} ${content}`, tags });
+      const place = addToIndex(rows, searchBlogs, { title, body: `${summary} ${content}`, tags });
       rows.put(searchBlogs, { id: blogId, author_id: authorId, updated_at: time, ...place });
     },
     BlogDeleted: ({ data }, rows) => rows.remove(searchBlogs, { id: data.blogId }),

@@ -108,9 +108,9 @@ export async function isOnStaff(db: Queryable, memberId: string): Promise<boolea
 }
 
 /** Who on the staff looks after a ticket: its assignee, or everyone while it has none. Never its author. */
-export async function caretakerIds(db: Queryable, ticketId: string): Promise<string[]> {
+export async function responsibleStaffIds(db: Queryable, ticketId: string): Promise<string[]> {
   const rows = await db.query<{ id: string }>(sql`
-    select distinct caretaker.id from tickets t, (${staff}) caretaker
-    where t.id = ${ticketId} and caretaker.id <> t.author_id and caretaker.id = coalesce(${assigneeId}, caretaker.id)`);
+    select distinct responsible.id from tickets t, (${staff}) responsible
+    where t.id = ${ticketId} and responsible.id <> t.author_id and responsible.id = coalesce(${assigneeId}, responsible.id)`);
   return rows.map(({ id }) => id);
 }

@@ -19,7 +19,7 @@ async function everyoneIn({ services }: Context, conversationId: string): Promis
 }
 
 /** Those in the conversation who may see this member. A block hides each from the other, so one look serves all. */
-async function witnessesOf(
+async function recipientsOf(
   { contextFor }: Context,
   conversationId: string,
   memberId: string,
@@ -115,7 +115,7 @@ export const deliveries: HubPart<typeof events>['on'] = {
     return aboutMessage(
       context,
       messageId,
-      await witnessesOf(context, conversationId, memberId),
+      await recipientsOf(context, conversationId, memberId),
       (to, message, theirs) =>
         context.clients.prepare(to, 'MessageReaction', {
           ...news,
@@ -137,13 +137,13 @@ export const deliveries: HubPart<typeof events>['on'] = {
 
   async ConversationRead({ data: { conversationId, memberId, sequence } }, context) {
     const seat = await findSeat(context.contextFor(memberId).view, conversationId);
-    const hearers = async (view: View): Promise<string[]> =>
+    const candidates = async (view: View): Promise<string[]> =>
       (await receiptAudience(view, { conversationId, sequence })).map(({ id }) => id);
-    const witnesses = seat?.sendsReceipts
-      ? await witnessesOf(context, conversationId, memberId, hearers)
+    const recipients = seat?.sendsReceipts
+      ? await recipientsOf(context, conversationId, memberId, candidates)
       : [memberId];
     return [
-      context.clients.prepare(witnesses, 'MessageRead', { conversationId, userId: memberId, sequence }),
+      context.clients.prepare(recipients, 'MessageRead', { conversationId, userId: memberId, sequence }),
     ];
   },
   ConversationMuteChanged: ownViewChanged,

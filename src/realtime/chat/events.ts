@@ -6,7 +6,7 @@ import { id } from '../../wire/fields.ts';
 export const events = {
   ReceiveMessage: Message,
   MessageEdited: Message,
-  /** A file of its has become ready, failed or gone; or a moderator has restored it. */
+  /** One of its files has become ready, failed or gone; or a moderator has restored it. */
   MessageUpdated: Message,
   MessageDeleted: Message.extend({ messageId: id }),
   MessageReaction: z.object({

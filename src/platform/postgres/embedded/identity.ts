@@ -55,8 +55,8 @@ function postgresAccount(): Account {
 /** Containers and chroots allow no user namespaces, hence the other ways. */
 export function identityFor(home: string, data: string): Identity {
   if (process.getuid?.() !== 0) return {};
-  const resident = ownerOtherThanRoot(home);
-  if (resident) return { user: resident, owner: resident };
+  const homeOwner = ownerOtherThanRoot(home);
+  if (homeOwner) return { user: homeOwner, owner: homeOwner };
 
   const dataOwner = ownerOtherThanRoot(data);
   if (!dataOwner && succeeds([...IN_USER_NAMESPACE, 'true'])) return { wrapper: IN_USER_NAMESPACE };
