@@ -1,4 +1,5 @@
 import knex, { type Knex } from 'knex';
+import { OperatorError } from '../../errors.ts';
 import { connectionConfig, DURABLE_SCHEMA } from '../database.ts';
 import { accounts } from './accounts.ts';
 import { exportCursors } from './export-cursors.ts';
@@ -38,6 +39,22 @@ const migrationSource: Knex.MigrationSource<string> = {
   }),
 };
 
+/** Locks that a running node holds, in every release. */
+const NODE_LOCKS = ['serving', 'project core', 'react notifications'];
+
+/** A node that runs with migrations still to be made is of an older release, which they would break. */
+async function requireNoNode(db: Knex): Promise<void> {
+  const { rows } = await db.raw(
+    'select from unnest(?::text[]) name where not pg_try_advisory_xact_lock(hashtext(name))',
+    [NODE_LOCKS],
+  );
+  if (rows.length === 0) return;
+  throw new OperatorError(
+    'An older release of Kith is running on this database. Back up with that release and stop all its nodes, ' +
+      'before you run any command of this one.',
+  );
+}
+
 export async function migrate(url: string): Promise<void> {
   const { connectionString, options, ssl } = connectionConfig(url);
   const db = knex({
@@ -46,7 +63,11 @@ export async function migrate(url: string): Promise<void> {
   });
   try {
     await db.schema.createSchemaIfNotExists(DURABLE_SCHEMA);
-    await db.migrate.latest({ migrationSource, schemaName: DURABLE_SCHEMA, tableName: 'migrations' });
+    const config = { migrationSource, schemaName: DURABLE_SCHEMA, tableName: 'migrations' };
+    const [, pending] = await db.migrate.list(config);
+    if (pending.length === 0) return;
+    await requireNoNode(db);
+    await db.migrate.latest(config);
   } finally {
     await db.destroy();
   }
