@@ -9,7 +9,7 @@ import type { Keys } from '../../src/vault/keys.ts';
 import { jsonSchemaOf } from './fields.ts';
 import { SAMPLE_TIME, sampleOf } from './samples.ts';
 
-export const GOLDEN_FILE = new URL('../../test/eventstore/golden.ndjson', import.meta.url);
+const GOLDEN_FILE = new URL('../../test/eventstore/golden.ndjson', import.meta.url);
 
 export interface GoldenLine {
   readonly stored: NewRecord;

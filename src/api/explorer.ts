@@ -3,7 +3,8 @@ import { createRequire } from 'node:module';
 import { z } from 'zod';
 import { found } from '../domain/refusal.ts';
 import { generous } from '../operations/admission.ts';
-import { perSettings, type Settings } from '../platform/settings.ts';
+import { memoize } from '../platform/memoize.ts';
+import type { Settings } from '../platform/settings.ts';
 import { withExamples } from './explorer-examples.ts';
 import { START } from './explorer-script.ts';
 import { type Writer, written } from './http/replies.ts';
@@ -46,7 +47,7 @@ async function serveFile(name: string): Promise<Writer> {
 
 export function explorerRoutes(describe: (settings: Settings) => object): Route[] {
   const common = { access: 'public', rateLimit: generous('explorer') } as const;
-  const documentFor = perSettings((settings) => JSON.stringify(withExamples(describe(settings))));
+  const documentFor = memoize((settings: Settings) => JSON.stringify(withExamples(describe(settings))));
   return [
     route('GET /swagger', {
       ...common,

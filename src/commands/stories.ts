@@ -62,7 +62,7 @@ export async function deleteStory(command: Command, storyId: string): Promise<vo
   await execute(command, Story.stream(storyId), (story) => Story.remove(story, command.actorId));
 }
 
-export async function discardStory(command: AnyCommand, storyId: string): Promise<void> {
+async function discardStory(command: AnyCommand, storyId: string): Promise<void> {
   await execute(command, Story.stream(storyId), Story.discard);
 }
 

@@ -18,6 +18,7 @@ import { mediaWork } from './media/index.ts';
 import { moderationWork } from './moderation/index.ts';
 import { notificationWork } from './notifications/index.ts';
 import { postWork } from './posts/index.ts';
+import { presenceWork } from './presence.ts';
 import { pushWork } from './push/index.ts';
 import { storyWork } from './stories.ts';
 import { strangerWork } from './strangers/index.ts';
@@ -38,6 +39,7 @@ const work: readonly Work[] = [
   callWork,
   strangerWork,
   pushWork,
+  presenceWork,
   blogWork,
   announcementWork,
   supportWork,

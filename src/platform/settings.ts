@@ -2,7 +2,6 @@ import { resolve } from 'node:path';
 import proxyAddress from 'proxy-addr';
 import { z } from 'zod';
 import { OperatorError } from './errors.ts';
-import { memoize } from './memoize.ts';
 import { oidcProvider } from './oidc/providers.ts';
 
 /** At a comma or semicolon of any script, a tab or a new line. */
@@ -222,9 +221,4 @@ export function publicUrl({ PUBLIC_URL, HOST, PORT }: Settings): string {
 /** Where links for people lead. */
 export function clientUrl(settings: Settings): string {
   return settings.CLIENT_URL ?? publicUrl(settings);
-}
-
-/** Remembers what was made from the settings until they are replaced. */
-export function perSettings<Made>(make: (settings: Settings) => Made): (settings: Settings) => Made {
-  return memoize(make);
 }

@@ -1,11 +1,12 @@
 import { createHmac } from 'node:crypto';
 import type pg from 'pg';
 import { keepRunning, type Stoppable } from '../platform/concurrency/background.ts';
-import { decrypt, deriveKey, perKey } from '../platform/crypto/cipher.ts';
+import { decrypt, deriveKey } from '../platform/crypto/cipher.ts';
 import { type Keyring, keyId, openFormerKeys, proofOf } from '../platform/crypto/keyring.ts';
 import type { Secrets } from '../platform/crypto/secrets.ts';
 import type { Logger } from '../platform/logger.ts';
-import { untilAborted, withConnection } from '../platform/postgres/connection.ts';
+import { memoize } from '../platform/memoize.ts';
+import { untilAborted, withConnectionUntil } from '../platform/postgres/connection.ts';
 import { type Database, type Queryable, type Sql, sql } from '../platform/postgres/database.ts';
 
 export const SECRETS_CHANNEL = 'kith_secrets';
@@ -24,7 +25,7 @@ export function underMasterKey({ candidates }: Keyring, make: (masterKey: Buffer
   return sql`(${candidates.map((key) => make(key))}::bytea[])[${masterKeyIndex(candidates)}]`;
 }
 
-const digestKeyOf = perKey((masterKey) => deriveKey(masterKey, 'rotated digests'));
+const digestKeyOf = memoize((masterKey: Buffer) => deriveKey(masterKey, 'rotated digests'));
 
 /** A digest cannot be made anew without its text, so each rotation digests it once more, with the new key. */
 export function digestAgain(digest: Buffer, masterKey: Buffer): Buffer {
@@ -73,5 +74,5 @@ export function followSecrets(db: Database, secrets: Secrets, logger: Logger): S
       await untilAborted(changed.signal);
     }
   }
-  return keepRunning('following secrets', logger, (signal) => withConnection(db.url, signal, follow));
+  return keepRunning('following secrets', logger, (signal) => withConnectionUntil(db.url, signal, follow));
 }

@@ -4,7 +4,7 @@ import { SECOND } from '../platform/clock.ts';
 import { decrypt, encrypt } from '../platform/crypto/cipher.ts';
 import { proofOf, sealFormerKeys } from '../platform/crypto/keyring.ts';
 import { errorCode, OperatorError } from '../platform/errors.ts';
-import { withConnection } from '../platform/postgres/connection.ts';
+import { withConnectionUntil } from '../platform/postgres/connection.ts';
 import { withErasurePaused } from './erasure.ts';
 import { digestAgain, lockOfKey, NEXT_KEY, readKeyring, SECRETS_CHANNEL } from './master-key.ts';
 import type { Vault } from './vault.ts';
@@ -19,7 +19,7 @@ interface RotatedColumn {
 }
 
 /** All that is stored through `master-key.ts`. Whatever else the vault holds is under a member's key. */
-export const ROTATED_COLUMNS: readonly RotatedColumn[] = [
+const ROTATED_COLUMNS: readonly RotatedColumn[] = [
   {
     table: 'vault_keys',
     column: 'wrapped',
@@ -103,7 +103,7 @@ export function rotateMasterKey({ db, keyring }: Vault, to: Buffer, signal: Abor
     if (from.equals(to)) return;
     if (former.some((key) => key.equals(to)))
       throw new OperatorError('The new key has been the master key before. Choose another.');
-    await withConnection(db.url, signal, async (client) => {
+    await withConnectionUntil(db.url, signal, async (client) => {
       await handOver(client, from, to, signal);
       await beginWithTablesLocked(client, signal);
       for (const column of ROTATED_COLUMNS) await convertColumn(client, column, { from, to }, signal);

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
-import { deriveKey, perKey } from '../platform/crypto/cipher.ts';
+import { deriveKey } from '../platform/crypto/cipher.ts';
 import type { Keyring } from '../platform/crypto/keyring.ts';
+import { memoize } from '../platform/memoize.ts';
 import type { Database } from '../platform/postgres/database.ts';
 import { Keys } from './keys.ts';
 
@@ -13,7 +14,7 @@ export interface Vault {
   digest(text: string): Buffer;
 }
 
-const digestKeyOf = perKey((masterKey) => deriveKey(masterKey, 'vault digests'));
+const digestKeyOf = memoize((masterKey: Buffer) => deriveKey(masterKey, 'vault digests'));
 
 export function openVault(db: Database, keyring: Keyring): Vault {
   return {

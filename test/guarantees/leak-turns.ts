@@ -1,6 +1,6 @@
 import { expect } from 'chai';
 
-export const FORBIDDEN = 'forbidden';
+const FORBIDDEN = 'forbidden';
 
 export const verdict = (isSeen, isAdmitted) => isSeen && (isAdmitted || FORBIDDEN);
 

@@ -50,7 +50,7 @@ export const PUBLISHABLE = {
 };
 
 /** Things that are only ever for the `owner`, and perhaps their `partner`. */
-export const PRIVATE = {
+const PRIVATE = {
   messageId: async ({ owner, partner }) => (await tell(owner, partner)).id,
   conversationId: async ({ owner, partner }) => (await tell(owner, partner)).conversationId,
   chatGroupId: async ({ owner, partner }) => (await startGroup(owner, [partner])).id,

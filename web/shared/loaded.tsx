@@ -8,7 +8,7 @@ export function Empty({ children }: { children: ComponentChildren }): VNode {
   return <p class="empty">{children}</p>;
 }
 
-export function Spinner(): VNode {
+function Spinner(): VNode {
   return <div class="spinner" role="progressbar" aria-label="Loading" />;
 }
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { acceptCall, declineCall, endCall, startCall } from '../../commands/calls/calls.ts';
 import type { Command } from '../../commands/engine/command.ts';
 import { CALL_TYPES } from '../../domain/calls/events.ts';
-import { iceConfiguration } from '../../platform/concurrency/turn.ts';
+import { iceConfiguration } from '../../operations/calls/ice-servers.ts';
 import { findCurrentCall, listCalls, requireCall } from '../../projections/calls/queries.ts';
 import { Call, presentCall } from '../../wire/calls.ts';
 import { presentEach, type ViewContext } from '../../wire/context.ts';

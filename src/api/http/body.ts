@@ -1,11 +1,12 @@
-import { join } from 'node:path';
 import { promisify } from 'node:util';
 import express, { type Request, type Response } from 'express';
 import { invalid } from '../../domain/refusal.ts';
+import { scratchFolder } from '../../platform/disk/scratch.ts';
 import { errorMessage } from '../../platform/errors.ts';
 import { UploadRefused } from '../../platform/media/errors.ts';
 import { receiveUpload, type Upload } from '../../platform/media/uploads.ts';
-import { perSettings } from '../../platform/settings.ts';
+import { memoize } from '../../platform/memoize.ts';
+import type { Settings } from '../../platform/settings.ts';
 import type { Services } from '../../services.ts';
 import { withoutBlanks } from '../../wire/input.ts';
 import type { Route } from './route.ts';
@@ -30,7 +31,7 @@ async function receiveMultipart(
 ): Promise<Received> {
   try {
     const { fields, ...upload } = await receiveUpload(request, {
-      folder: join(settings.DATA_DIR, 'uploads'),
+      folder: scratchFolder(settings),
       fileFields: files ? [files.field, `${files.field}[]`] : [],
       maxFiles: files?.most(settings) ?? 0,
       maxFileBytes: settings.MAX_FILE_BYTES,
@@ -64,7 +65,7 @@ function overflow(request: Request, limit: number): Promise<never> {
   });
 }
 
-const parsersFor = perSettings(({ MAX_JSON_BYTES: limit }) => ({
+const parsersFor = memoize(({ MAX_JSON_BYTES: limit }: Settings) => ({
   form: promisify(express.urlencoded({ limit })),
   json: promisify(express.json({ limit, strict: false, type: () => true })),
 }));

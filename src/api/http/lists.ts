@@ -31,7 +31,7 @@ const mark = cursor
   .refine((numbers) => numbers.length === 1, 'This is not a changedSince value that a response gave.')
   .transform(([number]) => number);
 
-export function pagingQuery(sizeName: 'limit' | 'pageSize', options: ListOptions): Record<string, z.ZodType> {
+function pagingQuery(sizeName: 'limit' | 'pageSize', options: ListOptions): Record<string, z.ZodType> {
   const { size = 20, sortBy = ['createdAt'], sortOrder = 'desc', offset, cursors, changes } = options;
   return {
     page: wholeNumber(1).default(1),

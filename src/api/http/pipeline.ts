@@ -7,8 +7,9 @@ import { Refusal } from '../../domain/refusal.ts';
 import type { Caller } from '../../operations/accounts/authentication.ts';
 import { clientAddress } from '../../operations/admission.ts';
 import { SECOND } from '../../platform/clock.ts';
+import { memoize } from '../../platform/memoize.ts';
 import type { Database } from '../../platform/postgres/database.ts';
-import { perSettings } from '../../platform/settings.ts';
+import type { Settings } from '../../platform/settings.ts';
 import type { Services } from '../../services.ts';
 import { label } from '../../wire/fields.ts';
 import { parseInput } from '../../wire/input.ts';
@@ -120,7 +121,7 @@ export function serveRoute(
   services: Services,
   route: Route,
 ): (request: Request, response: Response) => Promise<void> {
-  const schemasFor = perSettings((settings) => inputSchemas(route, settings));
+  const schemasFor = memoize((settings: Settings) => inputSchemas(route, settings));
   const mayBeShed = !NEVER_SHED.includes(route.path);
 
   return async (request, response) => {

@@ -58,7 +58,7 @@ export function withStaging<Result>(
   url: string,
   work: (staging: Staging) => Promise<Result>,
 ): Promise<Result> {
-  return withConnection(url, new AbortController().signal, async (client) => {
+  return withConnection(url, async (client) => {
     await client.query(`set cursor_tuple_fraction = 1; ${TABLES}`);
     return work(new Staging(client));
   });

@@ -87,7 +87,7 @@ export async function deleteBlog(command: Command, blogId: string): Promise<void
   await execute(command, Blog.stream(blogId), (state) => Blog.remove(state, command.actorId));
 }
 
-export async function discardBlog(command: AnyCommand, blogId: string): Promise<void> {
+async function discardBlog(command: AnyCommand, blogId: string): Promise<void> {
   await execute(command, Blog.stream(blogId), Blog.discard);
 }
 

@@ -5,7 +5,8 @@ import {
   type WordLists,
 } from '../../domain/moderation/text-scoring/index.ts';
 import { invalid } from '../../domain/refusal.ts';
-import { perSettings, type Settings } from '../../platform/settings.ts';
+import { memoize } from '../../platform/memoize.ts';
+import type { Settings } from '../../platform/settings.ts';
 
 export const wordListsOf = (settings: Settings): WordLists => ({
   reject: settings.ContentModeration__RejectWords,
@@ -13,7 +14,7 @@ export const wordListsOf = (settings: Settings): WordLists => ({
   allow: settings.ContentModeration__AllowWords,
 });
 
-const matcherFor = perSettings((settings) => createListMatcher(wordListsOf(settings)));
+const matcherFor = memoize((settings: Settings) => createListMatcher(wordListsOf(settings)));
 
 function textsIn(event: DomainEvent): [field: string, text: string][] {
   const texts = Object.entries(writingIn(event)?.texts ?? {});

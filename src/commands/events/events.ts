@@ -14,7 +14,7 @@ import { executeInTurn } from '../engine/execute.ts';
 import { findActorsGroup, holds, requireWriter } from '../groups/access.ts';
 import { authorizeGroupDeletion } from '../groups/moderation.ts';
 import { storeCover } from '../media.ts';
-import { decideOnEvent, placesAt } from './turn.ts';
+import { decideOnEvent, placesAt } from './decide.ts';
 
 /** Its times are ISO 8601, and in the event's time zone unless they carry an offset. */
 export type EventInput = Omit<CalendarEvent.Plan, 'coverId' | 'timeZone' | 'visibility'> &

@@ -11,7 +11,7 @@ import {
 import { requireAllMembers } from '../accounts/members.ts';
 import { type AnyCommand, type Command, viewAs } from '../engine/command.ts';
 import { execute } from '../engine/execute.ts';
-import { decideOnEvent, placesAt } from './turn.ts';
+import { decideOnEvent, placesAt } from './decide.ts';
 
 export async function respondToEvent(
   command: Command,

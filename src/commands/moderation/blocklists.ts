@@ -3,9 +3,10 @@ import { type DomainEvent, writingIn } from '../../domain/events.ts';
 import { isUnder, linksIn } from '../../domain/moderation/links.ts';
 import { forbidden, invalid } from '../../domain/refusal.ts';
 import { canonicalEmail } from '../../domain/spelling.ts';
-import { perSettings, type Settings } from '../../platform/settings.ts';
+import { memoize } from '../../platform/memoize.ts';
+import type { Settings } from '../../platform/settings.ts';
 
-const blockedRanges = perSettings(({ BLOCKED_ADDRESS_RANGES }) =>
+const blockedRanges = memoize(({ BLOCKED_ADDRESS_RANGES }: Settings) =>
   proxyAddress.compile(BLOCKED_ADDRESS_RANGES),
 );
 

@@ -4,7 +4,8 @@ import type { Writing } from '../../domain/moderation/targets.ts';
 import { createTextScorer, type Thresholds } from '../../domain/moderation/text-scoring/index.ts';
 import { invalid } from '../../domain/refusal.ts';
 import { MINUTE } from '../../platform/clock.ts';
-import { perSettings, type Settings } from '../../platform/settings.ts';
+import { memoize } from '../../platform/memoize.ts';
+import type { Settings } from '../../platform/settings.ts';
 import type { Services } from '../../services.ts';
 import { wordListsOf } from '../engine/word-lists.ts';
 
@@ -16,7 +17,9 @@ export const thresholdsOf = (settings: Settings): Thresholds => ({
   high: settings.ContentModeration__HighThreshold,
 });
 
-const textScorer = perSettings((settings) => createTextScorer(wordListsOf(settings), thresholdsOf(settings)));
+const textScorer = memoize((settings: Settings) =>
+  createTextScorer(wordListsOf(settings), thresholdsOf(settings)),
+);
 
 export const applyRules = ({ settings }: Services, text: string): Finding => textScorer(settings)(text);
 

@@ -68,7 +68,7 @@ function evolve(state: State, { type, data }: Event): State {
   return { ids: { messageId, conversationId, senderId }, content, hasFiles };
 }
 
-export function requireNotEmpty(content: string, hasFiles: boolean): void {
+function requireNotEmpty(content: string, hasFiles: boolean): void {
   if (!hasFiles && content.trim() === '') throw invalid('content', 'A message needs text or a file.');
 }
 

@@ -3,7 +3,7 @@ import { type Writing, writing } from '../moderation/targets.ts';
 import { conflict, invalid } from '../refusal.ts';
 import { type EventOf, event, id, instant, itemKey } from '../schema.ts';
 
-export const VISIBILITIES = ['Public', 'Friends', 'Invited'] as const;
+const VISIBILITIES = ['Public', 'Friends', 'Invited'] as const;
 /** `Group` is for an event in a group, and for no other. */
 export const AUDIENCES = [...VISIBILITIES, 'Group'] as const;
 export type Audience = (typeof AUDIENCES)[number];

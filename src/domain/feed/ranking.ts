@@ -17,7 +17,7 @@ export interface ScoreDetails {
   readonly popularityScore: number;
 }
 
-export const WEIGHTS = { recency: 0.4, relationship: 0.25, interaction: 0.2, popularity: 0.15 } as const;
+const WEIGHTS = { recency: 0.4, relationship: 0.25, interaction: 0.2, popularity: 0.15 } as const;
 
 const HALF_LIFE_MS = 12 * 60 * 60 * 1000;
 const CLOSENESS = { self: 1, friend: 1, followed: 0.5 } as const;
@@ -36,7 +36,7 @@ export function explain({ tie, interactions, ageMs, engagement }: Signals): Scor
   };
 }
 
-export function score(details: ScoreDetails): number {
+function score(details: ScoreDetails): number {
   return (
     WEIGHTS.recency * details.recencyScore +
     WEIGHTS.relationship * details.relationshipScore +

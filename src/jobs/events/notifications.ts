@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { NIL } from 'uuid';
-import { decideOnEvent } from '../../commands/events/turn.ts';
+import { decideOnEvent } from '../../commands/events/decide.ts';
 import { notify } from '../../commands/notifications.ts';
 import { remind } from '../../domain/events/calendar-event.ts';
 import type { Response } from '../../domain/events/response.ts';

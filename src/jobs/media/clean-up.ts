@@ -5,12 +5,11 @@ import * as Media from '../../domain/media.ts';
 import { id } from '../../domain/schema.ts';
 import type { BlobEntry } from '../../platform/blobs/store.ts';
 import { DAY, earlier } from '../../platform/clock.ts';
-import { clearAbandoned } from '../../platform/disk/scratch.ts';
+import { clearAbandoned, scratchFolder } from '../../platform/disk/scratch.ts';
 import type { Services } from '../../services.ts';
 import { erasing } from '../../vault/erasure.ts';
 import type { Schedule } from '../engine/schedule.ts';
 import type { Job } from '../engine/worker.ts';
-import { scratchFolder } from './local-copy.ts';
 
 // These ask the log, never a read model, which might be in the middle of a rebuild.
 

@@ -3,10 +3,10 @@ import { type AnyCommand, viewAs } from '../../commands/engine/command.ts';
 import { type Notice, notificationIdOf, notify } from '../../commands/notifications.ts';
 import { daysNear, occasionsOf } from '../../domain/notifications/anniversaries.ts';
 import { HOUR } from '../../platform/clock.ts';
+import { type MemberDates, membersWithDates } from '../../projections/notifications/anniversary-queries.ts';
 import { findNotification } from '../../projections/notifications/queries.ts';
 import { visibleFriendIds } from '../../projections/presence/queries.ts';
 import { privacyOf } from '../../projections/privacy/queries.ts';
-import { type MemberDates, membersWithDates } from '../../projections/push/queries.ts';
 import type { Schedule } from '../engine/schedule.ts';
 
 const MEMBERS_READ_AT_ONCE = 500;

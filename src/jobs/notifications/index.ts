@@ -1,4 +1,5 @@
 import type { Work } from '../engine/work.ts';
+import { markAnniversaries } from './anniversaries.ts';
 import { commentNotifications, tellEarlierSubscribers, tellSubscribers } from './comments.ts';
 import { friendshipNotifications } from './friendships.ts';
 import { postNotifications } from './posts.ts';
@@ -12,4 +13,5 @@ export const notificationWork: Work = {
     },
   ],
   jobs: [tellSubscribers, tellEarlierSubscribers],
+  schedules: [markAnniversaries],
 };

@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { actingAs, type Command } from '../../commands/engine/command.ts';
@@ -9,7 +9,7 @@ import type { Recorded } from '../../domain/events.ts';
 import { blobKey } from '../../domain/media.ts';
 import { createListMatcher } from '../../domain/moderation/text-scoring/index.ts';
 import * as LinkPreview from '../../domain/posts/link-preview.ts';
-import { prepareScratch } from '../../platform/disk/scratch.ts';
+import { withWorkFolder } from '../../platform/disk/scratch.ts';
 import type { PageSummary } from '../../platform/http/page-summary.ts';
 import { SNIFF_BYTES, sniff } from '../../platform/media/sniff.ts';
 import { job } from '../../platform/queue/queue.ts';
@@ -17,7 +17,6 @@ import { findLinkSource, findPreviewOf } from '../../projections/posts/link-quer
 import type { Services } from '../../services.ts';
 import type { Reactor, ReactorCommand } from '../engine/reactor.ts';
 import type { Job } from '../engine/worker.ts';
-import { scratchFolder } from '../media/local-copy.ts';
 import { assess, scoreImage } from '../moderation/assess.ts';
 
 /** From another post with the same address, or else from the address itself. */
@@ -54,10 +53,7 @@ async function storeImage(
 ): Promise<string | undefined> {
   const type = image && (await sniff(image.subarray(0, SNIFF_BYTES), true));
   if (!image || type?.kind !== 'image') return undefined;
-  const scratch = scratchFolder(command.services.settings);
-  await prepareScratch(scratch);
-  const folder = await mkdtemp(join(scratch, 'link-'));
-  try {
+  return withWorkFolder(command.services.settings, async (folder) => {
     const file = { path: join(folder, 'image'), kind: type.kind, size: image.length };
     await writeFile(file.path, image, { mode: 0o600 });
     if (!(await isFitImage(command.services, file.path))) return undefined;
@@ -67,9 +63,7 @@ async function storeImage(
       itemStream: LinkPreview.stream(postId).name,
     } as const;
     return (await storeMedia(command, [file], holder))[0];
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }
 
 export const previewLink: Job<{ postId: string; authorId: string }> = {

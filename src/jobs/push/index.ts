@@ -1,11 +1,7 @@
-import { sweepDeadNodes } from '../../commands/presence.ts';
-import { MINUTE } from '../../platform/clock.ts';
 import { job } from '../../platform/queue/queue.ts';
 import { hasDevices } from '../../vault/push-devices.ts';
 import type { Reactor, ReactorCommand, ReactorHandlers } from '../engine/reactor.ts';
-import type { Schedule } from '../engine/schedule.ts';
 import type { Work } from '../engine/work.ts';
-import { markAnniversaries } from '../notifications/anniversaries.ts';
 import { addressFor, sendNotificationMail } from '../notifications/mail.ts';
 import { checkPushReceipts, sendPush } from './push.ts';
 import type { PushSubject } from './push-messages.ts';
@@ -35,16 +31,7 @@ const deliveryReactor: Reactor = {
   on: [handlers],
 };
 
-const sweepPresence: Schedule = {
-  name: 'sweep-presence',
-  lane: 'quick',
-  onRestore: 'keep',
-  everyMs: MINUTE,
-  run: (_period, { services }) => sweepDeadNodes(services),
-};
-
 export const pushWork: Work = {
   reactors: [deliveryReactor],
   jobs: [sendPush, checkPushReceipts, sendNotificationMail],
-  schedules: [sweepPresence, markAnniversaries],
 };

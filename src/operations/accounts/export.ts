@@ -1,11 +1,10 @@
 import { once } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { blobKey } from '../../domain/media.ts';
-import { prepareScratch } from '../../platform/disk/scratch.ts';
+import { withWorkFolder } from '../../platform/disk/scratch.ts';
 import {
   type Fields,
   type ReadSection,
@@ -78,15 +77,10 @@ export async function exportMember(
   destination: Writable,
 ): Promise<void> {
   const { db, settings, turns } = services;
-  const scratch = join(settings.DATA_DIR, 'uploads');
-  await prepareScratch(scratch);
-  const folder = await mkdtemp(join(scratch, 'export-'));
-  try {
+  await withWorkFolder(settings, async (folder) => {
     const media = await turns.exports.take(memberId, () =>
       withOwnData(db, memberId, (read) => writeSections(read, folder)),
     );
     await sendZip(entriesOf(services, folder, media), destination);
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  });
 }

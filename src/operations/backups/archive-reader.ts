@@ -43,7 +43,7 @@ export interface CheckedBackup {
 }
 
 /** The entries before the checksum. Throws after the last unless they add up to it. */
-export async function* entriesOf(path: string, checksum = new Checksum()): AsyncGenerator<Entry> {
+async function* entriesOf(path: string, checksum = new Checksum()): AsyncGenerator<Entry> {
   const tar = extract();
   // A failure of the file destroys `tar`, which throws it below.
   pipeline(createReadStream(path, { highWaterMark: 1024 * 1024 }), tar, () => undefined);

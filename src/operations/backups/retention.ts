@@ -19,7 +19,7 @@ async function ownLineage(db: Queryable): Promise<Pick<Manifest, 'logId' | 'rest
 const isScheduled = ({ path }: Backup): boolean => ARCHIVE_NAME.test(basename(path));
 
 /** What this instance has written to the folder, newest first. */
-export async function ownBackups(db: Queryable, folder: string): Promise<Backup[]> {
+async function ownBackups(db: Queryable, folder: string): Promise<Backup[]> {
   const ownId = instanceOf(await ownLineage(db));
   return (await backupsIn(folder)).backups.filter(({ manifest }) => instanceOf(manifest) === ownId);
 }

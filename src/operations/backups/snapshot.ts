@@ -13,7 +13,7 @@ export function withSnapshot<Result>(
   url: string,
   work: (snapshot: Snapshot) => Promise<Result>,
 ): Promise<Result> {
-  return withConnection(url, new AbortController().signal, async (client) => {
+  return withConnection(url, async (client) => {
     const query = async <Row extends object>({ text, values }: Sql): Promise<Row[]> =>
       (await client.query<Row>(text, values)).rows;
 

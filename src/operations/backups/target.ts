@@ -19,7 +19,7 @@ export class WrongMasterKey extends OperatorError {
 
 /** Projectors, workers and restores all hold exclusive advisory locks for as long as they run. */
 export function whileAlone<Result>(db: Database, work: () => Promise<Result>): Promise<Result> {
-  return withConnection(db.url, new AbortController().signal, async (client) => {
+  return withConnection(db.url, async (client) => {
     await client.query(`select pg_try_advisory_lock(hashtext('restore'))`);
     const others = await client.query(`
       select from pg_locks

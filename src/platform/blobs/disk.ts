@@ -2,6 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { HOUR } from '../clock.ts';
+import { flushFolder } from '../disk/files.ts';
 import { clearAbandoned } from '../disk/scratch.ts';
 import { errorCode, Unavailable } from '../errors.ts';
 import { withBytesOf } from './source.ts';
@@ -29,16 +30,10 @@ function unlessMissing(error: unknown): undefined {
   return errorCode(error) === 'ENOENT' ? undefined : rethrow(error);
 }
 
-/** A file's name survives a power cut only once its folder is flushed. */
-async function flush(folder: string): Promise<void> {
-  const handle = await open(folder);
-  await handle.sync().finally(() => handle.close());
-}
-
 async function makeFolder(folder: string): Promise<void> {
   const firstMade = await mkdir(folder, { recursive: true, mode: 0o700 });
   if (!firstMade) return;
-  for (let made = folder; made.startsWith(firstMade); made = dirname(made)) await flush(dirname(made));
+  for (let made = folder; made.startsWith(firstMade); made = dirname(made)) await flushFolder(dirname(made));
 }
 
 /** Blobs as files that only their owner may read, spread over 256 folders to keep folders small. */
@@ -72,7 +67,7 @@ export class DiskBlobStore implements BlobStore {
   async remove(key: string): Promise<void> {
     const path = this.#pathOf(key);
     await rm(path)
-      .then(() => flush(dirname(path)))
+      .then(() => flushFolder(dirname(path)))
       .catch(unlessMissing);
   }
 
@@ -110,6 +105,6 @@ export class DiskBlobStore implements BlobStore {
       await rm(draft, { force: true });
       throw error;
     }
-    await flush(dirname(path));
+    await flushFolder(dirname(path));
   }
 }

@@ -3,7 +3,7 @@ import { SECOND } from '../clock.ts';
 import { keepRunning, pause, type Stoppable } from '../concurrency/background.ts';
 import { OperatorError } from '../errors.ts';
 import type { Logger } from '../logger.ts';
-import { untilAborted, withConnection } from '../postgres/connection.ts';
+import { untilAborted, withConnectionUntil } from '../postgres/connection.ts';
 
 /** The database needs a moment to notice that a killed process has gone. */
 const TIMEOUT_MS = 2 * SECOND;
@@ -29,7 +29,7 @@ export function claimServing(url: string, hasRedis: boolean, logger: Logger): Pr
   return new Promise((resolve, reject) => {
     let wasGranted = false;
     const holder = keepRunning('holding the right to serve', logger, (signal) =>
-      withConnection(url, signal, async (client, ended) => {
+      withConnectionUntil(url, signal, async (client, ended) => {
         await takeLock(client, hasRedis, ended);
         wasGranted = true;
         resolve(holder);

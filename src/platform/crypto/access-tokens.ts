@@ -2,7 +2,7 @@ import { createSecretKey, type KeyObject } from 'node:crypto';
 import jwt from 'jsonwebtoken';
 import { LRUCache } from 'lru-cache';
 import { SECOND } from '../clock.ts';
-import { perKey } from './cipher.ts';
+import { memoize } from '../memoize.ts';
 import type { Secrets } from './secrets.ts';
 
 export interface Claims {
@@ -34,7 +34,7 @@ function claimsIn(token: string, key: KeyObject): Claims | undefined {
 }
 
 export function accessTokens(secrets: Pick<Secrets, 'jwtSecret'>): AccessTokens {
-  const signing = perKey((secret) => ({
+  const signing = memoize((secret: Buffer) => ({
     // Given raw bytes, the library would build a key on every call, at thirty times the cost.
     key: createSecretKey(secret),
     genuine: new LRUCache<string, Claims>({ max: REMEMBERED_TOKENS }),

@@ -14,15 +14,6 @@ export function deriveKey(secret: Buffer, purpose: string): Buffer {
   return Buffer.from(hkdfSync('sha256', secret, '', purpose, KEY_BYTES));
 }
 
-/** Remembers what was derived from a key, for as long as the key is in use. */
-export function perKey<Derived>(derive: (key: Buffer) => Derived): (key: Buffer) => Derived {
-  const derived = new WeakMap<Buffer, Derived>();
-  return (key) => {
-    if (!derived.has(key)) derived.set(key, derive(key));
-    return derived.get(key) as Derived;
-  };
-}
-
 /** `context` is authenticated but not stored: the result cannot be moved to another row or event. */
 export function encrypt(key: Buffer, plain: Buffer, context: string): Buffer {
   const nonce = randomFillSync(Buffer.allocUnsafe(NONCE_BYTES));

@@ -1,10 +1,11 @@
 import { createHmac } from 'node:crypto';
-import { decrypt, deriveKey, encrypt, KEY_BYTES, perKey } from './cipher.ts';
+import { memoize } from '../memoize.ts';
+import { decrypt, deriveKey, encrypt, KEY_BYTES } from './cipher.ts';
 
 const FORMER_KEYS = 'former master keys';
 
 /** Tells whether a key is the right one, and nothing about the key. */
-export const proofOf: (masterKey: Buffer) => Buffer = perKey((masterKey) =>
+export const proofOf: (masterKey: Buffer) => Buffer = memoize((masterKey: Buffer) =>
   createHmac('sha256', deriveKey(masterKey, 'vault digests')).update('proof of the master key').digest(),
 );
 

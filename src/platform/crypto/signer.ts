@@ -1,5 +1,6 @@
 import { createHmac, createSecretKey, timingSafeEqual } from 'node:crypto';
-import { deriveKey, perKey } from './cipher.ts';
+import { memoize } from '../memoize.ts';
+import { deriveKey } from './cipher.ts';
 import type { Keyring } from './keyring.ts';
 
 /**
@@ -17,7 +18,7 @@ export function isSameSignature(one: string, other: string): boolean {
 }
 
 export function createSigner(keyring: Keyring): Signer {
-  const keyOf = perKey((masterKey) => createSecretKey(deriveKey(masterKey, 'signed addresses')));
+  const keyOf = memoize((masterKey: Buffer) => createSecretKey(deriveKey(masterKey, 'signed addresses')));
   const signWith = (masterKey: Buffer, parts: readonly (string | number)[]): string =>
     createHmac('sha256', keyOf(masterKey)).update(parts.join('\n')).digest('base64url');
   return {

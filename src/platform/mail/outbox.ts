@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { domainToASCII } from 'node:url';
 import { createTransport } from 'nodemailer';
 import pMap from 'p-map';
-import { errorCode, errorMessage, Unavailable } from '../errors.ts';
+import { unlessMissing } from '../disk/files.ts';
+import { errorMessage, Unavailable } from '../errors.ts';
 import { compose, type MailMessage, safeId } from './message.ts';
 
 const MEMBER_IN_NAME = /\.([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})\.eml$/;
@@ -31,17 +32,13 @@ export function outboxWriter(folder: string, from: string): (message: MailMessag
 
 const canonical = (address: string): string => address.toLowerCase().replace(/[^@]+$/, domainToASCII);
 
-function unlessGone(error: unknown): undefined {
-  if (errorCode(error) !== 'ENOENT') throw error;
-}
-
 export async function removeFromOutbox(folder: string, addresses: readonly string[]): Promise<void> {
   if (addresses.length === 0) return;
   const unwanted = new Set(addresses.map(canonical));
-  const entries = (await readdir(folder, { withFileTypes: true }).catch(unlessGone)) ?? [];
+  const entries = (await unlessMissing(readdir(folder, { withFileTypes: true }))) ?? [];
   const paths = entries.filter((entry) => entry.isFile()).map(({ name }) => join(folder, name));
   const removeIfUnwanted = async (path: string): Promise<void> => {
-    const mail = await readFile(path, 'utf8').catch(unlessGone);
+    const mail = await unlessMissing(readFile(path, 'utf8'));
     const recipient = mail?.match(/^To:\s+<?([^\s>]+)/m)?.[1];
     if (recipient && unwanted.has(canonical(recipient))) await rm(path, { force: true });
   };
@@ -53,7 +50,7 @@ export async function sweepOutbox(
   folder: string,
   whoHasLeft: (memberIds: string[]) => Promise<string[]>,
 ): Promise<void> {
-  const names = (await readdir(folder).catch(unlessGone)) ?? [];
+  const names = (await unlessMissing(readdir(folder))) ?? [];
   const mails = names.flatMap((name) => {
     const memberId = MEMBER_IN_NAME.exec(name)?.[1];
     return memberId ? { name, memberId } : [];

@@ -44,7 +44,7 @@ export async function reachDatabase(url: string): Promise<string> {
   const reasons = new Set<string>();
   for (const address of addressesToTry(url)) {
     try {
-      await withConnection(address, new AbortController().signal, requireFit);
+      await withConnection(address, requireFit);
       return address;
     } catch (error) {
       if (error instanceof OperatorError) throw error;

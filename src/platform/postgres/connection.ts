@@ -12,7 +12,7 @@ const PROBE_THE_CLIENT = ['tcp_keepalives_idle=2', 'tcp_keepalives_interval=1', 
  * Lends a connection outside the pool, for what lasts as long as a session: listening and locks.
  * `ended` fires when `signal` does, or when the connection breaks.
  */
-export async function withConnection<Result>(
+export async function withConnectionUntil<Result>(
   url: string,
   signal: AbortSignal,
   work: (client: pg.Client, ended: AbortSignal) => Promise<Result>,
@@ -30,6 +30,14 @@ export async function withConnection<Result>(
     signal.removeEventListener('abort', end);
     await client.end();
   }
+}
+
+/** The same, for work that ends by itself. */
+export function withConnection<Result>(
+  url: string,
+  work: (client: pg.Client) => Promise<Result>,
+): Promise<Result> {
+  return withConnectionUntil(url, new AbortController().signal, work);
 }
 
 export async function untilAborted(signal: AbortSignal): Promise<void> {
@@ -126,7 +134,7 @@ export async function whileLeading(
 
 /** Runs `work` under a lock that all processes on this database share, waiting for it if need be. */
 export function withLock<Result>(url: string, name: string, work: () => Promise<Result>): Promise<Result> {
-  return withConnection(url, new AbortController().signal, async (client) => {
+  return withConnection(url, async (client) => {
     await client.query('select pg_advisory_lock(hashtext($1))', [name]);
     return work();
   });

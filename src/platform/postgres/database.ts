@@ -52,6 +52,7 @@ types.setTypeParser(builtins.TIMESTAMPTZ, toIsoTime);
 types.setTypeParser(builtins.DATE, (text: string) => text);
 types.setTypeParser(builtins.INT8, Number);
 
+/** One name for each text, on every connection of the process. */
 const statementNames = new Map<string, string>();
 
 function prepared({ text, values }: Sql): pg.QueryConfig {

@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { keepRunning, type Stoppable } from '../concurrency/background.ts';
 import type { Logger } from '../logger.ts';
-import { untilAborted, withConnection } from './connection.ts';
+import { untilAborted, withConnectionUntil } from './connection.ts';
 import { type Database, type Sql, sql } from './database.ts';
 
 const CHANNEL = 'kith';
@@ -18,7 +18,7 @@ export class Wakeups implements Stoppable {
 
   constructor({ url, activity }: Database, logger: Logger) {
     this.stop = keepRunning('listening to the database', logger, (signal) =>
-      withConnection(url, signal, async (client, ended) => {
+      withConnectionUntil(url, signal, async (client, ended) => {
         client.on('notification', ({ payload = '' }) => {
           activity.note();
           const [topic = '', level = '0'] = payload.split(' ');

@@ -10,7 +10,7 @@ import type { Pool } from 'pg';
 import { MINUTE, SECOND } from '../clock.ts';
 import { keepRunning, pause, type Stoppable } from '../concurrency/background.ts';
 import type { Logger } from '../logger.ts';
-import { untilAborted, withConnection } from '../postgres/connection.ts';
+import { untilAborted, withConnectionUntil } from '../postgres/connection.ts';
 import { connectionConfig, type Database, openPool, type Queryable, raw, sql } from '../postgres/database.ts';
 import { ALL_WORKERS, flagsOf, type Lane, LaneKeeper } from './lanes.ts';
 import { INDEX_TURNS, lastTurnTaken } from './records.ts';
@@ -104,7 +104,7 @@ export async function migrateQueue(url: string, logger: Logger): Promise<void> {
 /** A live worker holds a lock in its own name. The jobs of one that does not would stay locked for hours. */
 function unlockJobsOfDeadWorkers({ url, activity }: Database, ownName: string, logger: Logger): Stoppable {
   return keepRunning('watching for dead workers', logger, (signal) =>
-    withConnection(url, signal, async (client, ended) => {
+    withConnectionUntil(url, signal, async (client, ended) => {
       await client.query('select pg_advisory_lock(hashtext($1))', [ownName]);
       while (!ended.aborted) {
         await client.query(

@@ -3,9 +3,9 @@ import { createRequire } from 'node:module';
 import { Worker } from 'node:worker_threads';
 import type { Stoppable } from '../concurrency/background.ts';
 import { errorMessage, OperatorError, Unavailable } from '../errors.ts';
-import { IMAGE_SIDE, type ImageCategory, type ImageScore } from './image-score.ts';
+import { IMAGE_SIDE, type ImageScore } from './image-score.ts';
 
-export { IMAGE_SIDE, type ImageCategory, type ImageScore };
+export { IMAGE_SIDE, type ImageScore };
 
 export interface ImageScorer extends Stoppable {
   /** Takes raw RGB pixels, `IMAGE_SIDE` square. Throws if the image could not be scored. */

@@ -41,7 +41,7 @@ export function withOwnData<Result>(
   memberId: string,
   work: (read: ReadSection) => Promise<Result>,
 ): Promise<Result> {
-  return withConnection(db.url, new AbortController().signal, (client) =>
+  return withConnection(db.url, (client) =>
     work(async function* (name) {
       // "with hold" outlives its transaction, so that it keeps no lock that a rebuild would wait for.
       await client.query(`declare section cursor with hold for ${SECTIONS[name]}`, [memberId]);

@@ -38,7 +38,7 @@ const quoteIn = (viewer: Viewer): Sql => sql`case when m.reply_to_id is not null
   from messages quoted where quoted.id = m.reply_to_id and ${canKnowOfMessage(viewer, 'quoted')}) end`;
 
 /** Of the row `m`. What does not stand comes without its content, so a hidden message reads as an unsent one. */
-export function messageColumns(viewer: Viewer): Sql {
+function messageColumns(viewer: Viewer): Sql {
   const ifStanding = (value: Sql): Sql => sql`case when ${stands('m')} then ${value} end`;
   const reactions = sql`(
     select json_agg(json_build_object('userId', r.member_id, 'type', r.reaction) order by r.ordinal)

@@ -1,6 +1,6 @@
 import { pause } from '../../platform/concurrency/background.ts';
 import { OperatorError } from '../../platform/errors.ts';
-import { withConnection } from '../../platform/postgres/connection.ts';
+import { withConnectionUntil } from '../../platform/postgres/connection.ts';
 import type { Database } from '../../platform/postgres/database.ts';
 
 const LOCK = 'replacing read models';
@@ -28,7 +28,7 @@ export function excludingRebuilds<Result>(
   work: (signal: AbortSignal) => Promise<Result>,
 ): Promise<Result> {
   const attempt = `select pg_try_advisory_lock${isShared ? '_shared' : ''}(hashtext($1)) as taken`;
-  return withConnection(db.url, signal, async (client, ended) => {
+  return withConnectionUntil(db.url, signal, async (client, ended) => {
     try {
       while (!(await client.query(attempt, [LOCK])).rows[0].taken) {
         if (!waits) throw new Busy();

@@ -14,7 +14,7 @@ export function hasMuted(viewer: Viewer, memberId: Sql): Sql {
 const hasAnyIn = (viewer: Viewer, table: string): Sql =>
   sql`(select exists (select from ${raw(table)} own where own.member_id = ${viewer.id}))`;
 
-export function holdsMutedWord(viewer: Viewer, postId: Sql): Sql {
+function holdsMutedWord(viewer: Viewer, postId: Sql): Sql {
   const own = (column: string): Sql =>
     sql`(select ${raw(column)} from muted_words muted where muted.member_id = ${viewer.id})`;
   // The first test rules most posts out at one cost for any number of words. "||" has the keys unpacked only once.

@@ -19,7 +19,14 @@ const reachableBy = (setting: ReachSetting) =>
     (viewer, { ids }) =>
       sql`select id from unnest(${ids}) wanted (id) where ${canReach(viewer, raw('wanted.id'), setting)}`,
   );
-const lookups = new Map<ReachSetting, ReturnType<typeof reachableBy>>();
+
+const lookups = {
+  whoCanSendRequests: reachableBy('whoCanSendRequests'),
+  whoCanMessage: reachableBy('whoCanMessage'),
+  whoCanCall: reachableBy('whoCanCall'),
+  whoCanTag: reachableBy('whoCanTag'),
+  whoCanAddToChats: reachableBy('whoCanAddToChats'),
+};
 
 export async function reachableAmong(
   view: View,
@@ -27,7 +34,5 @@ export async function reachableAmong(
   ids: readonly string[],
 ): Promise<string[]> {
   if (ids.length === 0) return [];
-  const find = lookups.get(setting) ?? reachableBy(setting);
-  lookups.set(setting, find);
-  return (await find(view, { ids })).map(({ id }) => id);
+  return (await lookups[setting](view, { ids })).map(({ id }) => id);
 }

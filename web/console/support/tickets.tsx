@@ -6,7 +6,7 @@ import { kith } from '../../shared/session.ts';
 import { ListTable, MemberLink } from '../parts.tsx';
 
 export const STATUSES = { Open: 'Open', InProgress: 'In progress', Resolved: 'Resolved', All: 'All' };
-export const PRIORITY_TONES = { Low: undefined, Normal: undefined, High: 'warn', Urgent: 'bad' } as const;
+const PRIORITY_TONES = { Low: undefined, Normal: undefined, High: 'warn', Urgent: 'bad' } as const;
 
 export function Tickets({ query }: { query: Query }): VNode {
   const status = chosen(STATUSES, query.status);

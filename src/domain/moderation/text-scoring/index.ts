@@ -4,7 +4,7 @@ import { type Category, rulesThatApply } from './rules.ts';
 import { DEFAULT_THRESHOLDS, type Severity, severityOf, type Thresholds } from './severity.ts';
 import { fold, type Word, wordsOf } from './words.ts';
 
-export { DEFAULT_THRESHOLDS, type Severity, severityOf, type Thresholds };
+export { type Severity, severityOf, type Thresholds };
 
 /** The operator's own words and phrases, in any script. What is allowed is hidden from all else. */
 export interface WordLists {

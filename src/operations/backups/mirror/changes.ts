@@ -47,7 +47,7 @@ export async function watchTables(db: Database, tables: readonly Table[]): Promi
       .map((name) => `drop trigger ${TRIGGER} on ${qualified(name).text}`),
   ];
   if (statements.length === 0) return;
-  await withConnection(db.url, new AbortController().signal, async (client) => {
+  await withConnection(db.url, async (client) => {
     // Members' writes would queue behind a long wait for the lock.
     await client.query(`set lock_timeout = '500ms'`);
     for (const statement of statements) await client.query(statement);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { keepRunning, type Stoppable } from '../../concurrency/background.ts';
 import type { Logger } from '../../logger.ts';
 import type { Settings } from '../../settings.ts';
-import { untilAborted, withConnection } from '../connection.ts';
+import { untilAborted, withConnection, withConnectionUntil } from '../connection.ts';
 import { Cluster } from './cluster.ts';
 
 export interface EmbeddedPostgres extends Stoppable {
@@ -13,7 +13,7 @@ const IN_USE = `hashtext('embedded postgres in use')`;
 const START_ATTEMPTS = 10;
 
 function answers(url: string): Promise<boolean> {
-  return withConnection(url, new AbortController().signal, async () => true).catch(() => false);
+  return withConnection(url, async () => true).catch(() => false);
 }
 
 /** Another process may be starting or stopping the same server just now, hence the attempts. */
@@ -42,7 +42,7 @@ export async function useEmbeddedPostgres(
   const joined = new AbortController();
   const keeper = keepRunning('keeping the embedded database', logger, async (leaving) => {
     await ensureRunning(cluster);
-    await withConnection(cluster.url, leaving, async (client, ended) => {
+    await withConnectionUntil(cluster.url, leaving, async (client, ended) => {
       await client.query(`select pg_advisory_lock_shared(${IN_USE})`);
       joined.abort();
       await untilAborted(ended);

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { SECOND } from '../clock.ts';
-import type { Settings } from '../settings.ts';
+import { SECOND } from '../../platform/clock.ts';
+import type { Settings } from '../../platform/settings.ts';
 
 export interface IceServer {
   readonly urls: string[];
