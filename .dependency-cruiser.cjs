@@ -1,5 +1,5 @@
-/** A room may import itself and what is listed for it, and nothing else under src. */
-const room = (name, ...allowed) => ({
+/** A layer may import itself and what is listed for it, and nothing else under src. */
+const layer = (name, ...allowed) => ({
   name: `${name}-imports`,
   severity: 'error',
   from: { path: `^src/${name}/` },
@@ -14,17 +14,17 @@ const asApi = [...common, 'commands/', 'operations/', 'wire/'];
 
 module.exports = {
   forbidden: [
-    room('domain'),
-    room('platform'),
-    room('vault', 'domain/', 'platform/'),
-    room('eventstore', 'domain/', 'platform/', 'vault/'),
-    room('projections', 'domain/', 'eventstore/', 'vault/', 'platform/'),
-    room('operations', ...common, ...stores, 'commands/engine/command\\.ts$'),
-    room('commands', ...common, ...stores, 'operations/'),
-    room('wire', ...common),
-    room('api', ...asApi),
-    room('realtime', ...asApi),
-    room('jobs', ...asApi, ...stores),
+    layer('domain'),
+    layer('platform'),
+    layer('vault', 'domain/', 'platform/'),
+    layer('eventstore', 'domain/', 'platform/', 'vault/'),
+    layer('projections', 'domain/', 'eventstore/', 'vault/', 'platform/'),
+    layer('operations', ...common, ...stores, 'commands/engine/command\\.ts$'),
+    layer('commands', ...common, ...stores, 'operations/'),
+    layer('wire', ...common),
+    layer('api', ...asApi),
+    layer('realtime', ...asApi),
+    layer('jobs', ...asApi, ...stores),
     {
       name: 'only-commands-and-jobs-append',
       severity: 'error',

@@ -22,7 +22,7 @@ import type { MarkdownRenderer } from './platform/text/markdown-renderer.ts';
 import type { CoreProgress } from './projections/engine/core-progress.ts';
 import type { Vault } from './vault/vault.ts';
 
-/** What any room may use. */
+/** What any layer may use. */
 export interface Platform {
   readonly settings: Settings;
   readonly clock: Clock;
