@@ -6,16 +6,16 @@ import { memberRoutes } from './accounts/profile.ts';
 import { sessionRoutes } from './accounts/sessions.ts';
 import { adminRoutes } from './admin/index.ts';
 import { analyticsRoutes } from './analytics/index.ts';
-import { announcementRoutes } from './announcements/index.ts';
+import { announcementRoutes } from './announcements.ts';
 import { assistantRoutes } from './assistant/index.ts';
 import { badgeRoutes } from './badges.ts';
 import { blogRoutes } from './blogs/index.ts';
 import { bootstrapRoute } from './bootstrap.ts';
-import { callRoutes } from './calls/index.ts';
+import { callRoutes } from './calls.ts';
 import { campaignRoutes } from './campaigns/index.ts';
 import { chatRoutes } from './chat/index.ts';
 import { eventRoutes } from './events/index.ts';
-import { explorerRoutes } from './explorer.ts';
+import { explorerRoutes } from './explorer/index.ts';
 import { feedRoutes } from './feed.ts';
 import { followRoutes } from './friendships/follows.ts';
 import { friendshipRoutes } from './friendships/friendships.ts';
@@ -40,10 +40,10 @@ import { privacyRoutes } from './privacy.ts';
 import { pushRoutes } from './push/index.ts';
 import { searchRoutes } from './search/index.ts';
 import { storyRoutes } from './stories/index.ts';
-import { strangerRoutes } from './strangers/index.ts';
+import { strangerRoutes } from './strangers.ts';
 import { supportRoutes } from './support/index.ts';
 import { webRoutes } from './web/index.ts';
-import { webhookRoutes } from './webhooks/index.ts';
+import { webhookRoutes } from './webhooks.ts';
 
 const INTRODUCTION = `The backend of a social network. Register or log in under Accounts, then give the token to "Authorize".
 

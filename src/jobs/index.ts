@@ -1,10 +1,10 @@
 import { requireUnique } from '../domain/unique.ts';
 import { closureWork } from './accounts/closure.ts';
 import { accountWork } from './accounts/index.ts';
-import { adminWork } from './admin/index.ts';
-import { announcementWork } from './announcements/index.ts';
-import { blogWork } from './blogs/index.ts';
-import { callWork } from './calls/index.ts';
+import { adminWork } from './admin.ts';
+import { announcementWork } from './announcements.ts';
+import { blogWork } from './blogs.ts';
+import { callWork } from './calls.ts';
 import { campaignWork } from './campaigns/index.ts';
 import { chatWork } from './chat/index.ts';
 import type { Reactor } from './engine/reactor.ts';
@@ -21,7 +21,7 @@ import { postWork } from './posts/index.ts';
 import { presenceWork } from './presence.ts';
 import { pushWork } from './push/index.ts';
 import { storyWork } from './stories.ts';
-import { strangerWork } from './strangers/index.ts';
+import { strangerWork } from './strangers.ts';
 import { supportWork } from './support/index.ts';
 import { webhookWork } from './webhooks/index.ts';
 

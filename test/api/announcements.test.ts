@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { BATCH_SIZE, deliverBatch } from '../../src/commands/announcements/announcements.ts';
+import { BATCH_SIZE, deliverBatch } from '../../src/commands/announcements.ts';
 import { newCommand } from '../../src/commands/engine/command.ts';
 import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';

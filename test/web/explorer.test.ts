@@ -1,5 +1,5 @@
 import { expect } from 'chai';
-import { OWN_ID } from '../../src/api/explorer-ids.ts';
+import { OWN_ID } from '../../src/api/explorer/ids.ts';
 import { write } from '../support/actions.ts';
 import { useBrowser } from '../support/browser.ts';
 import { dataOf } from '../support/client.ts';

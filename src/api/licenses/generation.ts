@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Command } from '../../commands/engine/command.ts';
-import { issueLicense, revokeLicense } from '../../commands/licenses/licenses.ts';
+import { issueLicense, revokeLicense } from '../../commands/licenses.ts';
 import { STATUSES } from '../../domain/licenses/license.ts';
 import { signLicense } from '../../operations/licenses/keys.ts';
 import { listLicenses, requireLicense } from '../../projections/licenses/queries.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { activateLicense, validateKey } from '../../commands/licenses/licenses.ts';
+import { activateLicense, validateKey } from '../../commands/licenses.ts';
 import { FAULTS } from '../../domain/licenses/license.ts';
 import { ALGORITHM, publicKey } from '../../operations/licenses/keys.ts';
 import { ownLicenses, requireLicense } from '../../projections/licenses/queries.ts';

@@ -1,8 +1,8 @@
 import type { Work } from '../engine/work.ts';
 import { screenItem, sendAlertMail } from './jobs.ts';
 import { screeningReactor } from './reactor.ts';
+import { reviewItem, reviewReactor } from './reviews.ts';
 import { endSuspension, sanctionReactor, sweepModeration } from './sanctions.ts';
-import { reviewItem, reviewReactor } from './unheld.ts';
 import { wordListReactor } from './word-lists.ts';
 
 export const moderationWork: Work = {

@@ -3,9 +3,9 @@ import type { AnyCommand } from '../../commands/engine/command.ts';
 import type { Recorded } from '../../domain/events.ts';
 import { enqueue, job } from '../../platform/queue/queue.ts';
 import {
-  bystandersAfter,
-  bystandersOf,
   findLaterComment,
+  otherSubscribersAfter,
+  otherSubscribersOf,
   unsubscribedAmong,
 } from '../../projections/posts/control-queries.ts';
 import type { ReactorHandlers } from '../engine/reactor.ts';
@@ -59,7 +59,7 @@ export const tellSubscribers: Job<News> = {
   onRestore: 'drop',
   async run(news, command) {
     const { db } = command.services;
-    const memberIds = await bystandersOf(db, news.commentId, BATCH);
+    const memberIds = await otherSubscribersOf(db, news.commentId, BATCH);
     await tell(command, memberIds, news);
     if (memberIds.length === BATCH && !(await findLaterComment(db, { commentId: news.commentId })))
       await enqueue(db, [job(tellEarlierSubscribers, news)]);
@@ -77,7 +77,7 @@ export const tellEarlierSubscribers: Job<News & { afterId?: string }> = {
   whose: ({ postId }) => postId,
   async run(news, command) {
     const { db } = command.services;
-    const batch = await bystandersAfter(db, news.commentId, news.afterId ?? NIL, BATCH);
+    const batch = await otherSubscribersAfter(db, news.commentId, news.afterId ?? NIL, BATCH);
     await tell(
       command,
       batch.flatMap(({ id, hasUnread }) => (hasUnread ? [] : id)),
@@ -92,7 +92,7 @@ export const commentNotifications: ReactorHandlers = {
   async CommentAdded(event, command) {
     const { postId, commentId, authorId: senderId } = event.data;
     const [[anyone]] = await Promise.all([
-      bystandersOf(command.services.db, commentId, 1),
+      otherSubscribersOf(command.services.db, commentId, 1),
       announceComment(event, command),
     ]);
     if (anyone) command.enqueue(job(tellSubscribers, { postId, commentId, senderId }));

@@ -59,20 +59,20 @@ export const unsubscribedAmong = lookup<{ postId: string; ids: readonly string[]
 );
 
 /** The subscriptions `s` from before a comment, but for those of members whom it concerns in person. */
-const bystanders = (commentId: Sql): Sql => sql`
+const otherSubscribers = (commentId: Sql): Sql => sql`
   comments c join posts p on p.id = c.post_id join post_subscriptions s on s.post_id = c.post_id
   where c.id = ${commentId} and s.is_on and s.ordinal < c.ordinal
     and s.member_id <> all(c.mentioned_ids || c.author_id || p.author_id)
     and not exists (select from comments parent where parent.id = c.parent_id and parent.author_id = s.member_id)`;
 
-const latestBystanders = lookup<{ commentId: string; most: number }, { id: string }>(
+const latestOtherSubscribers = lookup<{ commentId: string; most: number }, { id: string }>(
   { commentId: 'uuid', most: 'integer' },
   ({ commentId, most }) =>
-    sql`select s.member_id as id from ${bystanders(commentId)} order by s.ordinal desc limit ${most}`,
+    sql`select s.member_id as id from ${otherSubscribers(commentId)} order by s.ordinal desc limit ${most}`,
 );
 
-export async function bystandersOf(db: Queryable, commentId: string, most: number): Promise<string[]> {
-  return (await latestBystanders(db, { commentId, most })).map(({ id }) => id);
+export async function otherSubscribersOf(db: Queryable, commentId: string, most: number): Promise<string[]> {
+  return (await latestOtherSubscribers(db, { commentId, most })).map(({ id }) => id);
 }
 
 export const findLaterComment = lookupOne<{ commentId: string }, object>(
@@ -82,8 +82,8 @@ export const findLaterComment = lookupOne<{ commentId: string }, object>(
     where c.id = ${commentId} and not later.deleted limit 1`,
 );
 
-/** The next of a comment's bystanders, by id, each with whether they have yet to read of an earlier comment. */
-export function bystandersAfter(
+/** The next of a comment's other subscribers, by id, each with whether they have yet to read of an earlier comment. */
+export function otherSubscribersAfter(
   db: Queryable,
   commentId: string,
   afterId: string,
@@ -93,7 +93,7 @@ export function bystandersAfter(
     select id, exists (
       select from notifications n where n.member_id = batch.id and n.status = 'Unread' and not n.deleted
         and n.type = 'PostCommented' and n.post_id = batch.post_id offset 0) as "hasUnread"
-    from (select s.member_id as id, s.post_id from ${bystanders(sql`${commentId}`)} and s.member_id > ${afterId}
+    from (select s.member_id as id, s.post_id from ${otherSubscribers(sql`${commentId}`)} and s.member_id > ${afterId}
       order by s.member_id limit ${limit}) batch
     order by id`);
 }

@@ -1,19 +1,19 @@
 import { z } from 'zod';
-import { deliverTest } from '../../commands/webhooks/deliveries.ts';
-import { changeWebhook, deleteWebhook, registerWebhook } from '../../commands/webhooks/webhooks.ts';
-import { OUTCOMES } from '../../domain/webhooks/delivery.ts';
-import { STATUSES, TOPICS } from '../../domain/webhooks/webhook.ts';
+import { deliverTest } from '../commands/webhooks/deliveries.ts';
+import { changeWebhook, deleteWebhook, registerWebhook } from '../commands/webhooks/webhooks.ts';
+import { OUTCOMES } from '../domain/webhooks/delivery.ts';
+import { STATUSES, TOPICS } from '../domain/webhooks/webhook.ts';
 import {
   listAttempts,
   listWebhooks,
   requireWebhook,
   type WebhookRow,
-} from '../../projections/webhooks/queries.ts';
-import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { choice, filledText, id, label, timestamp } from '../../wire/fields.ts';
-import { list } from '../http/lists.ts';
-import { created, noContent, ok } from '../http/replies.ts';
-import { type Route, route } from '../http/route.ts';
+} from '../projections/webhooks/queries.ts';
+import { presentEach, type ViewContext } from '../wire/context.ts';
+import { choice, filledText, id, label, timestamp } from '../wire/fields.ts';
+import { list } from './http/lists.ts';
+import { created, noContent, ok } from './http/replies.ts';
+import { type Route, route } from './http/route.ts';
 
 const topic = choice(TOPICS);
 

@@ -1,10 +1,10 @@
-import { requestBackupIfDue, stopUnusedMirror, takeBackup } from '../../commands/admin/backups.ts';
-import { rebuildProjections, verifyProjections } from '../../commands/admin/projections.ts';
-import { carryOut, type Order, type Task, upkeepJob } from '../../commands/admin/upkeep.ts';
-import type { Kind } from '../../domain/admin/upkeep.ts';
-import { DAY, HOUR } from '../../platform/clock.ts';
-import type { Work } from '../engine/work.ts';
-import type { Job } from '../engine/worker.ts';
+import { requestBackupIfDue, stopUnusedMirror, takeBackup } from '../commands/admin/backups.ts';
+import { rebuildProjections, verifyProjections } from '../commands/admin/projections.ts';
+import { carryOut, type Order, type Task, upkeepJob } from '../commands/admin/upkeep.ts';
+import type { Kind } from '../domain/admin/upkeep.ts';
+import { DAY, HOUR } from '../platform/clock.ts';
+import type { Work } from './engine/work.ts';
+import type { Job } from './engine/worker.ts';
 
 const upkeep = (kind: Kind, task: Task): Job<Order> => ({
   ...upkeepJob(kind),

@@ -1,4 +1,4 @@
-import { OWN_ID, PLACEHOLDERS, SOURCES } from './explorer-ids.ts';
+import { OWN_ID, PLACEHOLDERS, SOURCES } from './ids.ts';
 
 /** Runs in the browser. It notes what answers give, and sends that in place of an example's placeholders. */
 export const START = `const placeholders = ${JSON.stringify(PLACEHOLDERS)};

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { z } from 'zod';
-import { found } from '../domain/refusal.ts';
-import { generous } from '../operations/admission.ts';
-import { memoize } from '../platform/memoize.ts';
-import type { Settings } from '../platform/settings.ts';
-import { withExamples } from './explorer-examples.ts';
-import { START } from './explorer-script.ts';
-import { type Writer, written } from './http/replies.ts';
-import { type Route, route } from './http/route.ts';
+import { found } from '../../domain/refusal.ts';
+import { generous } from '../../operations/admission.ts';
+import { memoize } from '../../platform/memoize.ts';
+import type { Settings } from '../../platform/settings.ts';
+import { type Writer, written } from '../http/replies.ts';
+import { type Route, route } from '../http/route.ts';
+import { withExamples } from './examples.ts';
+import { START } from './script.ts';
 
 const PAGE = `<!doctype html>
 <html lang="en">

@@ -1,13 +1,13 @@
-import { type AnyCommand, viewAs } from '../../commands/engine/command.ts';
-import { execute } from '../../commands/engine/execute.ts';
-import { endPair } from '../../commands/strangers/pairs.ts';
-import * as Pair from '../../domain/strangers/pair.ts';
-import { MINUTE } from '../../platform/clock.ts';
-import { enqueue, job } from '../../platform/queue/queue.ts';
-import { findSide } from '../../projections/strangers/queries.ts';
-import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
-import type { Work } from '../engine/work.ts';
-import type { Job } from '../engine/worker.ts';
+import { type AnyCommand, viewAs } from '../commands/engine/command.ts';
+import { execute } from '../commands/engine/execute.ts';
+import { endPair } from '../commands/strangers/pairs.ts';
+import * as Pair from '../domain/strangers/pair.ts';
+import { MINUTE } from '../platform/clock.ts';
+import { enqueue, job } from '../platform/queue/queue.ts';
+import { findSide } from '../projections/strangers/queries.ts';
+import type { Reactor, ReactorHandlers } from './engine/reactor.ts';
+import type { Work } from './engine/work.ts';
+import type { Job } from './engine/worker.ts';
 
 /** Leaving must not be a way to escape a report. */
 const REPORTABLE_FOR_MS = 10 * MINUTE;

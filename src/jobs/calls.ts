@@ -1,15 +1,15 @@
-import type { AnyCommand } from '../../commands/engine/command.ts';
-import { execute } from '../../commands/engine/execute.ts';
-import { notify } from '../../commands/notifications.ts';
-import * as Call from '../../domain/calls/call.ts';
-import type { Event } from '../../domain/calls/events.ts';
-import { found } from '../../domain/refusal.ts';
-import { SECOND } from '../../platform/clock.ts';
-import { enqueue, type JobRequest, job } from '../../platform/queue/queue.ts';
-import { findStart, openCallsOf } from '../../projections/calls/queries.ts';
-import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
-import type { Work } from '../engine/work.ts';
-import type { Job } from '../engine/worker.ts';
+import type { AnyCommand } from '../commands/engine/command.ts';
+import { execute } from '../commands/engine/execute.ts';
+import { notify } from '../commands/notifications.ts';
+import * as Call from '../domain/calls/call.ts';
+import type { Event } from '../domain/calls/events.ts';
+import { found } from '../domain/refusal.ts';
+import { SECOND } from '../platform/clock.ts';
+import { enqueue, type JobRequest, job } from '../platform/queue/queue.ts';
+import { findStart, openCallsOf } from '../projections/calls/queries.ts';
+import type { Reactor, ReactorHandlers } from './engine/reactor.ts';
+import type { Work } from './engine/work.ts';
+import type { Job } from './engine/worker.ts';
 
 /** Time for every node to tell its clients that a call is over. */
 const TELLING_MS = 10 * SECOND;

@@ -1,4 +1,4 @@
-import { kindOf, OWN_ID, placeholderFor } from './explorer-ids.ts';
+import { kindOf, OWN_ID, placeholderFor } from './ids.ts';
 
 // Left to itself, the explorer fills every field with an invented value, which the server then refuses.
 

@@ -1,16 +1,16 @@
 import { z } from 'zod';
-import type { Command } from '../../commands/engine/command.ts';
-import { joinStrangers, leaveStrangers, nextStranger } from '../../commands/strangers/lobby.ts';
-import { reportStranger, writeToStranger } from '../../commands/strangers/pairs.ts';
-import { found } from '../../domain/refusal.ts';
-import { setApart } from '../../operations/admission.ts';
-import { findSide, findWait, listStrangerMessages } from '../../projections/strangers/queries.ts';
-import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { filledText, guid, id } from '../../wire/fields.ts';
-import { presentStrangerMessage, StrangerMessage, StrangerStatus } from '../../wire/strangers.ts';
-import { list } from '../http/lists.ts';
-import { created, ok } from '../http/replies.ts';
-import { type Route, route } from '../http/route.ts';
+import type { Command } from '../commands/engine/command.ts';
+import { joinStrangers, leaveStrangers, nextStranger } from '../commands/strangers/lobby.ts';
+import { reportStranger, writeToStranger } from '../commands/strangers/pairs.ts';
+import { found } from '../domain/refusal.ts';
+import { setApart } from '../operations/admission.ts';
+import { findSide, findWait, listStrangerMessages } from '../projections/strangers/queries.ts';
+import { presentEach, type ViewContext } from '../wire/context.ts';
+import { filledText, guid, id } from '../wire/fields.ts';
+import { presentStrangerMessage, StrangerMessage, StrangerStatus } from '../wire/strangers.ts';
+import { list } from './http/lists.ts';
+import { created, ok } from './http/replies.ts';
+import { type Route, route } from './http/route.ts';
 
 const pairId = guid.optional().meta({ description: 'The latest pair, if left out.' });
 

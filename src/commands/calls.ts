@@ -1,14 +1,14 @@
-import * as Call from '../../domain/calls/call.ts';
-import type { CallType, Event } from '../../domain/calls/events.ts';
-import { conflict, found, invalid, notFound } from '../../domain/refusal.ts';
-import { HOUR, later, SECOND } from '../../platform/clock.ts';
-import { findMembers } from '../../projections/accounts/queries.ts';
-import { engagedAmong, findStart, requireCall } from '../../projections/calls/queries.ts';
-import { requireConversationMembers } from '../../projections/chat/queries.ts';
-import { reachableAmong } from '../../projections/privacy/queries.ts';
-import { type Command, idFor } from '../engine/command.ts';
-import { execute, executeInTurn } from '../engine/execute.ts';
-import { outOfReach } from '../privacy.ts';
+import * as Call from '../domain/calls/call.ts';
+import type { CallType, Event } from '../domain/calls/events.ts';
+import { conflict, found, invalid, notFound } from '../domain/refusal.ts';
+import { HOUR, later, SECOND } from '../platform/clock.ts';
+import { findMembers } from '../projections/accounts/queries.ts';
+import { engagedAmong, findStart, requireCall } from '../projections/calls/queries.ts';
+import { requireConversationMembers } from '../projections/chat/queries.ts';
+import { reachableAmong } from '../projections/privacy/queries.ts';
+import { type Command, idFor } from './engine/command.ts';
+import { execute, executeInTurn } from './engine/execute.ts';
+import { outOfReach } from './privacy.ts';
 
 /** Each participant holds a connection to every other, which does not scale far. */
 const MOST_PARTICIPANTS = 32;

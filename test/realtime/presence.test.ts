@@ -5,13 +5,13 @@ import { sweepDeadNodes } from '../../src/commands/presence.ts';
 import { MINUTE } from '../../src/platform/clock.ts';
 import { presenceOf } from '../../src/platform/cluster/presence.ts';
 import { chatPartnerIds } from '../../src/projections/chat/queries.ts';
+import { message, openChat, untilForeground } from '../push/support.ts';
 import { befriend, block } from '../support/actions.ts';
 import { startCli } from '../support/cli.ts';
 import { Client, dataOf } from '../support/client.ts';
 import { eventually, rejection } from '../support/eventually.ts';
 import { closeHubs, connect } from '../support/hubs.ts';
 import { useService } from '../support/service.ts';
-import { message, openChat, untilForeground } from './support.ts';
 
 const FRIENDS = '/hubs/onlineusers';
 const PARTNERS = '/hubs/chat-online';

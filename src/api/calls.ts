@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import { acceptCall, declineCall, endCall, startCall } from '../../commands/calls/calls.ts';
-import type { Command } from '../../commands/engine/command.ts';
-import { CALL_TYPES } from '../../domain/calls/events.ts';
-import { iceConfiguration } from '../../operations/calls/ice-servers.ts';
-import { findCurrentCall, listCalls, requireCall } from '../../projections/calls/queries.ts';
-import { Call, presentCall } from '../../wire/calls.ts';
-import { presentEach, type ViewContext } from '../../wire/context.ts';
-import { choice, guid, timestamp } from '../../wire/fields.ts';
-import { list } from '../http/lists.ts';
-import { created, ok } from '../http/replies.ts';
-import { type Route, route } from '../http/route.ts';
+import { acceptCall, declineCall, endCall, startCall } from '../commands/calls.ts';
+import type { Command } from '../commands/engine/command.ts';
+import { CALL_TYPES } from '../domain/calls/events.ts';
+import { iceConfiguration } from '../operations/calls/ice-servers.ts';
+import { findCurrentCall, listCalls, requireCall } from '../projections/calls/queries.ts';
+import { Call, presentCall } from '../wire/calls.ts';
+import { presentEach, type ViewContext } from '../wire/context.ts';
+import { choice, guid, timestamp } from '../wire/fields.ts';
+import { list } from './http/lists.ts';
+import { created, ok } from './http/replies.ts';
+import { type Route, route } from './http/route.ts';
 
 const IceConfiguration = z.object({
   iceServers: z.array(

@@ -1,11 +1,11 @@
-import * as License from '../../domain/licenses/license.ts';
-import { invalid } from '../../domain/refusal.ts';
-import { claimedId, readKey, wasIssuedBeforeRotation } from '../../operations/licenses/keys.ts';
-import { earlier } from '../../platform/clock.ts';
-import { hasAccount } from '../../projections/accounts/queries.ts';
-import { findLicense, type LicenseRow } from '../../projections/licenses/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
-import { execute, stateOf } from '../engine/execute.ts';
+import * as License from '../domain/licenses/license.ts';
+import { invalid } from '../domain/refusal.ts';
+import { claimedId, readKey, wasIssuedBeforeRotation } from '../operations/licenses/keys.ts';
+import { earlier } from '../platform/clock.ts';
+import { hasAccount } from '../projections/accounts/queries.ts';
+import { findLicense, type LicenseRow } from '../projections/licenses/queries.ts';
+import { type AnyCommand, type Command, idFor } from './engine/command.ts';
+import { execute, stateOf } from './engine/execute.ts';
 
 export type Order = Omit<License.Terms, 'expiresAt'> & { readonly expiresAt?: Date };
 

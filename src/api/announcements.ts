@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { announce, deleteAnnouncement } from '../../commands/announcements/announcements.ts';
-import { listAnnouncements, requireAnnouncement } from '../../projections/announcements/queries.ts';
-import { filledText, id, label, timestamp } from '../../wire/fields.ts';
-import { list } from '../http/lists.ts';
-import { created, noContent } from '../http/replies.ts';
-import { type Route, route } from '../http/route.ts';
+import { announce, deleteAnnouncement } from '../commands/announcements.ts';
+import { listAnnouncements, requireAnnouncement } from '../projections/announcements/queries.ts';
+import { filledText, id, label, timestamp } from '../wire/fields.ts';
+import { list } from './http/lists.ts';
+import { created, noContent } from './http/replies.ts';
+import { type Route, route } from './http/route.ts';
 
 const Announcement = z
   .object({

@@ -1,9 +1,9 @@
-import { deliverBatch, withdrawBatch } from '../../commands/announcements/announcements.ts';
-import { newCommand } from '../../commands/engine/command.ts';
-import { enqueue, job } from '../../platform/queue/queue.ts';
-import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
-import type { Work } from '../engine/work.ts';
-import type { Job } from '../engine/worker.ts';
+import { deliverBatch, withdrawBatch } from '../commands/announcements.ts';
+import { newCommand } from '../commands/engine/command.ts';
+import { enqueue, job } from '../platform/queue/queue.ts';
+import type { Reactor, ReactorHandlers } from './engine/reactor.ts';
+import type { Work } from './engine/work.ts';
+import type { Job } from './engine/worker.ts';
 
 /** In one series, a withdrawal cannot overtake the batch that is being delivered. */
 const series = 'announcements';

@@ -1,8 +1,8 @@
-import { blogCommentContent, discardBlogComment } from '../../commands/blogs/comments.ts';
-import { discardMedia } from '../../commands/media.ts';
-import { notify } from '../../commands/notifications.ts';
-import type { Reactor, ReactorHandlers } from '../engine/reactor.ts';
-import type { Work } from '../engine/work.ts';
+import { blogCommentContent, discardBlogComment } from '../commands/blogs/comments.ts';
+import { discardMedia } from '../commands/media.ts';
+import { notify } from '../commands/notifications.ts';
+import type { Reactor, ReactorHandlers } from './engine/reactor.ts';
+import type { Work } from './engine/work.ts';
 
 const handlers: ReactorHandlers = {
   BlogWritten: ({ data: { replacesCoverId } }, command) =>

@@ -1,10 +1,10 @@
-import * as Announcement from '../../domain/announcements/announcement.ts';
-import * as Progress from '../../domain/announcements/progress.ts';
-import * as Notification from '../../domain/notifications/notification.ts';
-import { addresseeIds, requireAnnouncement } from '../../projections/announcements/queries.ts';
-import { type AnyCommand, type Command, idFor } from '../engine/command.ts';
-import { execute, stateOf } from '../engine/execute.ts';
-import { type Notice, notificationIdOf, notify } from '../notifications.ts';
+import * as Announcement from '../domain/announcements/announcement.ts';
+import * as Progress from '../domain/announcements/progress.ts';
+import * as Notification from '../domain/notifications/notification.ts';
+import { addresseeIds, requireAnnouncement } from '../projections/announcements/queries.ts';
+import { type AnyCommand, type Command, idFor } from './engine/command.ts';
+import { execute, stateOf } from './engine/execute.ts';
+import { type Notice, notificationIdOf, notify } from './notifications.ts';
 
 /** Other writes take their turn between batches, so this bounds how long they can be kept waiting. */
 export const BATCH_SIZE = 250;
