@@ -10,7 +10,7 @@ import { CAPTION, inBulk, LIMITS, times } from './world.ts';
 // It uses only HTTP and the checkpoints table, so that it can measure another release too.
 
 const MEMBERS = 50;
-const POSTS_EACH = 20;
+const POSTS_EACH = 40;
 
 async function call(url, path, body, token) {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };

@@ -29,7 +29,9 @@ export async function large(usual, plan, share) {
   try {
     await world.populate(ring(Math.max(2000 * share, 200), 50), 20);
     const { popular, celebrity, hit, crowd } = await addExtremes(world, share);
-    const latecomers = await world.signIn(await world.join(2000 * (plan.seconds * plan.rounds + 3)));
+    const latecomers = await world.signIn(
+      await world.join(2000 * (plan.seconds * plan.rounds + plan.warmUp)),
+    );
     const service = await world.serve();
 
     heading('On large data', 'Cost', 'Times the usual', 'Target');

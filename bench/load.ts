@@ -51,8 +51,9 @@ export async function runLoad({ url, pids, settled }, next, seconds, connections
  * The median round by cost, after a warm-up. A machine's speed drifts by the minute, so each round is held against
  * the yardstick as it runs just before and just after.
  */
-export async function measure(server, next, { seconds, rounds, bareMs }) {
-  await runLoad(server, next, Math.min(seconds, 3));
+export async function measure(server, next, { seconds, rounds, bareMs, warmUp }) {
+  // V8 goes on compiling for some ten seconds.
+  await runLoad(server, next, warmUp);
   const results = [];
   let before = await bareMs();
   for (let round = 0; round < rounds; round++) {

@@ -20,6 +20,7 @@ import { ring, World } from './world.ts';
 
 const options = new Command('npm run bench --')
   .option('--seconds <n>', 'the length of a round', Number, 10)
+  .option('--warm-up <n>', 'the seconds of load before the first round', Number, 10)
   .option('--rounds <n>', 'how many rounds the median is taken of', Number, 3)
   .option('--only <pattern>', 'only the parts whose name matches', '')
   .option('--graph <file>', 'also run a mixed load on this edge list')
@@ -45,7 +46,7 @@ async function bareMs(seconds = 2) {
   const next = () => ({ path: '/', isRight: ({ hello }) => hello === 'world' });
   return (await runLoad({ url: bare.url, pids: [bare.pid] }, next, seconds)).cpuMs;
 }
-const plan = { seconds: options.seconds, rounds: options.rounds, bareMs };
+const plan = { seconds: options.seconds, rounds: options.rounds, warmUp: options.warmUp, bareMs };
 
 async function withService(graph, work) {
   const world = await new World().create();
@@ -137,7 +138,7 @@ try {
     row("60% feed, 30% a member's posts, 10% new post", figure, 'none');
   }
   if (PROGRAM && isChosen('stores')) await compareStores(options);
-  if (options.large) await large(usual, { ...plan, seconds: 4 }, Number(options.large));
+  if (options.large) await large(usual, { ...plan, seconds: 4, warmUp: 6 }, Number(options.large));
 } finally {
   await bare.stop();
   await cleanUp();

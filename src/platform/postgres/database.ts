@@ -53,6 +53,13 @@ types.setTypeParser(builtins.DATE, (text: string) => text);
 types.setTypeParser(builtins.INT8, Number);
 
 /** One name for each text, on every connection of the process. */
+/** For a statement that runs again and again with another first value. Its long text is put together only once. */
+export function repeatable(template: Sql): (first: string) => Sql {
+  const statement = Object.create(template, { text: { value: template.text } });
+  const others = template.values.slice(1);
+  return (first) => Object.assign(Object.create(statement), { values: [first, ...others] });
+}
+
 const statementNames = new Map<string, string>();
 
 function prepared({ text, values }: Sql): pg.QueryConfig {

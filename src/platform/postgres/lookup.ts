@@ -1,6 +1,6 @@
 import { batched } from '../concurrency/batched.ts';
 import { memoize } from '../memoize.ts';
-import { type Queryable, raw, type Sql, sql } from './database.ts';
+import { type Queryable, raw, repeatable, type Sql, sql } from './database.ts';
 
 export interface LookupOptions {
   /** For a key that may take long. It gets a statement of its own, so that nobody waits for it. */
@@ -21,16 +21,16 @@ export function lookup<Key extends object, Row extends object>(
   const fields = Object.entries<string>(keyTypes);
   const columns = raw(fields.map(([name, type]) => `"${name}" ${type}`).join(', '));
   const asked = Object.fromEntries(fields.map(([name]) => [name, raw(`asked."${name}"`)]));
-  const selection = select(asked as Record<keyof Key, Sql>);
+  // "offset 0" keeps the planner from merging the levels: each key is answered on its own, in order.
+  const statementFor = repeatable(sql`
+    select asked.ordinality::int as asker, found.*
+    from rows from (json_to_recordset(${'the keys'}) as (${columns})) with ordinality asked,
+    lateral (select * from (${select(asked as Record<keyof Key, Sql>)}) selection offset 0) found`);
 
   async function run(db: Queryable, keys: Key[]): Promise<Row[][]> {
     const texts = keys.map((key) => JSON.stringify(key));
     const distinct = [...new Set(texts)];
-    // "offset 0" keeps the planner from merging the levels: each key is answered on its own, in order.
-    const rows = await db.query<Row & { asker: number }>(sql`
-      select asked.ordinality::int as asker, found.*
-      from rows from (json_to_recordset(${`[${distinct}]`}) as (${columns})) with ordinality asked,
-      lateral (select * from (${selection}) selection offset 0) found`);
+    const rows = await db.query<Row & { asker: number }>(statementFor(`[${distinct}]`));
     const answers = distinct.map((): Row[] => []);
     for (const { asker, ...row } of rows) answers[asker - 1]?.push(row as Row);
     const answerTo = new Map(distinct.map((text, index) => [text, answers[index]]));

@@ -1,5 +1,5 @@
 import { memoize } from '../../platform/memoize.ts';
-import { raw, Sql, sql } from '../../platform/postgres/database.ts';
+import { raw, repeatable, Sql, sql } from '../../platform/postgres/database.ts';
 import { counter, type Table } from './table.ts';
 
 export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
@@ -7,7 +7,7 @@ export type Operation = 'put' | 'patch' | 'increment' | 'tally' | 'remove';
 /** A statement that needs no index but the primary key. */
 export class KeyedStatement extends Sql {}
 
-const textsOf = memoize((_table: Table) => new Map<string, readonly string[]>());
+const statementsOf = memoize((_table: Table) => new Map<string, (rows: string) => Sql>());
 
 /** One statement that does the same thing to many rows. `patched` names the columns that a patch sets. */
 export function setBased(
@@ -16,11 +16,12 @@ export function setBased(
   patched: readonly string[],
   rows: object[],
 ): Sql {
-  const known = textsOf(table);
+  const known = statementsOf(table);
   const shape = `${operation} ${patched}`;
-  const text = known.get(shape) ?? compose(operation, table, patched).strings;
-  known.set(shape, text);
-  return new KeyedStatement(text, [JSON.stringify(rows)]);
+  const statementFor =
+    known.get(shape) ?? repeatable(new KeyedStatement(compose(operation, table, patched).strings, ['']));
+  known.set(shape, statementFor);
+  return statementFor(JSON.stringify(rows));
 }
 
 function compose(operation: Operation, table: Table, patched: readonly string[]): Sql {
