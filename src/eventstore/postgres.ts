@@ -27,7 +27,7 @@ interface Append {
 }
 
 /** Appends that share a commit share every later step too: projecting, answering and reacting. */
-const GATHER_MS = 3;
+const GATHER_MS = 5;
 const POLL_MS = 500;
 const REMEMBERED_BYTES = 500_000;
 const WAKEUP_TOPIC = 'log';

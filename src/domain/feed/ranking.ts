@@ -29,7 +29,7 @@ const saturate = (amount: number, half: number): number => 1 - half / (amount + 
 
 export function explain({ tie, interactions, ageMs, engagement }: Signals): ScoreDetails {
   return {
-    recencyScore: 0.5 ** (Math.max(ageMs, 0) / HALF_LIFE_MS),
+    recencyScore: Math.exp(-Math.LN2 * (Math.max(ageMs, 0) / HALF_LIFE_MS)),
     interactionScore: saturate(interactions, INTERACTIONS_FOR_HALF),
     relationshipScore: CLOSENESS[tie],
     popularityScore: saturate(engagement, ENGAGEMENT_FOR_HALF),

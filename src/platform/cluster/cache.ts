@@ -6,7 +6,7 @@ export interface Cache {
   set(key: string, value: object, cost: { bytes: number; ttlMs: number }): Promise<void>;
 }
 
-const CAPACITY_BYTES = 48 * 1024 * 1024;
+const CAPACITY_BYTES = 32 * 1024 * 1024;
 const ENTRY_BYTES = 300;
 
 export function inProcessCache(): Cache {

@@ -8,7 +8,7 @@ interface Waiting<Request, Result> {
 
 const LARGEST_BATCH = 1000;
 const BUSY_FROM = 3;
-const WORTH_RUNNING_AT_ONCE = 16;
+const WORTH_RUNNING_AT_ONCE = 24;
 
 /**
  * Turns a function on many requests into one that concurrent callers use singly. One batch runs at a

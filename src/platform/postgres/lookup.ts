@@ -2,6 +2,9 @@ import { batched } from '../concurrency/batched.ts';
 import { memoize } from '../memoize.ts';
 import { type Queryable, raw, repeatable, type Sql, sql } from './database.ts';
 
+/** Starting a statement costs more than answering a key. */
+const GATHER_MS = 1;
+
 export interface LookupOptions {
   /** For a key that may take long. It gets a statement of its own, so that nobody waits for it. */
   readonly isCostly?: boolean;
@@ -30,14 +33,18 @@ export function lookup<Key extends object, Row extends object>(
   async function run(db: Queryable, keys: Key[]): Promise<Row[][]> {
     const texts = keys.map((key) => JSON.stringify(key));
     const distinct = [...new Set(texts)];
-    const rows = await db.query<Row & { asker: number }>(statementFor(`[${distinct}]`));
+    const rows = await db.query<Row & { asker?: number }>(statementFor(`[${distinct}]`));
     const answers = distinct.map((): Row[] => []);
-    for (const { asker, ...row } of rows) answers[asker - 1]?.push(row as Row);
+    for (const row of rows) {
+      answers[(row.asker ?? 0) - 1]?.push(row);
+      // As good as gone, at a fraction of the cost of copying the rest.
+      row.asker = undefined;
+    }
     const answerTo = new Map(distinct.map((text, index) => [text, answers[index]]));
     return texts.map((text) => [...(answerTo.get(text) ?? [])]);
   }
 
-  const batcherFor = memoize((db: Queryable) => batched((keys: Key[]) => run(db, keys)));
+  const batcherFor = memoize((db: Queryable) => batched((keys: Key[]) => run(db, keys), GATHER_MS));
   return (db, key, options) =>
     options?.isCostly ? run(db, [key]).then((answers) => answers.flat()) : batcherFor(db)(key);
 }

@@ -37,9 +37,6 @@ export function pack(viewer: Viewer, posts: Sql, limit: Sql): Sql {
       from (${posts}) chosen group by author_id) authors`;
 }
 
-const int64At = (bytes: Buffer, at: number): number =>
-  bytes.readInt32BE(at) * 2 ** 32 + bytes.readUInt32BE(at + 4);
-
 export class Candidate {
   readonly createdAtMs: number;
   readonly ordinal: number;
@@ -47,24 +44,25 @@ export class Candidate {
   readonly isSeen: boolean;
   readonly tie: Signals['tie'];
   readonly interactions: number;
-  readonly #bytes: Buffer;
+  readonly #bytes: DataView;
   readonly #at: number;
 
-  constructor(bytes: Buffer, authorAt: number, at: number) {
+  constructor(bytes: DataView, authorAt: number, at: number) {
     this.#bytes = bytes;
     this.#at = at;
-    this.createdAtMs = POSTGRES_EPOCH_MS + int64At(bytes, at + 16) / 1000;
-    this.ordinal = int64At(bytes, at + 24);
-    this.engagement = bytes.readInt32BE(at + 32) >> 1;
-    this.isSeen = bytes.readInt32BE(at + 32) % 2 !== 0;
-    this.tie = TIES[bytes.readInt32BE(authorAt)] as Signals['tie'];
-    this.interactions = bytes.readInt32BE(authorAt + 4);
+    this.createdAtMs =
+      POSTGRES_EPOCH_MS + (bytes.getInt32(at + 16) * 2 ** 32 + bytes.getUint32(at + 20)) / 1000;
+    this.ordinal = bytes.getInt32(at + 24) * 2 ** 32 + bytes.getUint32(at + 28);
+    this.engagement = bytes.getInt32(at + 32) >> 1;
+    this.isSeen = bytes.getInt32(at + 32) % 2 !== 0;
+    this.tie = TIES[bytes.getInt32(authorAt)] as Signals['tie'];
+    this.interactions = bytes.getInt32(authorAt + 4);
   }
 
   /** Most are never served, so it is read only when asked for. */
   get id(): string {
-    const hex = this.#bytes.toString('hex', this.#at, this.#at + 16);
-    return hex.replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+    const hex = Buffer.from(this.#bytes.buffer, this.#bytes.byteOffset + this.#at, 16).toString('hex');
+    return [hex.slice(0, 8), hex.slice(8, 12), hex.slice(12, 16), hex.slice(16, 20), hex.slice(20)].join('-');
   }
 
   get moment(): Moment {
@@ -73,10 +71,11 @@ export class Candidate {
 }
 
 export function newestFirst({ packed, count }: Candidates): Candidate[] {
-  const bytes = Buffer.from(packed, 'base64');
+  const { buffer, byteOffset, length } = Buffer.from(packed, 'base64');
+  const bytes = new DataView(buffer, byteOffset, length);
   const candidates: Candidate[] = [];
-  for (let authorAt = 0; authorAt < bytes.length; ) {
-    const end = authorAt + AUTHOR_BYTES + bytes.readInt32BE(authorAt + 8) * POST_BYTES;
+  for (let authorAt = 0; authorAt < length; ) {
+    const end = authorAt + AUTHOR_BYTES + bytes.getInt32(authorAt + 8) * POST_BYTES;
     for (let at = authorAt + AUTHOR_BYTES; at < end; at += POST_BYTES)
       candidates.push(new Candidate(bytes, authorAt, at));
     authorAt = end;
