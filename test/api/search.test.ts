@@ -142,6 +142,16 @@ describe('search', () => {
     expect((await ask(bob, 'blogs', word)).body.pagination.total).to.equal(1);
   });
 
+  it('finds every word of a long text, wherever it is cut into passages', async () => {
+    const words = Array.from({ length: 400 }, marker);
+    await publish(ann, { content: words.join(' ') });
+    await kith.settled();
+    const [{ count }] = await kith.sql('select max(length(words))::int as count from search_blogs');
+    expect(count).to.be.within(words.length, words.length + 5);
+    for (const word of [words[0], words[105], words[399]])
+      expect(await found(bob, 'blogs', word)).to.have.length(1);
+  });
+
   it('finds members by whole, begun and mistyped names, friends first', async () => {
     const named = (fullName) => kith.member('m', { fullName });
     const [friend, whole, begun, near, irish, japanese] = await Promise.all(

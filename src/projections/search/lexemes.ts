@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { foldTag } from '../../domain/search/tags.ts';
 import { indexTerms, stemOf, typoKeys } from '../../domain/search/text.ts';
 
@@ -26,25 +27,45 @@ export interface Document {
   readonly tags: readonly string[];
 }
 
+/** Some two thousand characters, and the rest of the word. */
+const PASSAGE = /.{1,2000}[^\s\p{P}]*/gsu;
+
+/** A long text takes a tenth of a second, so other work goes on between its passages. */
+async function stemsOf(text: string): Promise<string[]> {
+  const passages: string[][] = [];
+  for (const passage of text.match(PASSAGE) ?? []) {
+    if (passages.length > 0) await setImmediate();
+    passages.push(indexTerms(passage).map(stemOf));
+  }
+  return ([] as string[]).concat(...passages);
+}
+
+/** A tsvector's entries, each still without its segment. */
+export type Lexemes = readonly string[];
+
 /** A word counts for most in the title, and for more as a tag than in the body. */
-export function documentVector(serial: number, { title = '', body, tags }: Document): string {
-  const segment = Math.floor(serial / SEGMENT_SIZE);
-  const entries = [EVERYTHING, ...tags.map(tagTerm)].map((term) => quoted(`${segment} ${term}`));
+export async function lexemesOf({ title = '', body, tags }: Document): Promise<Lexemes> {
+  const entries = [EVERYTHING, ...tags.map(tagTerm)].map((term) => `${escaped(term)}'`);
   const seen = new Set<string>();
   let position = 0;
   let bytes = 0;
   for (const [weight, text] of Object.entries({ A: title, B: tags.join(' '), D: body })) {
-    for (const term of text === '' ? [] : indexTerms(text).map(stemOf)) {
+    for (const term of text === '' ? [] : await stemsOf(text)) {
       const isNew = !seen.has(term);
       if (!isNew && position === LAST_POSITION) continue;
       bytes += isNew ? Buffer.byteLength(term) + 12 : 2;
       if (bytes > MOST_BYTES) break;
       seen.add(term);
       position = Math.min(position + 1, LAST_POSITION);
-      entries.push(`'${segment} ${term}':${position}${weight}`);
+      entries.push(`${term}':${position}${weight}`);
     }
   }
-  return entries.join(' ');
+  return entries;
+}
+
+export function documentVector(serial: number, lexemes: Lexemes): string {
+  const start = `'${Math.floor(serial / SEGMENT_SIZE)} `;
+  return start + lexemes.join(` ${start}`);
 }
 
 /** A tsquery in pieces, to be joined by a segment's number. */

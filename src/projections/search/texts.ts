@@ -4,16 +4,31 @@ import { type Queryable, sql } from '../../platform/postgres/database.ts';
 import type { ProjectionHandlers } from '../engine/projection.ts';
 import type { Rows } from '../engine/rows.ts';
 import type { NewRow, Row } from '../engine/table.ts';
-import { type Document, documentVector } from './lexemes.ts';
+import { type Document, documentVector, type Lexemes, lexemesOf } from './lexemes.ts';
 import { postTags, type SegmentedTable, searchBlogs, searchPosts, searchSerials } from './tables.ts';
 
 type Serials = Map<string, number>;
 type PostVersion = Omit<NewRow<typeof searchPosts>, 'id' | 'author_id'>;
 
-const INDEXED_EVENTS = new Set(['PostCreated', 'PostEdited', 'BlogWritten']);
+function documentIn({ type, data }: Recorded): Document | undefined {
+  if (type === 'PostCreated' || type === 'PostEdited')
+    return { body: data.caption ?? '', tags: data.hashtags ?? [] };
+  if (type !== 'BlogWritten') return undefined;
+  const { title, summary = '', content = '', tags = [] } = data;
+  return { title, body: `${summary} ${content}`, tags };
+}
 
-export async function readSerials(events: readonly Recorded[], tx: Queryable): Promise<Serials> {
-  if (!events.some(({ type }) => INDEXED_EVENTS.has(type))) return new Map();
+/** By the id of the event. */
+async function readLexemes(events: readonly Recorded[]): Promise<Map<string, Lexemes>> {
+  const lexemes = new Map<string, Lexemes>();
+  for (const event of events) {
+    const document = documentIn(event);
+    if (document) lexemes.set(event.id, await lexemesOf(document));
+  }
+  return lexemes;
+}
+
+async function readSerials(tx: Queryable): Promise<Serials> {
   const rows = await tx.query<Row<typeof searchSerials>>(sql`select name, serial from search_serials`);
   return new Map(rows.map(({ name, serial }) => [name, serial]));
 }
@@ -22,27 +37,33 @@ const tagsOf = ({ data }: Recorded<'PostCreated' | 'PostEdited'>): string[] => [
   ...new Set(data.hashtags?.map(canonicalTag)),
 ];
 
-export function textHandlers(serials: Serials): ProjectionHandlers {
+export async function textHandlers(events: readonly Recorded[], tx: Queryable): Promise<ProjectionHandlers> {
+  const lexemes = await readLexemes(events);
+  const serials: Serials = lexemes.size > 0 ? await readSerials(tx) : new Map();
+
   /** An edited text moves to the newest segment. */
   function addToIndex(
     rows: Rows,
     { name }: SegmentedTable,
-    document: Document,
+    eventId: string,
   ): { serial: number; words: string } {
     const serial = (serials.get(name) ?? 0) + 1;
     serials.set(name, serial);
     rows.put(searchSerials, { name, serial });
-    return { serial, words: documentVector(serial, document) };
+    return { serial, words: documentVector(serial, lexemes.get(eventId) as Lexemes) };
   }
 
-  function versionOf({ data, revision }: Recorded<'PostCreated' | 'PostEdited'>, rows: Rows): PostVersion {
-    const { visibility, held, caption = '', hashtags = [] } = data;
+  function versionOf(
+    { id, data, revision }: Recorded<'PostCreated' | 'PostEdited'>,
+    rows: Rows,
+  ): PostVersion {
+    const { visibility, held, hashtags = [] } = data;
     return {
       visibility,
       held,
       revision,
       hashtags,
-      ...addToIndex(rows, searchPosts, { body: caption, tags: hashtags }),
+      ...addToIndex(rows, searchPosts, id),
     };
   }
 
@@ -69,9 +90,8 @@ export function textHandlers(serials: Serials): ProjectionHandlers {
       rows.remove(searchPosts, { id: data.postId });
       rows.run(sql`delete from post_tags where post_id = ${data.postId}`);
     },
-    BlogWritten({ data, time }, rows) {
-      const { blogId, authorId, title, summary = '', content = '', tags = [] } = data;
-      const place = addToIndex(rows, searchBlogs, { title, body: `${summary} ${content}`, tags });
+    BlogWritten({ id, data: { blogId, authorId }, time }, rows) {
+      const place = addToIndex(rows, searchBlogs, id);
       rows.put(searchBlogs, { id: blogId, author_id: authorId, updated_at: time, ...place });
     },
     BlogDeleted: ({ data }, rows) => rows.remove(searchBlogs, { id: data.blogId }),
