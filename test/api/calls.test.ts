@@ -7,7 +7,7 @@ import { block, idsOf, notificationsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { rejection } from '../support/eventually.ts';
 import { connect } from '../support/hubs.ts';
-import { partings, purge } from '../support/partings.ts';
+import { purge, waysOutOfSight } from '../support/out-of-sight.ts';
 import { withSecondNode } from '../support/second-node.ts';
 import { useService } from '../support/service.ts';
 
@@ -185,10 +185,10 @@ describe('calls', () => {
     expect(cats.received).to.deep.equal([]);
   });
 
-  for (const [name, part] of partings) {
+  for (const [name, hide] of waysOutOfSight) {
     it(`stops signalling at once on ${name}, and tells the other side to hang up`, async () => {
       const { ann, bob, anns, call } = await talking();
-      await part(service, ann, bob);
+      await hide(service, ann, bob);
       expect(await failure(anns.invoke('CallSignal', call.id, bob.id, 'x'))).to.include('NOT_FOUND');
       expect(await read(ann, 'current')).to.equal(null);
       expect(await read(ann, 'history')).to.deep.equal([]);

@@ -5,7 +5,7 @@ import { MINUTE } from '../../src/platform/clock.ts';
 import { block } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
 import { connect } from '../support/hubs.ts';
-import { partings, purge } from '../support/partings.ts';
+import { purge, waysOutOfSight } from '../support/out-of-sight.ts';
 import { withSecondNode } from '../support/second-node.ts';
 import { marker, useService } from '../support/service.ts';
 
@@ -109,10 +109,10 @@ describe('stranger chat', () => {
     );
   });
 
-  for (const [name, part] of partings) {
+  for (const [name, hide] of waysOutOfSight) {
     it(`makes ${name} look like leaving`, async () => {
       const { ann, bob, anns, pairId } = await paired();
-      await part(service, ann, bob);
+      await hide(service, ann, bob);
       const { error } = await post(ann, 'messages', { content: 'Hello?' });
       expect(error).to.deep.equal((await post(await service.member(), 'messages', { content: 'Hi' })).error);
       expect((await status(ann)).status).to.equal('Idle');

@@ -2,7 +2,7 @@ import { expect } from 'chai';
 import { devicesOf as storedDevices } from '../../src/vault/push-devices.ts';
 import { follow, idsOf } from '../support/actions.ts';
 import { dataOf, statusOf } from '../support/client.ts';
-import { purge } from '../support/partings.ts';
+import { purge } from '../support/out-of-sight.ts';
 import { startPushService } from '../support/push.ts';
 import { useService } from '../support/service.ts';
 import { devicesOf, prefer, typesPushedTo, usePushService } from './support.ts';

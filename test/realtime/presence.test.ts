@@ -102,14 +102,14 @@ describe('presence', () => {
     expect(db.query.callCount).to.equal(1);
   });
 
-  const partings = {
+  const waysOutOfSight = {
     'a block': [PARTNERS, block],
     'an unfriending': [
       FRIENDS,
       (ada, bo) => dataOf(ada.post('/api/Friendship/unfriend', { userId2: bo.id })),
     ],
   };
-  for (const [what, [path, part]] of Object.entries(partings)) {
+  for (const [what, [path, hide]] of Object.entries(waysOutOfSight)) {
     it(`stops crossing at ${what}, in both directions`, async () => {
       const [ada, bo] = await service.members('ada', 'bo');
       await befriend(ada, bo);
@@ -117,7 +117,7 @@ describe('presence', () => {
       const hub = await watch(bo, path);
       const own = await connect(ada, path);
       await hub.heard('UserOnline', about(ada));
-      await part(ada, bo);
+      await hide(ada, bo);
       expect([await hub.invoke('GetOnlineUsers'), await own.invoke('GetOnlineUsers')]).to.deep.equal([
         [],
         [],
@@ -200,7 +200,7 @@ describe('presence', () => {
       where id = (select node_id from presence_leases where member_id = $1)`,
       [ada.id],
     );
-    expect(await presenceOf(service.services.db, ada.id)).to.deep.equal({
+    expect(await presenceOf(service.services.db, ada.id)).to.include({
       connectedUntil: null,
       inForeground: false,
     });

@@ -7,6 +7,7 @@ import { reactedUpTo } from '../../src/jobs/engine/checkpoints.ts';
 import { enqueueDue } from '../../src/jobs/engine/schedule.ts';
 import { schedules } from '../../src/jobs/index.ts';
 import { createLogger } from '../../src/platform/logger.ts';
+import { sql } from '../../src/platform/postgres/database.ts';
 import { publicUrl, readSettings } from '../../src/platform/settings.ts';
 import { HASH_COST } from '../../src/vault/credentials.ts';
 import { welcomeStrangers } from './actions.ts';
@@ -161,8 +162,8 @@ export class TestService {
         positions.filter((position) => position < head),
         'positions behind the head',
       ).to.deep.equal([]);
-      const due = await this.sql(
-        'select task_identifier, last_error from graphile_worker.jobs where run_at <= now() and (attempts < max_attempts or locked_at is not null)',
+      const due = await db.query(
+        sql`select task_identifier, last_error from graphile_worker.jobs where run_at <= now() and (attempts < max_attempts or locked_at is not null)`,
       );
       expect(due, 'jobs due').to.deep.equal([]);
       expect(await store.head(), 'head').to.equal(head);

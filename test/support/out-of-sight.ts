@@ -13,7 +13,7 @@ export async function purge({ services }, { id: memberId }) {
 }
 
 /** Each way in which `other` can go out of a member's sight, by name. */
-export const partings = Object.entries({
+export const waysOutOfSight = Object.entries({
   'a block': (_service, member, other) => block(other, member),
   'a suspension': async (service, _member, other) =>
     dataOf((await service.staff()).post(`/api/Moderation/users/${other.id}/suspend`, {})),
