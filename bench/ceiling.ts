@@ -10,7 +10,9 @@ import { CAPTION, inBulk, LIMITS, times } from './world.ts';
 // It uses only HTTP and the checkpoints table, so that it can measure another release too.
 
 const MEMBERS = 50;
-const POSTS_EACH = 40;
+const POSTS_EACH = 60;
+/** With fewer, the service waits for its callers. */
+const CONNECTIONS = 256;
 
 async function call(url, path, body, token) {
   const headers = { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) };
@@ -38,7 +40,7 @@ async function writeFor(seconds, { url, pid }) {
     member: members[Math.floor(turn++ / posts.length)],
   }));
   const nextKind = rotating([newPost({ members }), ...Array(9).fill(nextLike)]);
-  const load = () => runLoad({ url, pids: [pid] }, () => nextKind()(), seconds);
+  const load = () => runLoad({ url, pids: [pid] }, () => nextKind()(), seconds, CONNECTIONS);
   await load();
   return (await load()).perSecond;
 }
