@@ -80,7 +80,7 @@ export function noteActs(
   acts: readonly Wave.Act[],
 ): Promise<Wave.Act[]> {
   const { cache, mutex } = services;
-  const key = `deeds ${memberId}`;
+  const key = `newcomer's acts ${memberId}`;
   return mutex.run(key, async () => {
     const all = [...new Set([...((await cache.get<Wave.Act[]>(key)) ?? []), ...acts])];
     await cache.set(key, all, { bytes: 100 * all.length, ttlMs: WINDOW_MS });
