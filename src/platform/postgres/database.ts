@@ -99,7 +99,10 @@ export function connectionConfig(url: string, settings: readonly string[] = []):
 
 export function openPool(config: pg.PoolConfig, logger: Logger): pg.Pool {
   const pool = new pg.Pool({ idleTimeoutMillis: 60_000, ...config });
-  pool.on('error', (error) => logger.warn({ err: error }, 'lost an idle database connection'));
+  pool.on('error', (error) => {
+    // A pool has ended before its connections have closed, and the private server may stop in between.
+    if (!pool.ending) logger.warn({ err: error }, 'lost an idle database connection');
+  });
   // A connection that breaks while in use fails its query, which is where the error is handled.
   pool.on('connect', (client) => client.on('error', () => undefined));
   return pool;
